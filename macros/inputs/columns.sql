@@ -1,0 +1,83 @@
+{# The first of the named columns that the table has, or none. #}
+{% macro find_column(table, names) %}
+    {% for name in names %}
+        {% set alike = table.columns | selectattr('key', 'eq', annotation_quality.folded(name)) | list %}
+        {% set found = alike | selectattr('name', 'eq', name) | list or alike %}
+        {% if found | length > 1 %}
+            {% do annotation_quality.stop(table.title ~ ' has several columns named ' ~ name ~ '. Rename all but one.') %}
+        {% endif %}
+        {% if found %} {{ return(found[0]) }} {% endif %}
+    {% endfor %}
+    {{ return(none) }}
+{% endmacro %}
+
+
+{# Our names mapped to the table's columns. `names` gives each the headers to try; absent ones are left out. #}
+{% macro find_columns(table, names) %}
+    {% set found = {} %}
+    {% for ours, theirs in names.items() %}
+        {% set column = annotation_quality.find_column(table, theirs) %}
+        {% if column %} {% do found.update({ours: column}) %} {% endif %}
+    {% endfor %}
+    {{ return(found) }}
+{% endmacro %}
+
+
+{% macro columns_starting(table, prefix) %}
+    {% set found = [] %}
+    {% for column in table.columns if column.key.startswith(prefix) %} {% do found.append(column) %} {% endfor %}
+    {{ return(found) }}
+{% endmacro %}
+
+
+{# A column that a layout works out from others. #}
+{% macro computed(sql, name='') %}
+    {{ return({'name': name, 'sql': sql, 'text': sql, 'type': 'text'}) }}
+{% endmacro %}
+
+
+{# One id from several columns. A bar inside a value is escaped, so that different rows keep different ids. #}
+{% macro combined(columns) %}
+    {% if columns | length < 2 %} {{ return(columns | first | default(none)) }} {% endif %}
+    {% set parts = [] %}
+    {% for column in columns %}
+        {% do parts.append("replace(coalesce(trim(" ~ column.text ~ "), ''), '|', '%7C')") %}
+    {% endfor %}
+    {{ return(annotation_quality.computed(
+        "nullif(concat_ws('|', " ~ parts | join(', ') ~ "), '" ~ '|' * (columns | length - 1) ~ "')"
+    )) }}
+{% endmacro %}
+
+
+{% macro stop_for_missing(table, name, fix) %}
+    {% do annotation_quality.stop(
+        table.title ~ ' has no column ' ~ name ~ '. Its columns are: ' ~ table.columns | map(attribute='name') | join(', ') ~ '. ' ~ fix
+    ) %}
+{% endmacro %}
+
+
+{# Trimmed text, NULL when blank or when the column is absent. #}
+{% macro as_text(column) %}
+    {{ return("nullif(trim(" ~ column.text ~ "), '')" if column else 'cast(null as string)') }}
+{% endmacro %}
+
+
+{# The rows of an optional input, as text in our columns; no rows when it is not named. #}
+{% macro optional_input(input, required, optional) %}
+    {% set aliases = {'task_id': ['task'], 'worker_id': ['worker']} %}
+    {% for table in annotation_quality.input_tables(input) %}
+        select
+        {% for name in required + optional %}
+            {% set column = annotation_quality.find_column(table, [name] + aliases.get(name, [])) %}
+            {% if name in required and not column %}
+                {% do annotation_quality.stop_for_missing(table, name, 'Rename the right one to ' ~ name ~ '.') %}
+            {% endif %}
+            {{ annotation_quality.as_text(column) }} as {{ name }}{{ ',' if not loop.last }}
+        {% endfor %}
+        from {{ table.from }} as given
+        {{ 'union all' if not loop.last }}
+    {% else %}
+        select {% for name in required + optional %}cast(null as string) as {{ name }}{{ ', ' if not loop.last }}{% endfor %}
+        where false
+    {% endfor %}
+{% endmacro %}

@@ -1,0 +1,85 @@
+{# What an input var names. Stand-alone and with no annotations named, the demo stands in. #}
+{% macro input_name(input) %}
+    {% set is_demo = project_name == 'annotation_quality' and var('aq_annotations', none) is none %}
+    {% set demo = {'aq_annotations': 'aq_demo_annotations', 'aq_expert_labels': 'aq_demo_expert_labels', 'aq_labels': 'aq_demo_labels'} %}
+    {{ return(annotation_quality.setting(input) or (demo.get(input) if is_demo else none)) }}
+{% endmacro %}
+
+
+{% macro is_file(name) %}
+    {{ return(name is not none and modules.re.search('[./\\\\*]', name) is not none) }}
+{% endmacro %}
+
+
+{# A header without its case, spaces and punctuation: `Task ID` is `task_id`. #}
+{% macro folded(name) %}
+    {{ return(modules.re.sub('[\\s_-]+', '_', name | string | trim | lower)) }}
+{% endmacro %}
+
+
+{#
+    The tables behind an input: one for a model, one per distinct header for files. Each has a `title` for
+    messages, a `from` clause and its `columns`. There are none before the input is built.
+#}
+{% macro input_tables(input) %}
+    {% set name = annotation_quality.input_name(input) %}
+    {% if not name %} {{ return([]) }} {% endif %}
+    {% if annotation_quality.is_file(name) %} {{ return(annotation_quality.file_tables(input)) }} {% endif %}
+
+    {% set relation = ref(name) %}
+    {% if not execute %} {{ return([]) }} {% endif %}
+    {% if relation.is_cte %}
+        {% do annotation_quality.stop(input ~ ' names the ephemeral model ' ~ name ~ '. Materialise it as a view or a table.') %}
+    {% endif %}
+    {% set table = annotation_quality.relation_table(relation, input ~ ' (' ~ name ~ ')') %}
+    {{ return([table] if table.columns else []) }}
+{% endmacro %}
+
+
+{% macro relation_table(relation, title) %}
+    {% set columns = [] %}
+    {% for column in adapter.get_columns_in_relation(relation) %}
+        {% do columns.append(annotation_quality.input_column(column.name, annotation_quality.identifier(column.name), column.dtype)) %}
+    {% endfor %}
+    {{ return({'title': title, 'from': relation | string, 'columns': columns}) }}
+{% endmacro %}
+
+
+{% macro file_tables(input) %}
+    {% if target.type != 'duckdb' %}
+        {% do annotation_quality.stop(input ~ ' names a file, and only DuckDB reads files. Load it into a table and name its model.') %}
+        {{ return([]) }}
+    {% endif %}
+    {% set files = ref('stg_aq__files') %}
+    {% if not execute or load_relation(files) is none %} {{ return([]) }} {% endif %}
+
+    {% set tables = [] %}
+    {% for row in run_query('select description from ' ~ files ~ ' where description is not null order by table_key') %}
+        {% set found = fromjson(row[0]) %}
+        {% if found.input == input %}
+            {% if found.error %} {% do annotation_quality.stop(input ~ ': ' ~ found.error) %} {% endif %}
+            {% set columns = [] %}
+            {% for name, type in found.columns %}
+                {% set sql = annotation_quality.identifier(name) if found.parquet else 'c' ~ loop.index0 %}
+                {% do columns.append(annotation_quality.input_column(name, sql, type)) %}
+            {% endfor %}
+            {% set paths = [] %}
+            {% for path in found.parquet %} {% do paths.append(annotation_quality.literal(path)) %} {% endfor %}
+            {% do tables.append({
+                'title': input ~ ' (' ~ found.path ~ ')',
+                'from': 'read_parquet([' ~ paths | join(', ') ~ '])' if found.parquet
+                    else '(select * from ' ~ files ~ ' where description is null and table_key = ' ~ found.table_key ~ ')',
+                'columns': columns,
+            }) %}
+        {% endif %}
+    {% endfor %}
+    {{ return(tables) }}
+{% endmacro %}
+
+
+{% macro input_column(name, sql, type) %}
+    {{ return({
+        'name': name, 'key': annotation_quality.folded(name), 'sql': sql, 'type': type | lower,
+        'text': 'cast(' ~ sql ~ ' as ' ~ dbt.type_string() ~ ')',
+    }) }}
+{% endmacro %}

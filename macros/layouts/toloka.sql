@@ -1,0 +1,21 @@
+{# Toloka's assignments file: INPUT:, OUTPUT:, GOLDEN: and ASSIGNMENT: columns. #}
+{% macro toloka_layout(table, chosen) %}
+    {% set columns = annotation_quality.find_columns(table, {
+        'task_id': ['ASSIGNMENT:task_id'],
+        'worker_id': ['ASSIGNMENT:worker_id'],
+        'assignment_id': ['ASSIGNMENT:assignment_id'],
+        'status': ['ASSIGNMENT:status'],
+        'started_at': ['ASSIGNMENT:started'],
+        'submitted_at': ['ASSIGNMENT:submitted'],
+    }) %}
+    {% if 'worker_id' not in columns %} {{ return(none) }} {% endif %}
+
+    {% set label = chosen.get('label')
+        or annotation_quality.only_candidate(table, annotation_quality.columns_starting(table, 'output:')) %}
+    {% do columns.update({
+        'task_id': columns.get('task_id') or annotation_quality.combined(annotation_quality.columns_starting(table, 'input:')),
+        'label': label,
+        'control_label': annotation_quality.find_column(table, ['GOLDEN:' ~ label.name.split(':', 1)[-1]]) if label else none,
+    }) %}
+    {{ return({'name': 'Toloka', 'columns': columns}) }}
+{% endmacro %}

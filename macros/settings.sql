@@ -1,0 +1,90 @@
+{# Every var of the package: its default and the values it takes. docs/settings.md explains them. #}
+{% macro setting_rules() %}
+    {{ return({
+        'aq_annotations': {'kind': 'text'},
+        'aq_expert_labels': {'kind': 'text'},
+        'aq_labels': {'kind': 'text'},
+        'aq_worker_skills': {'kind': 'text'},
+        'aq_columns': {'kind': 'mapping', 'default': {}},
+        'aq_missing_labels': {'kind': 'list', 'default': []},
+        'aq_period': {'kind': 'choice', 'of': ['batch', 'day', 'week', 'month']},
+        'aq_as_of': {'kind': 'date', 'default': run_started_at.strftime('%Y-%m-%d')},
+        'aq_beta': {'kind': 'number', 'default': 2, 'min': 0.01, 'max': 100},
+        'aq_skill_metric': {'kind': 'choice', 'default': 'mcc', 'of': ['mcc', 'accuracy', 'balanced_accuracy', 'macro_f1']},
+        'aq_min_control_answers': {'kind': 'whole number', 'default': 5, 'min': 1, 'max': 1000000},
+        'aq_confidence': {'kind': 'number', 'default': 0.95, 'min': 0.5, 'max': 0.999},
+        'aq_bootstrap_samples': {'kind': 'whole number', 'default': 2000, 'min': 100, 'max': 100000},
+        'aq_seed': {'kind': 'whole number', 'default': 0, 'min': 0, 'max': 4294967295},
+        'aq_gates': {'kind': 'mapping', 'default': {}},
+        'aq_gate_period': {'kind': 'choice', 'default': 'all', 'of': ['all', 'latest']},
+        'aq_strict': {'kind': 'flag', 'default': false},
+        'aq_print_summary': {'kind': 'flag', 'default': true},
+    }) }}
+{% endmacro %}
+
+
+{# A var's checked value. While dbt parses, a bad value gives the default, so it cannot break other models. #}
+{% macro setting(name) %}
+    {% set rule = annotation_quality.setting_rules()[name] %}
+    {% set value = var(name, none) %}
+    {% if value is none %} {{ return(rule.get('default')) }} {% endif %}
+
+    {# env_var() hands every value over as text. #}
+    {% if value is string and rule.kind in ['number', 'whole number'] %} {% set value = value | float(value) %}
+    {% elif value is string and rule.kind == 'flag' %} {% set value = {'true': true, 'false': false}.get(value | lower, value) %}
+    {% elif rule.kind == 'date' %} {% set value = value | string %}
+    {% endif %}
+
+    {% set expected = annotation_quality.unmet_rule(value, rule) %}
+    {% if expected %}
+        {% do annotation_quality.stop(name ~ ' is ' ~ var(name) ~ ', but it must be ' ~ expected ~ '.') %}
+        {{ return(rule.get('default')) }}
+    {% endif %}
+    {{ return(value | int if rule.kind == 'whole number' else value) }}
+{% endmacro %}
+
+
+{# What the value should have been, or none when it is fine. #}
+{% macro unmet_rule(value, rule) %}
+    {% if rule.kind in ['number', 'whole number'] %}
+        {% set is_fine = value is number and value is not boolean and rule.min <= value <= rule.max
+            and (rule.kind == 'number' or value == value | int) %}
+        {{ return(none if is_fine else 'a ' ~ rule.kind ~ ' from ' ~ rule.min ~ ' to ' ~ rule.max) }}
+    {% elif rule.kind == 'choice' %}
+        {{ return(none if value in rule.of else 'one of ' ~ rule.of | join(', ')) }}
+    {% elif rule.kind == 'date' %}
+        {% set parts = modules.re.fullmatch('([12][0-9]{3})-(0[1-9]|1[0-2])-([0-3][0-9])', value) %}
+        {% set is_fine = parts and (
+            modules.datetime.date(parts[1] | int, parts[2] | int, 1) + modules.datetime.timedelta(parts[3] | int - 1)
+        ).isoformat() == value %}
+        {{ return(none if is_fine else 'a date such as 2026-01-31') }}
+    {% endif %}
+    {% set is_fine, expected = {
+        'text': (value is string and value | trim, 'the name of one model or seed, or one file path or glob'),
+        'flag': (value is boolean, 'true or false'),
+        'mapping': (value is mapping, 'a mapping such as {name: value}'),
+        'list': (value is sequence and value is not string and value is not mapping
+            and value | reject('string') | list | length == 0, 'a list of quoted texts such as ["NA", "NULL"]'),
+    }[rule.kind] %}
+    {{ return(none if is_fine else expected) }}
+{% endmacro %}
+
+
+{% macro check_settings() %}
+    {% set known = annotation_quality.setting_rules() %}
+    {% set project_vars = adapter.config.vars.to_dict() %}
+    {% set given = project_vars | list + (project_vars.get('annotation_quality') or {}) | list + adapter.config.cli_vars | list %}
+    {% for name in given if (name | string | lower)[:3] in ['aq_', 'aq-'] and name not in known %}
+        {% do annotation_quality.stop(name ~ ' is not a setting. Correct it to one of: ' ~ known | sort | join(', ') ~ '.') %}
+    {% endfor %}
+    {% for name in known %} {% do annotation_quality.setting(name) %} {% endfor %}
+    {% do annotation_quality.gate_limits() %}
+    {% if not annotation_quality.input_name('aq_annotations') %}
+        {% do annotation_quality.stop('No input is named. Set the var aq_annotations to your model, seed or file of task_id, worker_id and label.') %}
+    {% endif %}
+{% endmacro %}
+
+
+{% macro stop(message) %}
+    {% if execute %} {% do exceptions.raise_compiler_error('annotation_quality: ' ~ message) %} {% endif %}
+{% endmacro %}

@@ -1,0 +1,48 @@
+-- One row per row of aq_annotations, as integer keys, with its outcome before repeats are looked at.
+with matches as (select * from {{ ref('stg_aq__label_matches') }}),
+
+-- What each written pair of label and control label means. Of several accepted labels, the one given is the reference.
+meanings as (
+    select
+        pairs.project,
+        pairs.label,
+        pairs.control_label,
+        given.label_key,
+        coalesce(min(case when accepted.label_key = given.label_key then accepted.label_key end), min(accepted.label_key)) as control_key,
+        coalesce(
+            given.set_aside_as, max(case when accepted.set_aside_as = 'undeclared_label' then accepted.set_aside_as end)
+        ) as set_aside_as
+    from {{ ref('stg_aq__spellings') }} as pairs
+    inner join matches as given on pairs.project = given.project and pairs.label = given.written and not given.is_control
+    inner join matches as accepted
+        on pairs.project = accepted.project and pairs.control_label = accepted.written and accepted.is_control
+    group by pairs.project, pairs.label, pairs.control_label, given.label_key, given.set_aside_as
+)
+
+select
+    calendar.project_key,
+    calendar.period_key,
+    tasks.task_key,
+    workers.worker_key,
+    meanings.label_key,
+    meanings.control_key,
+    case when meanings.control_key is null then coalesce(given.round, 1) else 1 end as round,
+    given.answered_at,
+    given.seconds,
+    -- Rows that were handed in together share a page.
+    case
+        when given.assignment_id is not null or given.started_at is not null
+        then {{ annotation_quality.fingerprint("concat_ws('|', given.assignment_id, given.started_at)") }}
+    end as page_key,
+    coalesce(
+        given.set_aside_as, meanings.set_aside_as, case when meanings.control_key is null then 'vote' else 'control' end
+    ) as outcome
+from {{ ref('stg_aq__rows') }} as given
+left join {{ ref('stg_aq__tasks') }} as tasks on given.project = tasks.project and given.task_id = tasks.task_id
+left join {{ ref('stg_aq__workers') }} as workers on given.project = workers.project and given.worker_id = workers.worker_id
+left join meanings
+    on given.project = meanings.project and given.label = meanings.label and given.control_label = meanings.control_label
+left join {{ ref('stg_aq__calendar') }} as calendar
+    on given.project = calendar.project
+    and given.batch = calendar.batch
+    and cast(given.answered_at as date) is not distinct from calendar.day

@@ -1,0 +1,12 @@
+-- One row per row of aq_expert_labels and task that it applies to. `task_key` is NULL when there is none.
+with given as ({{ annotation_quality.optional_input('aq_expert_labels', ['task_id', 'label'], ['project', 'sample']) }})
+
+select
+    tasks.project,
+    tasks.task_key,
+    given.task_id,
+    coalesce(given.label, '') as label,
+    coalesce(lower(given.sample), 'random') as sample
+from given
+left join {{ ref('stg_aq__tasks') }} as tasks
+    on given.task_id = tasks.task_id and coalesce(given.project, tasks.project) = tasks.project

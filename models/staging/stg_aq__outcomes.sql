@@ -1,0 +1,14 @@
+-- One row per row of aq_annotations, with what became of it: 'vote', 'control' or the reason it is set aside.
+{{ config(materialized='view') }}
+
+select answers.*
+from {{ ref('stg_aq__answers') }} as answers
+where answers.outcome not in ('vote', 'control')
+union all
+select answers.*
+from {{ ref('stg_aq__answers') }} as answers
+anti join {{ ref('stg_aq__repeats') }} as repeats
+    on answers.task_key = repeats.task_key and answers.worker_key = repeats.worker_key
+where answers.outcome in ('vote', 'control')
+union all
+select * from {{ ref('stg_aq__repeats') }}

@@ -1,0 +1,58 @@
+-- One row per row of aq_annotations, in our columns and types. `fault` describes a value that cannot be read.
+-- depends_on: {{ ref('stg_aq__settings') }}
+-- Text files are parsed once, into a table. Models and Parquet files are read where they are.
+{% set name = annotation_quality.input_name('aq_annotations') %}
+{{ config(materialized='table' if annotation_quality.is_file(name) and not name.endswith('.parquet') else 'view') }}
+
+with mapped as (
+    {% for table in annotation_quality.input_tables('aq_annotations') %}
+        {{ annotation_quality.mapped_annotations(table, annotation_quality.setting('aq_columns')) }}
+        {{ 'union all' if not loop.last }}
+    {% endfor %}
+),
+
+typed as (
+    select
+        *,
+        {{ annotation_quality.as_number('round') }} as round_number,
+        {{ annotation_quality.as_number('duration_seconds') }} as stated_seconds,
+        case
+            when status is null then 'submitted'
+            when lower(status) in ('approved', 'accepted', 'submitted', 'completed', 'complete', 'done', 'pending') then 'submitted'
+            when lower(status) in ('rejected', 'declined', 'tainted') then 'rejected'
+            when lower(status) in ('expired', 'overdue', 'timed out', 'timed_out') then 'expired'
+            when lower(status) in ('skipped', 'cancelled', 'canceled', 'returned', 'abandoned') then 'skipped'
+            when lower(status) in ('active', 'draft', 'in progress', 'in_progress') then 'unfinished'
+        end as known_status
+    from mapped
+)
+
+select
+    layout,
+    coalesce(project, 'default') as project,
+    task_id,
+    worker_id,
+    coalesce(label, '') as label,
+    coalesce(control_label, '') as control_label,
+    coalesce(batch, '') as batch,
+    try_cast(round_number as integer) as round,
+    assignment_id,
+    started_at,
+    coalesce(submitted_at, started_at) as answered_at,
+    coalesce(
+        stated_seconds,
+        {{ annotation_quality.epoch_seconds('submitted_at') }} - {{ annotation_quality.epoch_seconds('started_at') }}
+    ) as seconds,
+    case
+        when known_status != 'submitted' then known_status
+        when task_id is null or worker_id is null then 'missing_id'
+    end as set_aside_as,
+    case when known_status is null then status end as unknown_status,
+    case
+        when fault is not null then fault
+        when round is not null and not coalesce(round_number between 1 and 1e6 and round_number = floor(round_number), false)
+        then 'aq_annotations: round holds "' || round || '". Number the rounds 1, 2, 3 and so on.'
+        when duration_seconds is not null and stated_seconds is null
+        then 'aq_annotations: duration_seconds holds "' || duration_seconds || '". Give a number of seconds.'
+    end as fault
+from typed

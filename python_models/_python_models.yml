@@ -1,0 +1,4 @@
+models:
+  - name: stg_aq__files
+    config:
+      enabled: "{{ target.type == 'duckdb' }}"

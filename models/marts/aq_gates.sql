@@ -1,0 +1,55 @@
+-- One row per project, period and gate.
+with limits as ({{ annotation_quality.gate_limit_rows() }}),
+
+projects as (select project from {{ ref('int_aq__periods') }} where period_key = project_key),
+
+applied as (
+    select
+        projects.project,
+        limits.name,
+        coalesce(labels.label, limits.label) as label,
+        limits.comparison,
+        limits.metric,
+        limits.threshold,
+        limits.is_built_in,
+        -- A limit on a label skips the projects that lack it; if all do, it may be misspelt, and stays in sight.
+        labels.label is not null or count(labels.label) over (partition by limits.precedence) = 0 as is_relevant,
+        row_number() over (
+            partition by projects.project, limits.name, coalesce(labels.label, limits.label) order by limits.precedence desc
+        ) as place
+    from limits
+    inner join projects on coalesce(limits.project, projects.project) = projects.project
+    left join {{ ref('int_aq__labels') }} as labels
+        on projects.project = labels.project
+        and labels.match_text in ({{ annotation_quality.normalised_label('limits.label') }}, limits.label)
+)
+
+select
+    periods.project,
+    periods.period,
+    periods.period_start,
+    concat_ws(':', applied.name, applied.label) as gate,
+    metrics.value,
+    metrics.ci_low,
+    metrics.ci_high,
+    applied.threshold,
+    case
+        -- With one class the posterior is 1 whatever the workers do.
+        when applied.name = 'consistency' and classes.n_classes < 2 then 'inconclusive'
+        when {{ annotation_quality.settled('metrics.ci_low') }} >= applied.threshold then 'pass'
+        when {{ annotation_quality.settled('metrics.ci_high') }} < applied.threshold then 'fail'
+        else 'inconclusive'
+    end as status,
+    case when metrics.value is null then coalesce(metrics.null_reason, 'no data for this label') end as null_reason,
+    applied.is_built_in,
+    periods.is_tested
+from applied
+inner join {{ ref('int_aq__periods') }} as periods on applied.project = periods.project
+left join (select distinct project, n_classes from {{ ref('int_aq__labels') }}) as classes on applied.project = classes.project
+left join {{ ref('aq_metrics') }} as metrics
+    on periods.project = metrics.project
+    and periods.period = metrics.period
+    and applied.comparison = metrics.comparison
+    and applied.metric = metrics.metric
+    and applied.label is not distinct from metrics.label
+where applied.place = 1 and applied.is_relevant and applied.threshold is not null and (metrics.value is not null or not applied.is_built_in)

@@ -1,0 +1,5 @@
+-- Fails for each limit of aq_gates that is missed. It waits for the last mart, so that a failure skips none.
+-- depends_on: {{ ref('aq_scorecard') }}
+{{ config(severity='error', tags=['aq', 'aq_gates']) }}
+
+select * from {{ ref('aq_gates') }} where {{ annotation_quality.gate_blocks() }}

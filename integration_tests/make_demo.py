@@ -1,0 +1,76 @@
+"""Write the demo seeds (`make seeds`): the ACC paper's worked example and a simulated programme."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from simulator import Controls, Period, Reannotation, Simulation, Worker, crowd, simulate
+
+SEEDS = Path(__file__).resolve().parents[1] / "seeds"
+SHARES = {"ok": 0.6, "spam": 0.25, "abuse": 0.15}
+
+# Yes votes of five, the expert's label, tasks. The paper gives only the two margins (its Tables 1 and 2);
+# the wrong verdicts are put on the closest votes.
+PAPER_TASKS = [
+    (5, "Yes", 5),
+    (4, "Yes", 5),
+    (3, "Yes", 10),
+    (3, "No", 10),
+    (2, "Yes", 20),
+    (2, "No", 10),
+    (1, "No", 60),
+    (0, "No", 880),
+]
+
+
+def paper_example() -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Annotations and expert labels. The paper names no reviewers, so five take turns to dissent."""
+    yes_votes, expert, count = zip(*PAPER_TASKS, strict=True)
+    task = np.arange(sum(count))
+    experts = pd.DataFrame(
+        {"project": "paper_example", "task_id": task + 1, "label": np.repeat(expert, count)}
+    )
+    is_yes = (task[:, None] + np.arange(5)) % 5 < np.repeat(yes_votes, count)[:, None]
+    votes = experts[["project", "task_id"]].merge(pd.Series(list("ABCDE"), name="worker_id"), how="cross")
+    return votes.assign(label=np.where(is_yes.ravel(), "Yes", "No"), round=1), experts
+
+
+def simulated_moderation() -> Simulation:
+    """Ten weeks: a spammer throughout, weaker newcomers from week 6, and drift towards spam in week 10."""
+    spammer = Worker("w20", bias_label="ok", bias=1, seconds=1.5, volume=0.7)
+    founders = [
+        replace(worker, seconds=12 + 2 * (index % 5), expired=0.01)
+        for index, worker in enumerate(crowd(19, 0.93, 0.98))
+    ]
+    after_turnover = founders[::2] + crowd(9, 0.76, 0.84, first=21)
+    drifted = [replace(worker, bias_label="spam", bias=0.25) for worker in after_turnover]
+    pools = [founders] * 5 + [after_turnover] * 4 + [drifted]
+    return simulate(
+        [Period([*pool, spammer], tasks=300, votes=3, shares=SHARES) for pool in pools],
+        seed=1,
+        project="simulated_moderation",
+        controls=Controls(tasks=40, rate=0.09),
+        page_size=10,
+        expert_rate=0.1,
+        reannotation=Reannotation(rate=0.4, days=60),
+    )
+
+
+def seed_texts() -> dict[str, str]:
+    """Each seed's file name and content."""
+    paper_votes, paper_experts = paper_example()
+    moderation = simulated_moderation()
+    labels = {"paper_example": ["Yes", "No"], "simulated_moderation": list(SHARES)}
+    tables = {
+        "aq_demo_annotations.csv": pd.concat([paper_votes, moderation.annotations]),
+        "aq_demo_expert_labels.csv": pd.concat([paper_experts, moderation.expert_labels]),
+        "aq_demo_labels.csv": pd.Series(labels, name="label").explode().rename_axis("project").reset_index(),
+    }
+    return {name: table.to_csv(index=False, lineterminator="\n") for name, table in tables.items()}
+
+
+if __name__ == "__main__":
+    for name, text in seed_texts().items():
+        (SEEDS / name).write_text(text, encoding="utf-8", newline="\n")

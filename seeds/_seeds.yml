@@ -1,0 +1,45 @@
+# `make seeds` writes the CSV files. They are built only stand-alone, and only when no input is named.
+# Every column is text: left to guess, dbt reads the labels Yes and No as booleans and the id 007 as 7.
+version: 2
+
+seeds:
+  - name: aq_demo_annotations
+    description: >
+      Demo answers of two projects. `paper_example` has the vote counts of the ACC paper's Table 1, with
+      made-up task and worker ids. `simulated_moderation` is simulated: ten weeks with a fast single-answer
+      spammer (w20), turnover in week 6, drift towards `spam` in week 10, and a second round on part of week 1.
+    config:
+      enabled: &is_demo "{{ (project_name == 'annotation_quality' and var('aq_annotations', none) is none) | as_bool }}"
+      tags: [aq]
+      column_types:
+        project: string
+        task_id: string
+        worker_id: string
+        label: string
+        round: string
+        control_label: string
+        status: string
+        assignment_id: string
+        started_at: string
+        submitted_at: string
+
+  - name: aq_demo_expert_labels
+    description: >
+      Demo reference labels: the ACC paper's Table 2 for `paper_example`, and the simulated truth of a random
+      10% of the tasks for `simulated_moderation`.
+    config:
+      enabled: *is_demo
+      tags: [aq]
+      column_types:
+        project: string
+        task_id: string
+        label: string
+
+  - name: aq_demo_labels
+    description: The classes of each demo project.
+    config:
+      enabled: *is_demo
+      tags: [aq]
+      column_types:
+        project: string
+        label: string

@@ -147,7 +147,7 @@ def _ids(prefix: str, count: int) -> pd.Index:
 
 def _chances(shares: Mapping[str, float], labels: pd.Index) -> NDArray[np.float64]:
     weights = np.array([shares.get(label, 0.0) for label in labels], dtype=float)
-    return weights / weights.sum()
+    return weights / float(weights.sum())
 
 
 def _worker_table(periods: Sequence[Period], names: pd.Index, labels: pd.Index) -> pd.DataFrame:

@@ -5,6 +5,7 @@
         'vote_vs_verdict': 'no task has two or more votes',
         'vote_vs_expert': 'no random expert labels',
         'verdict_vs_expert': 'no random expert labels',
+        'reannotation_vs_original': 'no task was annotated again',
     }) }}
 {% endmacro %}
 
@@ -22,6 +23,7 @@
         'krippendorff_alpha': ['votes', 'krippendorff_alpha'],
         'consistency': ['votes', 'consistency'],
         'credibility': ['votes', 'credibility'],
+        'longitudinal_kappa': ['reannotation_vs_original', 'fleiss_kappa'],
     }) }}
 {% endmacro %}
 
@@ -38,6 +40,8 @@
             {% do rows.append([comparison, metric, true, no_data, undefined.get(metric, 'neither side uses the label')]) %}
         {% endfor %}
     {% endfor %}
+    {% set no_reannotation = annotation_quality.comparisons().reannotation_vs_original %}
+    {% do rows.append(['reannotation_vs_original', 'fleiss_kappa', false, no_reannotation, 'every verdict is the same label']) %}
     {% for metric in ['percent_agreement', 'fleiss_kappa', 'krippendorff_alpha', 'gwet_ac1', 'credibility', 'consistency', 'tie_rate'] %}
         {% do rows.append(['votes', metric, false, 'no task has two or more votes', 'every vote is the same label']) %}
     {% endfor %}
@@ -46,4 +50,10 @@
     {{ annotation_quality.constant_rows(
         {'comparison': 'string', 'metric': 'string', 'is_per_label': 'boolean', 'no_data_reason': 'string', 'undefined_reason': 'string'}, rows
     ) }}
+{% endmacro %}
+
+
+{# An aggregate over aq_metrics: one column of one metric, which `key` gives as comparison and metric. #}
+{% macro metric_column(key, column) %}
+    {{ return("max(case when comparison = '" ~ key[0] ~ "' and metric = '" ~ key[1] ~ "' then " ~ column ~ ' end)') }}
 {% endmacro %}

@@ -37,6 +37,9 @@
 {% macro epoch_seconds(time) %} {{ return(adapter.dispatch('epoch_seconds', 'annotation_quality')(time)) }} {% endmacro %}
 {% macro default__epoch_seconds(time) %} {{ return('epoch(' ~ time ~ ')') }} {% endmacro %}
 
+{% macro hex_number(digits) %} {{ return(adapter.dispatch('hex_number', 'annotation_quality')(digits)) }} {% endmacro %}
+{% macro default__hex_number(digits) %} {{ return("cast('0x' || " ~ digits ~ ' as bigint)') }} {% endmacro %}
+
 {# An aggregate: the texts in order, joined. #}
 {% macro joined(text, separator, order_by) %}
     {{ return(adapter.dispatch('joined', 'annotation_quality')(text, annotation_quality.literal(separator), order_by)) }}

@@ -50,6 +50,10 @@
 {% endmacro %}
 
 
+{# How far an end of the interval of a difference lies from it, given the two facing arms (Newcombe's method). #}
+{% macro joint_arm(first, second) -%} sqrt(power({{ first }}, 2) + power({{ second }}, 2)) {%- endmacro %}
+
+
 {# Joins each row to its own period and to 'all'. `scope_key` is then the period to count it in. #}
 {% macro in_own_period_and_all(rows) -%}
     (

@@ -9,6 +9,7 @@
         'aq_missing_labels': {'kind': 'list', 'default': []},
         'aq_period': {'kind': 'choice', 'of': ['batch', 'day', 'week', 'month']},
         'aq_as_of': {'kind': 'date', 'default': run_started_at.strftime('%Y-%m-%d')},
+        'aq_round_gap_days': {'kind': 'number', 'min': 0.001, 'max': 10000},
         'aq_beta': {'kind': 'number', 'default': 2, 'min': 0.01, 'max': 100},
         'aq_skill_metric': {'kind': 'choice', 'default': 'mcc', 'of': ['mcc', 'accuracy', 'balanced_accuracy', 'macro_f1']},
         'aq_min_control_answers': {'kind': 'whole number', 'default': 5, 'min': 1, 'max': 1000000},
@@ -18,6 +19,12 @@
         'aq_gates': {'kind': 'mapping', 'default': {}},
         'aq_gate_period': {'kind': 'choice', 'default': 'all', 'of': ['all', 'latest']},
         'aq_strict': {'kind': 'flag', 'default': false},
+        'aq_baseline_periods': {'kind': 'whole number', 'default': 4, 'min': 1, 'max': 100},
+        'aq_false_alert_rate': {'kind': 'number', 'default': 0.01, 'min': 0.0001, 'max': 0.5},
+        'aq_fail_on_alert': {'kind': 'flag', 'default': false},
+        'aq_audit_rate': {'kind': 'number', 'default': 0.05, 'min': 0, 'max': 1},
+        'aq_reannotation_rate': {'kind': 'number', 'default': 0.05, 'min': 0, 'max': 1},
+        'aq_reannotation_days': {'kind': 'whole number', 'default': 60, 'min': 0, 'max': 10000},
         'aq_print_summary': {'kind': 'flag', 'default': true},
     }) }}
 {% endmacro %}

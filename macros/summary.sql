@@ -27,7 +27,7 @@
         {% do lines.extend(['', (cards | length - max_projects) ~ ' more projects, none with a worse status, are in aq_scorecard.']) %}
     {% endif %}
     {% for problem in annotation_quality.rows_of('stg_aq__problems', 'true order by message limit 20') %}
-        {% do lines.extend(([''] if loop.first else []) + ['Warning: ' ~ problem.message]) %}
+        {% do lines.extend(([''] if loop.first else []) + [problem.severity | capitalize ~ ': ' ~ problem.message]) %}
     {% endfor %}
     {# Control characters in users' text would drive the terminal. #}
     {% do log(modules.re.sub('[\\x00-\\x09\\x0b-\\x1f\\x7f-\\x9f]', ' ', lines | join('\n')) ~ '\n', info=true) %}
@@ -56,6 +56,9 @@
     {% set counts = [] %}
     {% for row in outcomes %} {% do counts.append('{:,} {}'.format(row.n | int, row.outcome)) %} {% endfor %}
     {% do lines.append('  Rows set aside: ' ~ (counts | join(', ') or 'none')) %}
+    {% for title, text in [('Diagnosis', card.diagnosis), ('Advice', card.advice)] %}
+        {% do lines.append(('  ' ~ title ~ ': ' ~ text | wordwrap(96, false)) | indent(4)) %}
+    {% endfor %}
     {{ return(lines) }}
 {% endmacro %}
 

@@ -153,6 +153,9 @@ def comparison_metrics(cells: Columns, bootstrap: Bootstrap) -> Iterator[tuple[s
     spread = (total**2 - (reference**2).sum(0)) * (total**2 - (assigned**2).sum(0))
     covariance = right.sum(0) * total - (reference * assigned).sum(0)
     overall["mcc"] = np.where(spread > 0, covariance / np.sqrt(spread), 0) * (1 if is_reference.sum() > 1 else np.nan)
+    if cells["comparison"][0] == "reannotation_vs_original":
+        chance = (((reference + assigned) / (2 * total)) ** 2).sum(0)
+        overall["fleiss_kappa"] = beyond_chance(right.sum(0) / total, chance)
     for metric, values in overall.items():
         yield metric, None, values, resample.n_tasks
 

@@ -19,6 +19,21 @@
     from {{ ref('stg_aq__spellings') }}
     where unknown_status is not null
     group by unknown_status
+    {% if not annotation_quality.setting('aq_round_gap_days') %}
+        union all
+        select
+            'hint',
+            'Workers voted again on a task two or more weeks later (' || count(*) || ' times), and only their latest vote counts. '
+            || 'If that was re-annotation, set aq_round_gap_days: 14 to measure it.'
+        from (
+            select task_key
+            from {{ ref('stg_aq__repeats') }}
+            where outcome in ('vote', 'superseded')
+            group by task_key, worker_key, round
+            having max(answered_at) >= min(answered_at) + interval 14 day
+        ) as late_repeats
+        having count(*) > 0
+    {% endif %}
     {% set unit = annotation_quality.setting('aq_period') %}
     {% if unit %}
         union all

@@ -42,7 +42,7 @@ select
     period,
     period_start,
     case when is_in_series then cast(row_number() over (partition by project_key, is_in_series order by period_key) as integer) end as period_number,
-    latest_complete_key,
+    is_in_series and period_key >= coalesce(latest_complete_key, 0) as is_recent,
     period_key = {{ 'coalesce(latest_complete_key, project_key)' if annotation_quality.setting('aq_gate_period') == 'latest' else 'project_key' }} as is_tested,
     cast(coalesce(n_tasks, 0) as bigint) as n_tasks,
     cast(coalesce(n_votes, 0) as bigint) as n_votes,

@@ -1,5 +1,5 @@
 -- One row per period and worker: scores against controls, verdicts and experts, and the skills blended from them.
-{% set sides = {'control': 'vote_vs_control', 'mv': 'vote_vs_verdict', 'expert': 'vote_vs_expert'} %}
+{% set sides = {'control': 'vote_vs_control', 'mv': 'vote_vs_verdict', 'expert': 'vote_vs_expert', 'own': 'vote_vs_own_vote'} %}
 {% set skill_metric = annotation_quality.setting('aq_skill_metric') %}
 with scores as ({{ annotation_quality.overall_scores(ref('int_aq__worker_classes'), 'period_key, comparison, worker_key') }}),
 

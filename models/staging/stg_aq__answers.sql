@@ -1,4 +1,5 @@
 -- One row per row of aq_annotations, as integer keys, with its outcome before repeats are looked at.
+{% set gap_days = annotation_quality.setting('aq_round_gap_days') %}
 with matches as (select * from {{ ref('stg_aq__label_matches') }}),
 
 -- What each written pair of label and control label means. Of several accepted labels, the one given is the reference.
@@ -17,8 +18,9 @@ meanings as (
     inner join matches as accepted
         on pairs.project = accepted.project and pairs.control_label = accepted.written and accepted.is_control
     group by pairs.project, pairs.label, pairs.control_label, given.label_key, given.set_aside_as
-)
+),
 
+keyed as (
 select
     calendar.project_key,
     calendar.period_key,
@@ -26,7 +28,8 @@ select
     workers.worker_key,
     meanings.label_key,
     meanings.control_key,
-    case when meanings.control_key is null then coalesce(given.round, 1) else 1 end as round,
+    -- Controls have no rounds.
+    case when meanings.control_key is null then given.round else 1 end as stated_round,
     given.answered_at,
     given.seconds,
     -- Rows that were handed in together share a page.
@@ -46,3 +49,22 @@ left join {{ ref('stg_aq__calendar') }} as calendar
     on given.project = calendar.project
     and given.batch = calendar.batch
     and cast(given.answered_at as date) is not distinct from calendar.day
+),
+
+{% set votes_in_time = 'partition by task_key, outcome, stated_round order by answered_at nulls first' %}
+{% set now = annotation_quality.epoch_seconds('answered_at') %}
+gaps as (
+    select
+        *,
+        {% if gap_days %} {{ now }} - lag({{ now }}) over ({{ votes_in_time }}) >= {{ gap_days * 86400 }} {% else %} false {% endif %} as starts_round
+    from keyed
+)
+
+select
+    project_key, period_key, task_key, worker_key, label_key, control_key,
+    cast(coalesce(
+        stated_round,
+        {% if gap_days %} 1 + count(case when starts_round then 1 end) over ({{ votes_in_time }}) {% else %} 1 {% endif %}
+    ) as integer) as round,
+    answered_at, seconds, page_key, outcome
+from gaps

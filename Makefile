@@ -8,8 +8,9 @@ SQL := macros models tests
 demo: .venv/runtime.stamp
 	$(BIN)/dbt build
 
+# A dbt run keeps one core busy. A file's tests share builds, so they stay on one worker.
 test: lint
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .

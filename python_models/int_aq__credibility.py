@@ -1,11 +1,12 @@
 """The paper's credibility of a data set: how each label's prevalence moves when votes and tasks are redrawn.
 
-A task's redrawn verdict is a label with a known chance, so the label's count is a sum of binomials. Its
-distribution is worked out rather than sampled: the bootstrap with endless resamples.
+A task's redrawn verdict is a label with a known chance, so the distribution of the label's count
+is worked out rather than sampled: the bootstrap with endless resamples.
 """
 
 import itertools
 import math
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -14,12 +15,14 @@ import pandas as pd
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
+Complex = NDArray[np.complex128]
 
 COLUMNS = {"period_key": "integer", "label_key": "integer", "resampling": "string"} | dict.fromkeys(
     ["prevalence", "mean", "ci_low", "ci_high"], "double"
 )
 MAX_LISTED_OUTCOMES = 20_000
 SAMPLED_OUTCOMES = 4_000
+FOURIER_TERMS = 64
 
 
 @cache
@@ -43,15 +46,40 @@ def win_chances(counts: tuple[int, ...]) -> dict[int, float]:
     return {count: float(chances[np.equal(counts, count)].mean()) for count in set(counts)}
 
 
-def count_quantiles(trials: Floats, chances: Floats, tails: Floats) -> Floats:
-    """Quantiles of a sum of binomials, from its characteristic function on a window around the mean."""
-    reach = int(8 * math.sqrt(trials @ (chances * (1 - chances)))) + 12
-    start, size = max(0, int(trials @ chances) - reach), 2 * reach + 1
-    angles = -2j * np.pi * np.arange(reach + 1) / size
-    log_function = trials @ np.log(1 + np.outer(chances, np.expm1(angles)))
-    probabilities = np.fft.irfft(np.exp(log_function - angles * start), size)
-    below = probabilities.cumsum().round(7)
-    return np.asarray(start + (below >= tails[:, None].round(7)).argmax(1), float)
+def distribution(
+    mean: float, variance: float, characteristic: Callable[[Complex], Complex]
+) -> tuple[Floats, Floats]:
+    """A count's likely values and their chances, by inverting its characteristic function around the mean.
+
+    `characteristic` takes exp(iw) - 1. On a window this wide, all but its first terms are nothing.
+    """
+    reach = int(8 * math.sqrt(variance)) + 12
+    start, size = max(0, int(mean) - reach), 2 * reach + 1
+    angles = -2j * np.pi * np.arange(min(reach + 1, FOURIER_TERMS)) / size
+    chances = np.fft.irfft(characteristic(np.expm1(angles)) * np.exp(-angles * start), size)
+    return start + np.arange(size, dtype=float), chances
+
+
+def after_votes(trials: Floats, chances: Floats) -> tuple[Floats, Floats]:
+    """Step 1: each task's verdict is redrawn, so the label's count is a sum of binomials."""
+    variance = trials @ (chances * (1 - chances))
+    return distribution(trials @ chances, variance, lambda z: np.exp(trials @ np.log(1 + np.outer(chances, z))))
+
+
+def after_tasks(counts: Floats, chances: Floats, n_tasks: int) -> tuple[Floats, Floats]:
+    """Step 2: the tasks are redrawn with the verdicts of step 1, which gives a mixture of binomials."""
+    is_likely = (chances > 1e-11) & (counts <= n_tasks)
+    # A wide bell is fixed by a few dozen of its points.
+    stride = max(1, int(is_likely.sum()) // 40)
+    counts, chances = counts[is_likely][::stride], chances[is_likely][::stride]
+    chances, shares = chances / chances.sum(), counts / n_tasks
+    mean = chances @ counts
+    variance = chances @ ((counts - mean) ** 2 + counts * (1 - shares))
+    return distribution(mean, variance, lambda z: chances @ np.exp(n_tasks * np.log(1 + np.outer(shares, z))))
+
+
+def quantiles(counts: Floats, chances: Floats, tails: Floats) -> Floats:
+    return np.asarray(counts[(chances.cumsum().round(7) >= tails[:, None].round(7)).argmax(1)])
 
 
 def with_chances(patterns: pd.DataFrame) -> pd.DataFrame:
@@ -77,9 +105,9 @@ def credibility(patterns: pd.DataFrame, confidence: float) -> pd.DataFrame:
         period, label, chances, trials, verdicts = block.T
         n_tasks = sizes[int(period[0])]
         mean = min(trials @ chances / n_tasks, 1.0)
-        draws = {"votes": (trials, chances), "votes_and_tasks": (np.array([float(n_tasks)]), np.array([mean]))}
-        for resampling, draw in draws.items():
-            low, high = count_quantiles(*draw, tails) / n_tasks
+        first = after_votes(trials, chances)
+        for resampling, counts in (("votes", first), ("votes_and_tasks", after_tasks(*first, n_tasks))):
+            low, high = quantiles(*counts, tails) / n_tasks
             rows.append((period[0], label[0], resampling, verdicts.sum() / n_tasks, mean, low, high))
     return pd.DataFrame(rows, columns=list(COLUMNS))
 

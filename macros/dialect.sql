@@ -37,6 +37,15 @@
 {% macro epoch_seconds(time) %} {{ return(adapter.dispatch('epoch_seconds', 'annotation_quality')(time)) }} {% endmacro %}
 {% macro default__epoch_seconds(time) %} {{ return('epoch(' ~ time ~ ')') }} {% endmacro %}
 
+{% macro time_at(seconds) %} {{ return(adapter.dispatch('time_at', 'annotation_quality')('cast(round((' ~ seconds ~ ') * 1e6) as bigint)')) }} {% endmacro %}
+{% macro default__time_at(microseconds) %} {{ return('make_timestamp(' ~ microseconds ~ ')') }} {% endmacro %}
+
+{# A date or time column, with or without a zone, as a time in UTC. #}
+{% macro utc_time(column, type) %} {{ return(adapter.dispatch('utc_time', 'annotation_quality')(column, type)) }} {% endmacro %}
+{% macro default__utc_time(column, type) %}
+    {{ return("timezone('UTC', " ~ column ~ ')' if 'with time zone' in type else 'cast(' ~ column ~ ' as timestamp)') }}
+{% endmacro %}
+
 {% macro hex_number(digits) %} {{ return(adapter.dispatch('hex_number', 'annotation_quality')(digits)) }} {% endmacro %}
 {% macro default__hex_number(digits) %} {{ return("cast('0x' || " ~ digits ~ ' as bigint)') }} {% endmacro %}
 

@@ -7,6 +7,7 @@
         'aq_worker_skills': {'kind': 'text'},
         'aq_columns': {'kind': 'mapping', 'default': {}},
         'aq_missing_labels': {'kind': 'list', 'default': []},
+        'aq_date_order': {'kind': 'choice', 'of': ['day_first', 'month_first']},
         'aq_period': {'kind': 'choice', 'of': ['batch', 'day', 'week', 'month']},
         'aq_as_of': {'kind': 'date', 'default': run_started_at.strftime('%Y-%m-%d')},
         'aq_round_gap_days': {'kind': 'number', 'min': 0.001, 'max': 10000},

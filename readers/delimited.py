@@ -9,12 +9,10 @@ from pathlib import Path
 
 import duckdb
 
-from .sheet import ReadError, Sheet, Source, find_header, literal_glob
-from .text import plain_utf8
+from .rows import MAX_ROW_BYTES, scan_csv
+from .sheet import SAMPLE_ROWS, ReadError, Sheet, Source, find_header
 
 DELIMITERS = ",\t;|"
-SAMPLE_LINES = 200
-MAX_ROW_BYTES = 1 << 24
 
 
 @dataclass(frozen=True)
@@ -26,20 +24,19 @@ class Dialect:
     is_ragged: bool = False
 
 
-def read_delimited(source: Source) -> Sheet:
+def read_delimited(source: Source, path: Path) -> Sheet:
     csv.field_size_limit(MAX_ROW_BYTES)
-    path = plain_utf8(source.path, source.scratch)
     dialect = _sniff(path, source.header_words)
     try:
-        _scan(source, path, dialect).aggregate("count(columns(*))").fetchall()
+        scan_csv(source, path, **vars(dialect)).rows.aggregate("count(columns(*))").fetchall()
     except duckdb.Error:
         dialect = _audit(path, dialect)
-    return Sheet(dialect.header, _scan(source, path, dialect))
+    return scan_csv(source, path, **vars(dialect))
 
 
 def _sniff(path: Path, words: frozenset[str]) -> Dialect:
     with path.open(encoding="utf-8", newline="") as file:
-        lines = list(itertools.islice(file, SAMPLE_LINES))
+        lines = list(itertools.islice(file, SAMPLE_ROWS))
     stated = re.match(r'"?sep=(.)', lines[0]) if lines else None
     if stated:
         lines[0] = "\n"
@@ -52,24 +49,6 @@ def _sniff(path: Path, words: frozenset[str]) -> Dialect:
     return max(options, key=lambda option: option[0])[1]
 
 
-def _scan(source: Source, path: Path, dialect: Dialect) -> duckdb.DuckDBPyRelation:
-    quote = '"' if dialect.is_quoted else ""
-    return source.session.read_csv(
-        literal_glob(path),
-        auto_detect=False,
-        header=False,
-        skiprows=dialect.lines_before_data,
-        columns={f"c{place}": "varchar" for place in range(len(dialect.header))},
-        delimiter=dialect.delimiter,
-        quotechar=quote,
-        escapechar=quote,
-        null_padding=dialect.is_ragged,
-        parallel=not dialect.is_ragged,
-        max_line_size=MAX_ROW_BYTES,
-        hive_partitioning=False,
-    )
-
-
 def _audit(path: Path, dialect: Dialect) -> Dialect:
     """Name the line that is wrong, or find the harmless habit that made DuckDB reject the file."""
     width = len(dialect.header)
@@ -78,8 +57,8 @@ def _audit(path: Path, dialect: Dialect) -> Dialect:
     ends_empty = False
     with path.open(encoding="utf-8", newline="") as file:
         lines = itertools.islice(file, dialect.lines_before_data, None)
-        quoting = csv.QUOTE_MINIMAL if dialect.is_quoted else csv.QUOTE_NONE
-        reader = csv.reader(lines, delimiter=dialect.delimiter, quoting=quoting, strict=True)
+        quote = '"' if dialect.is_quoted else None
+        reader = csv.reader(lines, delimiter=dialect.delimiter, quotechar=quote, strict=True)
         line = dialect.lines_before_data + 1
         try:
             for row in reader:

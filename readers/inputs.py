@@ -13,75 +13,97 @@ from typing import Any
 import duckdb
 
 from .delimited import read_delimited
+from .json_records import read_json
 from .sheet import ReadError, Sheet, Source, folded, literal_glob
+from .text import plain_utf8
+from .workbook import read_workbook
 
 STORE = "aq_file_rows"
+Description = dict[str, Any]
 
 
 def read_inputs(
     session: duckdb.DuckDBPyConnection, inputs: dict[str, str], header_words: list[str]
 ) -> duckdb.DuckDBPyRelation:
-    session.execute(f"create or replace temp table {STORE} (table_key integer, description varchar)")
-    words = frozenset(map(folded, header_words))
-    descriptions: list[dict[str, Any]] = []
+    session.execute(
+        f"create or replace temp table {STORE} (table_key integer, description varchar, file varchar, row_id varchar)"
+    )
+    descriptions: list[Description] = []
     for name, pattern in inputs.items():
-        paths = _matching_files(pattern)
-        if not paths:
-            error = f"no file matches {pattern}. Check the path; a relative one starts at {Path.cwd()}."
-            descriptions.append({"input": name, "error": error})
-        for path in paths:
-            try:
-                with tempfile.TemporaryDirectory() as scratch:
-                    _read_file(Source(session, path, words, Path(scratch)), name, descriptions)
-            except (ReadError, OSError, EOFError, duckdb.Error) as error:
-                reason = str(error) if isinstance(error, ReadError) else f"cannot be read: {error}"
-                descriptions.append({"input": name, "error": f"{path} {reason.splitlines()[0]}"})
-                return _described(session, descriptions)
-    return _described(session, descriptions)
+        try:
+            _read_input(session, name, pattern, frozenset(map(folded, header_words)), descriptions)
+        except ReadError as error:
+            # SQL raises it, which spares the user a traceback.
+            descriptions = [{"input": other, "error": f"{name}: {error}"} for other in inputs]
+            break
+    for key, description in enumerate(descriptions):
+        session.execute(f"insert into {STORE} (table_key, description) values (?, ?)", [key, json.dumps(description)])
+    return session.table(STORE)
+
+
+def _read_input(
+    session: duckdb.DuckDBPyConnection, name: str, pattern: str, words: frozenset[str], descriptions: list[Description]
+) -> None:
+    paths = _matching_files(pattern)
+    for path in paths:
+        try:
+            with path.open("rb") as file:
+                magic = file.read(4)
+            if magic == b"PAR1":
+                location = literal_glob(path.resolve())
+                rows = session.read_parquet(location, hive_partitioning=False)
+                columns = list(zip(rows.columns, map(str, rows.types), strict=True))
+                _described(descriptions, name, path, columns).setdefault("parquet", []).append(location)
+                continue
+            with tempfile.TemporaryDirectory() as scratch:
+                sheet = _read_sheet(Source(session, path, words, Path(scratch)), magic)
+                table = _described(descriptions, name, path, [(title.strip(), "text") for title in sheet.header])
+                _store(session, sheet, table["table_key"], path, f"{path}:" if glob.has_magic(pattern) else "")
+        except (ReadError, OSError, EOFError, duckdb.Error) as error:
+            reason = str(error) if isinstance(error, ReadError) else f"cannot be read: {error}"
+            raise ReadError(f"{path} {reason.splitlines()[0]}") from error
 
 
 def _matching_files(pattern: str) -> list[Path]:
     path = Path(pattern).expanduser()
-    found = [path] if path.is_file() else map(Path, glob.glob(str(path), recursive=True))
+    found = [path] if path.is_file() else map(Path, glob.glob(str(path), recursive=True))  # noqa: PTH207
     # Office keeps a lock file beside each open document.
-    return sorted(match for match in found if match.is_file() and not match.name.startswith("~$"))
+    paths = sorted(match for match in found if match.is_file() and not match.name.startswith("~$"))
+    if not paths:
+        fix = f"For a folder, write {path}/*.csv" if path.is_dir() else f"A relative path starts at {Path.cwd()}"
+        raise ReadError(f"no file matches {pattern}. {fix}.")
+    return paths
 
 
-def _read_file(source: Source, name: str, descriptions: list[dict[str, Any]]) -> None:
-    with source.path.open("rb") as file:
-        is_parquet = file.read(4) == b"PAR1"
-    if is_parquet:
-        location = literal_glob(source.path.resolve())
-        rows = source.session.read_parquet(location)
-        columns = list(zip(rows.columns, map(str, rows.types), strict=True))
-        _describe(descriptions, name, source.path, columns, parquet=[])["parquet"].append(location)
-    else:
-        sheet = read_delimited(source)
-        table = _describe(descriptions, name, source.path, [(title.strip(), "text") for title in sheet.header])
-        _store(source.session, sheet, table["table_key"])
+def _read_sheet(source: Source, magic: bytes) -> Sheet:
+    """The content decides the format: files are often misnamed."""
+    if magic == b"PK\x03\x04":
+        return read_workbook(source)
+    if magic == b"\xd0\xcf\x11\xe0":
+        raise ReadError("is an old or encrypted Excel file. Save it as xlsx or CSV.")
+    path = plain_utf8(source.path, source.scratch)
+    with path.open(encoding="utf-8") as file:
+        start = "".join(file.read(4096).split())
+    is_json = start.startswith(('{"', "[{", "[[", "{}")) or start == "[]" or ".json" in source.path.name.lower()
+    return read_json(source, path) if is_json else read_delimited(source, path)
 
 
-def _describe(
-    descriptions: list[dict[str, Any]], name: str, path: Path, columns: list[tuple[str, str]], **more: Any
-) -> dict[str, Any]:
+def _described(descriptions: list[Description], name: str, path: Path, columns: list[tuple[str, str]]) -> Description:
     for known in descriptions:
-        if (known["input"], known.get("columns")) == (name, columns):
+        if (known["input"], known["columns"]) == (name, columns):
             return known
-    descriptions.append({"input": name, "path": str(path), "columns": columns, "table_key": len(descriptions), **more})
+    descriptions.append({"input": name, "path": str(path), "columns": columns, "table_key": len(descriptions)})
     return descriptions[-1]
 
 
-def _store(session: duckdb.DuckDBPyConnection, sheet: Sheet, table_key: int) -> None:
+def _store(session: duckdb.DuckDBPyConnection, sheet: Sheet, table_key: int, path: Path, row_prefix: str) -> None:
     columns = [f"c{place}" for place in range(len(sheet.header))]
-    for column in sorted(set(columns) - set(session.table(STORE).columns)):
+    for column in columns[len(session.table(STORE).columns) - 4 :]:
         session.execute(f"alter table {STORE} add column {column} varchar")
-    is_filled = " or ".join(f"trim({column}) != ''" for column in columns)
     session.register("aq_sheet", sheet.rows)
-    session.execute(f"insert into {STORE} by name select {table_key} as table_key, * from aq_sheet where {is_filled}")
+    session.execute(
+        f"insert into {STORE} by name select ? as table_key, ? as file, ? || row_number() over () as row_id, *"
+        f" from aq_sheet where trim(concat({', '.join(columns)})) != ''",
+        [table_key, str(path), row_prefix],
+    )
     session.unregister("aq_sheet")
-
-
-def _described(session: duckdb.DuckDBPyConnection, descriptions: list[dict[str, Any]]) -> duckdb.DuckDBPyRelation:
-    for key, description in enumerate(descriptions):
-        session.execute(f"insert into {STORE} (table_key, description) values (?, ?)", [key, json.dumps(description)])
-    return session.table(STORE)

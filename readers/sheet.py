@@ -9,6 +9,8 @@ from pathlib import Path
 import duckdb
 
 MAX_TITLE_ROWS = 30
+MAX_COLUMNS = 2000
+SAMPLE_ROWS = 200
 
 
 class ReadError(Exception):
@@ -32,7 +34,7 @@ class Sheet:
 
 
 def folded(name: str) -> str:
-    return re.sub(r"[\s_-]+", "_", name.strip().lower())
+    return re.sub(r"[\s_.:-]+", "", name.lower())
 
 
 def literal_glob(path: Path) -> str:

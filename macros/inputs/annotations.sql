@@ -6,65 +6,50 @@
 {% endmacro %}
 
 
-{# The columns that aq_columns picks from a table. A name mapped to null is switched off. #}
-{% macro chosen_columns(table, choices) %}
-    {% set chosen = {} %}
-    {% for ours, theirs in choices.items() %}
-        {% if ours not in annotation_quality.annotation_columns() %}
-            {% do annotation_quality.stop(
-                'aq_columns maps ' ~ ours ~ ', which is not one of our names: ' ~ annotation_quality.annotation_columns() | join(', ') ~ '.'
-            ) %}
-        {% endif %}
-        {% set columns = [] %}
-        {% for name in ([] if theirs is none else theirs if theirs is sequence and theirs is not string else [theirs]) %}
-            {% do columns.append(
-                annotation_quality.find_column(table, [name]) or annotation_quality.stop_for_missing(table, name, 'Correct aq_columns.')
-            ) %}
-        {% endfor %}
-        {% if ours in ['label', 'control_label'] and columns | length > 1 %}
-            {% do annotation_quality.stop('aq_columns maps ' ~ ours ~ ' to several columns. Name one, and run once for each question.') %}
-        {% endif %}
-        {% do chosen.update({ours: annotation_quality.combined(columns)}) %}
+{#
+    The first layout that recognises the table. Each macro in macros/layouts takes the table and the columns that
+    the user chose, and returns none or a `name` and `columns`; it may add `from` and `date_order`.
+#}
+{% macro recognised_layout(table, chosen) %}
+    {% for layout in [
+        annotation_quality.wide_layout, annotation_quality.toloka_layout, annotation_quality.mturk_layout,
+        annotation_quality.crowdflower_layout, annotation_quality.prodigy_layout, annotation_quality.label_studio_layout,
+        annotation_quality.own_layout,
+    ] %}
+        {% set found = layout(table, chosen) %}
+        {% if found %} {{ return(found) }} {% endif %}
     {% endfor %}
-    {{ return(chosen) }}
 {% endmacro %}
 
 
-{# One table of annotations as a select of our columns: text, but for the two times. #}
-{% macro mapped_annotations(table, choices) %}
+{# One table of annotations as a select of our columns: text, but for the two times, whose text stands beside them. #}
+{% macro mapped_annotations(table, choices, find_layout=none) %}
     {% set chosen = annotation_quality.chosen_columns(table, choices) %}
-    {% set layout = annotation_quality.toloka_layout(table, chosen) or annotation_quality.own_layout(table, chosen) %}
-    {% set columns = dict(layout.columns, **chosen) %}
+    {% set layout = (find_layout or annotation_quality.recognised_layout)(table, chosen) %}
+    {% if not layout %} {% do annotation_quality.stop_for_missing(table, "for this platform's worker id", 'Is it the right export?') %} {% endif %}
+    {% set columns = dict(chosen, **layout.columns) %}
+    {% for name, column in chosen.items() if name != 'label' %} {% do columns.update({name: column}) %} {% endfor %}
     {% for name in ['task_id', 'worker_id', 'label'] if not columns.get(name) %}
-        {% do annotation_quality.stop_for_missing(table, name, 'Name the right one with aq_columns: {' ~ name ~ ': "its name"}.') %}
-    {% endfor %}
-
-    {% set times = ['started_at', 'submitted_at'] %}
-    select
-        {{ annotation_quality.literal(layout.name) }} as layout,
-        {% for name in annotation_quality.annotation_columns() %}
-            {{ (annotation_quality.as_time if name in times else annotation_quality.as_text)(columns.get(name)) }} as {{ name }},
-        {% endfor %}
-        case
-            when false then cast(null as string)
-            {% for name in times if columns.get(name) and not columns[name].type.startswith(('timestamp', 'date')) %}
-                {% set text = annotation_quality.as_text(columns[name]) %}
-                when {{ text }} is not null and {{ annotation_quality.as_time(columns[name]) }} is null
-                then {{ annotation_quality.literal(table.title ~ ': ' ~ columns[name].name ~ ' holds "') }} || {{ text }}
-                    || '", which is not a time. Write it as 2026-01-31 09:30:00, or leave the column out with aq_columns: { {{- name }}: null}.'
-            {% endfor %}
-        end as fault
-    from {{ table.from }} as given
-{% endmacro %}
-
-
-{# The one column that can hold the label. With several, the user must choose. #}
-{% macro only_candidate(table, candidates) %}
-    {% if candidates | length > 1 %}
-        {% do annotation_quality.stop(
-            table.title ~ ' has several answer columns: ' ~ candidates | map(attribute='name') | join(', ')
-            ~ '. Choose one by adding aq_columns: {label: ' ~ tojson(candidates[0].name) ~ '} to the vars.'
+        {% do annotation_quality.stop_for_missing(
+            table, name, 'Name the right one with aq_columns: {' ~ name ~ ': "its name"}'
+            ~ ('.' if columns.get('worker_id') else ' or, for one column per rater, aq_columns: {raters: [first, second]}.')
         ) %}
+    {% endfor %}
+    {% if modules.re.search('\\[|^(struct|map|array)', columns.label.type) %}
+        {% do annotation_quality.stop(table.title ~ ': ' ~ columns.label.name ~ ' holds lists or objects, which are not single labels.') %}
     {% endif %}
-    {{ return(candidates | first | default(none)) }}
+
+    {% set times = {'started_at': columns.get('started_at'), 'submitted_at': columns.get('submitted_at')} %}
+    {% set is_day_first = annotation_quality.day_first(table, times.values() | select | list, layout.get('date_order')) %}
+    select
+        {{ annotation_quality.literal(layout.name ~ (', label in ' ~ columns.label.name if columns.label.name not in ['', 'label'] else '')) }} as layout,
+        {{ table.file }} as file,
+        {% for name, column in times.items() %}
+            {{ annotation_quality.as_time(column, is_day_first) }} as {{ name }},
+            {{ annotation_quality.as_text(none if column and annotation_quality.is_typed_time(column) else column) }} as written_{{ name }},
+        {% endfor %}
+        {% for name in annotation_quality.annotation_columns() if name not in times %}
+            {{ annotation_quality.as_text(columns.get(name)) }} as {{ name }}{{ ',' if not loop.last }}
+        {% endfor %}
+    from {{ layout.get('from') or table.from ~ ' as given' }}
 {% endmacro %}

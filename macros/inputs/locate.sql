@@ -11,15 +11,23 @@
 {% endmacro %}
 
 
-{# A header without its case, spaces and punctuation: `Task ID` is `task_id`. #}
+{# A header with one spelling of case, spaces and punctuation: `OUTPUT:Main label` is `output_main_label`. #}
 {% macro folded(name) %}
-    {{ return(modules.re.sub('[\\s_-]+', '_', name | string | trim | lower)) }}
+    {{ return(modules.re.sub('[\\s_.:-]+', '_', name | string | trim | lower)) }}
+{% endmacro %}
+
+
+{# A header as it is matched: `Task ID`, `taskId` and `task_id` are one. A leading underscore counts. #}
+{% macro bare(name) %}
+    {% set key = annotation_quality.folded(name) %}
+    {{ return(key[:1] ~ key[1:].replace('_', '')) }}
 {% endmacro %}
 
 
 {#
     The tables behind an input: one for a model, one per distinct header for files. Each has a `title` for
-    messages, a `from` clause and its `columns`. There are none before the input is built.
+    messages, a `from` clause, its `columns`, and SQL for a row's `file` and, in files, its `row_id`.
+    There are none before the input is built.
 #}
 {% macro input_tables(input) %}
     {% set name = annotation_quality.input_name(input) %}
@@ -41,7 +49,7 @@
     {% for column in adapter.get_columns_in_relation(relation) %}
         {% do columns.append(annotation_quality.input_column(column.name, annotation_quality.identifier(column.name), column.dtype)) %}
     {% endfor %}
-    {{ return({'title': title, 'from': relation | string, 'columns': columns}) }}
+    {{ return({'title': title, 'file': annotation_quality.literal(title), 'from': relation | string, 'columns': columns}) }}
 {% endmacro %}
 
 
@@ -57,7 +65,7 @@
     {% for row in run_query('select description from ' ~ files ~ ' where description is not null order by table_key') %}
         {% set found = fromjson(row[0]) %}
         {% if found.input == input %}
-            {% if found.error %} {% do annotation_quality.stop(input ~ ': ' ~ found.error) %} {% endif %}
+            {% if found.error %} {% do annotation_quality.stop(found.error) %} {% endif %}
             {% set columns = [] %}
             {% for name, type in found.columns %}
                 {% set sql = annotation_quality.identifier(name) if found.parquet else 'c' ~ loop.index0 %}
@@ -70,6 +78,8 @@
                 'from': 'read_parquet([' ~ paths | join(', ') ~ '])' if found.parquet
                     else '(select * from ' ~ files ~ ' where description is null and table_key = ' ~ found.table_key ~ ')',
                 'columns': columns,
+                'file': annotation_quality.literal(found.path) if found.parquet else 'file',
+                'row_id': none if found.parquet else 'row_id',
             }) %}
         {% endif %}
     {% endfor %}
@@ -79,7 +89,7 @@
 
 {% macro input_column(name, sql, type) %}
     {{ return({
-        'name': name, 'key': annotation_quality.folded(name), 'sql': sql, 'type': type | lower,
-        'text': 'cast(' ~ sql ~ ' as ' ~ dbt.type_string() ~ ')',
+        'name': name, 'key': annotation_quality.folded(name), 'bare_key': annotation_quality.bare(name),
+        'sql': sql, 'type': type | lower, 'text': 'cast(' ~ sql ~ ' as ' ~ dbt.type_string() ~ ')',
     }) }}
 {% endmacro %}

@@ -74,11 +74,31 @@
     union all
     select
         'error',
-        'Project "' || project || '" has ' || count(distinct label_key) || ' different labels, and the limit is {{ max_classes }} classes. '
-        || 'Is the label column free text? Name the right one with aq_columns: {label: "its name"}.'
+        'Project "' || project || '" has ' || count(distinct label_key) || ' different labels in ' || sum(n_uses) || ' answers. '
+        || 'Is the label column free text? Name the right one with aq_columns: {label: "its name"}. '
+        || 'Up to {{ max_classes }} classes are allowed; declare rare ones in aq_labels.'
     from {{ ref('stg_aq__label_matches') }}
+    where label_key is not null
     group by project
     having count(distinct label_key) > {{ max_classes }}
+        or (not bool_or(is_declared) and count(distinct case when n_uses > 0 then label_key end) > greatest(50, sum(n_uses) / 2))
+    union all
+    select
+        'error',
+        'Project "' || given.project || '" has answers such as "' || substr(replace(min(given.spelling), chr(10), ' | '), 1, 80)
+        || '". Spans, boxes and multi-select answers are not single labels, and cannot be scored. '
+        || 'Name another column with aq_columns or, if this really is one label, declare it in aq_labels.'
+    from {{ ref('stg_aq__label_matches') }} as given
+    -- Two of the project's labels with a separator between them are a multi-select answer; 2,0 is a number.
+    {% for side, pattern in [('head', '^([^,;|]*[^,;| ]) *[,;|]'), ('tail', '[,;|] *([^,;|]*[^,;|0])$')] %}
+        left join (select distinct project, spelling from {{ ref('stg_aq__label_matches') }}) as {{ side }}
+            on given.project = {{ side }}.project and {{ annotation_quality.extracted('given.spelling', pattern) }} = {{ side }}.spelling
+    {% endfor %}
+    where given.n_uses > 0 and given.label_key is not null and not given.is_declared and (
+        (head.spelling is not null and tail.spelling is not null)
+        or {{ annotation_quality.extracted('given.spelling', '\\n|^\\[ *[\\[{]|^\\[ *["\'0-9].*,.*\\]$|^[{] *["\']', 0) }} is not null
+    )
+    group by given.project
 {% endmacro %}
 
 

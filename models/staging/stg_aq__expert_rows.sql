@@ -1,5 +1,9 @@
--- One row per row of aq_expert_labels and task that it applies to. `task_key` is NULL when there is none.
-with given as ({{ annotation_quality.optional_input('aq_expert_labels', ['task_id', 'label'], ['project', 'sample']) }})
+-- One row per expert label and task that it applies to. `task_key` is NULL when there is none.
+with given as (
+    {{ annotation_quality.optional_input('aq_expert_labels', ['task_id', 'label'], ['project', 'sample']) }}
+    union all
+    select task_id, label, project, null from {{ ref('stg_aq__rows') }} where set_aside_as = 'expert_label'
+)
 
 select
     tasks.project,

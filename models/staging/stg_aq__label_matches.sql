@@ -53,6 +53,7 @@ select
     project,
     is_control,
     written,
+    spelling,
     n_uses,
     set_aside_as,
     match_text,

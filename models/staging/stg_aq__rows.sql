@@ -23,6 +23,7 @@ typed as (
             when lower(status) in ('expired', 'overdue', 'timed out', 'timed_out') then 'expired'
             when lower(status) in ('skipped', 'cancelled', 'canceled', 'returned', 'abandoned') then 'skipped'
             when lower(status) in ('active', 'draft', 'in progress', 'in_progress') then 'unfinished'
+            when lower(status) = 'expert' then 'expert_label'
         end as known_status
     from mapped
 )
@@ -49,10 +50,14 @@ select
     end as set_aside_as,
     case when known_status is null then status end as unknown_status,
     case
-        when fault is not null then fault
+        {% for name in ['started_at', 'submitted_at'] %}
+            when written_{{ name }} is not null and {{ name }} is null
+            then file || ': the column for {{ name }} holds "' || written_{{ name }}
+                || '", which is not a time. Write it as 2026-01-31 09:30:00, or leave the column out by mapping {{ name }} to null in aq_columns.'
+        {% endfor %}
         when round is not null and not coalesce(round_number between 1 and 1e6 and round_number = floor(round_number), false)
-        then 'aq_annotations: round holds "' || round || '". Number the rounds 1, 2, 3 and so on.'
+        then file || ': round holds "' || round || '". Number the rounds 1, 2, 3 and so on.'
         when duration_seconds is not null and stated_seconds is null
-        then 'aq_annotations: duration_seconds holds "' || duration_seconds || '". Give a number of seconds.'
+        then file || ': duration_seconds holds "' || duration_seconds || '". Give a number of seconds.'
     end as fault
 from typed

@@ -8,8 +8,8 @@
     {% endfor %}
 {% endif %}
 {% set header_words = annotation_quality.annotation_columns() + ['task', 'worker', 'skill', 'position'] %}
-{% for names in annotation_quality.setting('aq_columns').values() if names is not none %}
-    {% do header_words.extend((names if names is sequence and names is not string else [names]) | map('string')) %}
+{% for names in annotation_quality.setting('aq_columns').values() %}
+    {% do header_words.extend(annotation_quality.listed(names) | map('string')) %}
 {% endfor %}
 {% set package_root = adapter.config.load_dependencies()['annotation_quality'].project_root if execute %}
 

@@ -1,0 +1,78 @@
+{# What the user picks with aq_columns, and the help they get when they must pick. #}
+
+{% macro listed(names) %}
+    {{ return([] if names is none else names if names is sequence and names is not string else [names]) }}
+{% endmacro %}
+
+
+{# Our names mapped to the chosen columns. A name mapped to null is switched off; `raters` stays a list. #}
+{% macro chosen_columns(table, choices) %}
+    {% set chosen = {} %}
+    {% set names = annotation_quality.annotation_columns() + ['raters'] %}
+    {% for ours, theirs in choices.items() %}
+        {% if ours not in names %}
+            {% do annotation_quality.stop('aq_columns maps ' ~ ours ~ ', which is not one of our names: ' ~ names | join(', ') ~ '.') %}
+        {% endif %}
+        {% set columns = [] %}
+        {% for name in annotation_quality.listed(theirs) %}
+            {% set column = annotation_quality.find_column(table, [name]) %}
+            {% if not column %} {% do annotation_quality.stop_for_missing(table, name, 'Correct aq_columns.') %} {% endif %}
+            {% do columns.append(dict(column, chosen_as=name)) %}
+        {% endfor %}
+        {% if ours == 'raters' %} {% do chosen.update({ours: columns}) %}
+        {% elif ours in ['label', 'control_label'] and columns | length > 1 %} {% do chosen.update({ours: annotation_quality.ticked(columns)}) %}
+        {% else %} {% do chosen.update({ours: annotation_quality.combined(columns)}) %}
+        {% endif %}
+    {% endfor %}
+    {{ return(chosen) }}
+{% endmacro %}
+
+
+{# A label from one true-or-false column per option. Several ticks, or any other value, give several lines, which are refused. #}
+{% macro ticked(columns) %}
+    {% set options = [] %}
+    {% for column in columns %}
+        {% set value = 'lower(trim(' ~ column.text ~ '))' %}
+        {% do options.append(
+            'case when ' ~ annotation_quality.is_true(column) ~ ' then ' ~ annotation_quality.literal(column.name.split('.')[-1])
+            ~ ' when ' ~ value ~ " not in ('', 'false', '0', 'no', 'off') then " ~ annotation_quality.literal(column.name ~ '\n') ~ ' || ' ~ value ~ ' end'
+        ) %}
+    {% endfor %}
+    {{ return(annotation_quality.computed('concat_ws(chr(10), ' ~ options | join(', ') ~ ')')) }}
+{% endmacro %}
+
+
+{# The one column that can hold the label. With several, the user must choose. #}
+{% macro only_candidate(table, candidates) %}
+    {% if candidates | length > 1 %} {% do annotation_quality.stop_for_choice(table, candidates) %} {% endif %}
+    {{ return(candidates | first | default(none)) }}
+{% endmacro %}
+
+
+{% macro stop_for_choice(table, candidates) %}
+    {% do annotation_quality.stop(
+        table.title ~ ': the label could be in ' ~ candidates | map(attribute='name') | join(', ')
+        ~ '. Say which by adding a line such as this to the vars:\naq_columns: {label: ' ~ tojson(candidates[0].name) ~ '}'
+    ) %}
+{% endmacro %}
+
+
+{# The columns that differ between the rows of some task. A task's own fields never do, so these are answers. #}
+{% macro answer_columns(table, task, columns) %}
+    {% set found = [] %}
+    {% if columns %}
+        {% set query %}
+            select {% for column in columns %}bool_or(differs_{{ loop.index }}) as differs_{{ loop.index }}{{ ', ' if not loop.last }}{% endfor %}
+            from (
+                select
+                    {% for column in columns %}
+                        min(coalesce({{ column.text }}, '')) != max(coalesce({{ column.text }}, '')) as differs_{{ loop.index }}{{ ',' if not loop.last }}
+                    {% endfor %}
+                from {{ table.from }} as given
+                group by {{ task.text }}
+            ) as tasks
+        {% endset %}
+        {% for differs in run_query(query)[0] %} {% if differs %} {% do found.append(columns[loop.index0]) %} {% endif %} {% endfor %}
+    {% endif %}
+    {{ return(found) }}
+{% endmacro %}

@@ -53,7 +53,7 @@ def intervals(inputs: dict[str, pd.DataFrame]) -> Iterator[tuple[str, str, float
     bootstrap = Bootstrap()
     for comparison, rows in inputs.items():
         metrics = agreement_metrics if comparison == "votes" else comparison_metrics
-        for project in groups(rows, ["project"]):
+        for project in groups(rows.assign(comparison=comparison), ["project"]):
             for metric, _, values, n in metrics(project, bootstrap):
                 if metric in LOWEST:
                     (low,), (high,) = bootstrap.interval(values[None], n, LOWEST[metric])

@@ -29,11 +29,14 @@ class Build:
     def database(self) -> Path:
         return self.directory / "annotation_quality.duckdb"
 
+    def query(self, sql: str) -> pd.DataFrame:
+        # Closed at once: an open connection would lock the next build out.
+        with duckdb.connect(self.database, read_only=True) as connection:
+            return connection.sql(sql).df()
+
     def table(self, name: str) -> pd.DataFrame:
         if name not in self._tables:
-            # Closed at once: an open connection would lock the next build out.
-            with duckdb.connect(self.database, read_only=True) as connection:
-                self._tables[name] = connection.table(name).df()
+            self._tables[name] = self.query(f"select * from {name} order by all")
         return self._tables[name].copy()
 
     def rows(self, name: str, **equal: object) -> pd.DataFrame:

@@ -1,0 +1,59 @@
+"""Public crowd data gives the figures that the peer libraries compute from it."""
+
+import pandas as pd
+import pytest
+
+import oracles
+from cases import projects, stack
+from harness import build
+
+TOLOKA = ["detox_fluency", "detox_meaning", "detox_toxic", "rcb", "rwsd", "worldtree"]
+BENCHMARKS = ["bluebird", "dog", "music", "product", "rte", "web", "zencrowd"]
+
+
+def read(path):
+    return pd.read_csv(path, dtype=str, keep_default_na=False)
+
+
+def test_toloka_export_as_downloaded(real_data, tmp_path):
+    built = build(tmp_path, aq_annotations=real_data / "exports" / "toloka_rcb.tsv").succeeded()
+    assert built.outcomes("default") == {"vote": 2190, "control": 1095}
+    assert len(built.table("aq_tasks")) == 438
+
+    card = built.row("aq_scorecard", project="default", period="all")
+    figures = list(card[["krippendorff_alpha", "control_accuracy", "control_mcc"]])
+    assert figures == pytest.approx([0.4829, 0.5553, 0.3379], abs=5e-5)
+    assert card["status"] == "fail"
+    assert "0.4829" in built.output
+
+    workers = built.rows("aq_workers", period="all")
+    assert (len(workers), (workers["control_accuracy"] < 0.5).sum()) == (229, 112)
+
+
+@pytest.fixture(scope="module")
+def inputs(real_data):
+    def benchmarks(file):
+        return projects({name: read(real_data / "benchmarks" / name / file) for name in BENCHMARKS})
+
+    answers = stack(read(real_data / "toloka_six_projects.csv"), benchmarks("annotations.csv"))
+    return answers, benchmarks("expert_labels.csv").assign(sample="random")
+
+
+@pytest.fixture(scope="module")
+def built(inputs, tmp_path_factory):
+    answers, experts = inputs
+    return build(
+        tmp_path_factory.mktemp("real"), aq_annotations=answers, aq_expert_labels=experts
+    ).succeeded()
+
+
+@pytest.mark.parametrize("name", TOLOKA + BENCHMARKS)
+def test_project_equals_the_peers(built, inputs, name):
+    answers, experts = (rows[rows["project"] == name] for rows in inputs)
+    project = oracles.Project(answers, experts)
+    assert sum(built.outcomes(name).values()) == len(answers)
+    oracles.check_tasks(built, name, project)
+    oracles.check_votes(built, name, project)
+    references = ["vote_vs_control"] if name in TOLOKA else ["vote_vs_expert", "verdict_vs_expert"]
+    for comparison in ["vote_vs_verdict", *references]:
+        oracles.check_comparison(built, name, project, comparison)

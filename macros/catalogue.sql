@@ -28,6 +28,10 @@
 {% endmacro %}
 
 
+{# The metrics that only a project with an ordered scale has. #}
+{% macro ordered_metrics() %} {{ return(['ordinal_alpha', 'quadratic_kappa']) }} {% endmacro %}
+
+
 {# Every row of aq_metrics that a period can have, with the reasons for NULL: without data, and with it. #}
 {% macro metric_catalogue() %}
     {% set rows = [] %}
@@ -35,6 +39,7 @@
         {% for metric in annotation_quality.overall_metrics() %}
             {% do rows.append([comparison, metric, false, no_data, 'the reference has only one class']) %}
         {% endfor %}
+        {% do rows.append([comparison, 'quadratic_kappa', false, no_data, 'both sides have one and the same position']) %}
         {% for metric in annotation_quality.class_metrics() %}
             {% set undefined = {'precision': 'the label was never assigned', 'recall': 'the label is never the reference'} %}
             {% do rows.append([comparison, metric, true, no_data, undefined.get(metric, 'neither side uses the label')]) %}
@@ -45,6 +50,10 @@
     {% for metric in ['percent_agreement', 'fleiss_kappa', 'krippendorff_alpha', 'gwet_ac1', 'credibility', 'consistency', 'tie_rate'] %}
         {% do rows.append(['votes', metric, false, 'no task has two or more votes', 'every vote is the same label']) %}
     {% endfor %}
+    {% for metric in annotation_quality.ordered_metrics() %}
+        {% do rows.append(['votes', metric, false, 'no task has two or more votes', 'every vote has the same position']) %}
+    {% endfor %}
+    {% do rows.append(['verdict_vs_expert', 'corrected_prevalence', true, 'no random expert labels', none]) %}
     {% do rows.append(['votes', 'prevalence', true, 'no votes', none]) %}
     {% do rows.append(['votes', 'mean_skill', false, 'no worker has a skill', none]) %}
     {{ annotation_quality.constant_rows(

@@ -26,6 +26,8 @@
         'aq_audit_rate': {'kind': 'number', 'default': 0.05, 'min': 0, 'max': 1},
         'aq_reannotation_rate': {'kind': 'number', 'default': 0.05, 'min': 0, 'max': 1},
         'aq_reannotation_days': {'kind': 'whole number', 'default': 60, 'min': 0, 'max': 10000},
+        'aq_relabel_budget': {'kind': 'number', 'default': 0.05, 'min': 0, 'max': 1},
+        'aq_min_shared_tasks': {'kind': 'whole number', 'default': 20, 'min': 1, 'max': 1000000},
         'aq_print_summary': {'kind': 'flag', 'default': true},
     }) }}
 {% endmacro %}

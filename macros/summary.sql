@@ -10,7 +10,7 @@
         ~ " where is_tested order by status, project limit " ~ max_projects ~ ")" %}
     {% set metrics = annotation_quality.rows_of('aq_metrics', 'label is null and ' ~ tested) %}
     {% set gates = annotation_quality.rows_of('aq_gates', tested ~ ' order by gate') %}
-    {% set outcomes = annotation_quality.rows_of('aq_input_report', "outcome not in ('vote', 'control') order by n desc, outcome") %}
+    {% set outcomes = annotation_quality.rows_of('aq_input_report', "outcome not in ('vote', 'control', 'model_vote') order by n desc, outcome") %}
     {% set layouts = run_query('select distinct layout from ' ~ annotation_quality.relation_of('stg_aq__spellings') ~ ' order by layout') %}
 
     {% set lines = ['', 'Annotation quality of ' ~ annotation_quality.input_name('aq_annotations') ~ ' (layout: ' ~ layouts.columns[0].values() | join('; ')

@@ -30,4 +30,4 @@ def posterior(evidence: pd.DataFrame) -> pd.DataFrame:
 
 def model(dbt: Any, session: Any) -> Any:
     evidence = dbt.ref("int_aq__label_evidence")
-    return dbt.map_blocks(session, evidence, posterior, COLUMNS)
+    return dbt.table(session, dbt.blocks(evidence).map(posterior), COLUMNS)

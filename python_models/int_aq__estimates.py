@@ -118,6 +118,12 @@ def beyond_chance(observed: Floats, chance: Floats) -> Floats:
     return np.where(chance < 1 - 1e-12, (observed - chance) / (1 - chance), np.nan)
 
 
+def closeness(observed: Floats, scores: Floats, shares: Floats, other_shares: Floats) -> Floats:
+    """One less the mean squared gap between two raters' scores, over the gap that chance would give."""
+    chance = scores**2 @ (shares + other_shares) - 2 * (scores @ shares) * (scores @ other_shares)
+    return np.where(chance > 1e-9, 1 - observed / chance, np.nan)
+
+
 def class_scores(right: Floats, reference: Floats, assigned: Floats, beta: float) -> dict[str, Floats]:
     f1, fbeta = ((1 + weight) * right / (weight * reference + assigned) for weight in (1, beta**2))
     return {"precision": right / assigned, "recall": right / reference, "f1": f1, "fbeta": fbeta}
@@ -156,6 +162,12 @@ def comparison_metrics(cells: Columns, bootstrap: Bootstrap) -> Iterator[tuple[s
     if cells["comparison"][0] == "reannotation_vs_original":
         chance = (((reference + assigned) / (2 * total)) ** 2).sum(0)
         overall["fleiss_kappa"] = beyond_chance(right.sum(0) / total, chance)
+    if not np.isnan(cells["reference_rank"][0]):
+        ranks = np.empty(k)
+        ranks[references], ranks[assignments] = cells["reference_rank"], cells["assigned_rank"]
+        gaps = resample.total(n * (cells["reference_rank"] - cells["assigned_rank"]) ** 2)
+        gaps = gaps + (ranks - np.roll(ranks, -1)) ** 2 @ misses
+        overall["quadratic_kappa"] = closeness(gaps / total, ranks, reference / total, assigned / total)
     for metric, values in overall.items():
         yield metric, None, values, resample.n_tasks
 
@@ -192,6 +204,23 @@ def agreement_metrics(votes: Columns, bootstrap: Bootstrap) -> Iterator[tuple[st
         "tie_rate": (resample.total(is_tie) + split) / tasks,
     }.items():
         yield metric, None, estimates, resample.n_tasks
+    if np.isnan(votes["scale_rank"][0]):
+        return
+
+    def squared_gaps(scores: Floats) -> Floats:
+        """Per row, its votes' part of the mean squared gap between two of the task's votes."""
+        mean = (np.bincount(resample.unit, n * scores[classes])[resample.unit]) / size
+        return np.asarray(2 * n * (scores[classes] - mean) ** 2 / (size - 1))
+
+    ranks = np.empty(k)
+    ranks[classes] = votes["scale_rank"]
+    gaps = resample.total(squared_gaps(ranks)) + split * np.ptp(ranks) ** 2 / 2
+    yield "quadratic_kappa", None, closeness(gaps / tasks, ranks, shares, shares), resample.n_tasks
+    # Ordinal alpha scores a label by its mid-rank among all votes. Resamples keep the data's scores.
+    midranks = (np.sign(ranks[:, None] - ranks) @ values[:, 0]) / n_values[0]
+    gaps = resample.total(size * squared_gaps(midranks)) + mean_size * split * np.ptp(midranks) ** 2 / 2
+    observed = gaps * (n_values - 1) / n_values**2
+    yield "ordinal_alpha", None, closeness(observed, midranks, *[values / n_values] * 2), resample.n_tasks
 
 
 def prevalence(verdicts: Columns, bootstrap: Bootstrap) -> Iterator[tuple[str, Ints | None, Floats, int]]:
@@ -220,8 +249,10 @@ def in_content_order(rows: pd.DataFrame, label_columns: list[str], count: str) -
 
 
 def estimates(cells: pd.DataFrame, patterns: pd.DataFrame, classes: pd.DataFrame, bootstrap: Bootstrap) -> pd.DataFrame:
-    """`classes` has a row per period and class of its project."""
-    patterns = patterns.assign(comparison="votes")
+    """`classes` has a row per period and class of its project, with its `scale_rank` on an ordered scale."""
+    ranks = classes.groupby("label_key")["scale_rank"].first().astype(float)
+    cells = cells.assign(**{f"{side}_rank": cells[f"{side}_key"].map(ranks) for side in ("reference", "assigned")})
+    patterns = patterns.assign(comparison="votes", scale_rank=patterns["label_key"].map(ranks))
     verdicts = patterns[patterns["label_key"] == patterns["verdict_key"]]
     verdicts = verdicts.groupby(["period_key", "label_key"], as_index=False)[["n_tasks"]].sum()
     verdicts = classes[classes["period_key"].isin(verdicts["period_key"])].merge(verdicts, how="left")
@@ -251,10 +282,8 @@ def model(dbt: Any, session: Any) -> Any:
     settings = dbt.ref("stg_aq__settings")
     cells = dbt.ref("int_aq__unit_cells")
     patterns = dbt.ref("int_aq__vote_patterns")
-    periods = dbt.ref("int_aq__periods")
-    labels = dbt.ref("int_aq__labels")
+    classes = dbt.ref("int_aq__period_classes")
     given = dbt.collect(settings).iloc[0]
     bootstrap = Bootstrap(given["confidence"], int(given["bootstrap_samples"]), int(given["seed"]), given["beta"])
-    classes = dbt.collect(periods).merge(dbt.collect(labels).query("is_class"), on="project_key")
-    found = estimates(dbt.collect(cells), dbt.collect(patterns), classes[["period_key", "label_key"]], bootstrap)
+    found = estimates(dbt.collect(cells), dbt.collect(patterns), dbt.collect(classes), bootstrap)
     return dbt.table(session, found, COLUMNS)

@@ -121,6 +121,17 @@
     from {{ ref('stg_aq__declared_labels') }}
     having count(*) > 0 and count(project) = 0
     union all
+    select 'error', 'aq_labels gives "' || label || '" the position ' || {{ annotation_quality.joined('written_position', ' and ', 'written_position') }} || '. Give one number.'
+    from {{ ref('stg_aq__declared_labels') }}
+    group by project, label
+    having count(written_position) > count(position) or min(position) != max(position)
+    union all
+    select 'warning', 'aq_labels gives only some labels of project "' || project || '" a position, so it has no ordered metrics.'
+    from {{ ref('stg_aq__declared_labels') }}
+    where project is not null
+    group by project
+    having count(distinct case when position is not null then label end) between 1 and count(distinct label) - 1
+    union all
     select distinct 'error', 'aq_expert_labels: sample holds "' || sample || '". Write random or targeted.'
     from {{ ref('stg_aq__expert_rows') }}
     where sample not in ('random', 'targeted')

@@ -1,5 +1,5 @@
 -- One row per task, round and voted label: the log of how much likelier the votes are if it is the true label
--- than if an unvoted one is. Whole tasks are dealt into blocks, which bound the memory of the Python model.
+-- than if an unvoted one is.
 {{ config(materialized='view') }}
 
 with projects as (select distinct project_key, n_classes from {{ ref('int_aq__labels') }}),
@@ -14,7 +14,7 @@ weights as (
 
 summed as (
     select
-        cast(floor(votes.task_key / 1000000) as integer) as block,
+        {{ annotation_quality.block_of('votes.task_key') }} as block,
         votes.project_key,
         votes.task_key,
         votes.round,

@@ -15,6 +15,7 @@ scoped as (
 
 select
     scoped.*,
+    bool_or(scoped.audit_key is not null) over (partition by scoped.period_key) as is_period_audited,
     counts.label_key,
     counts.n_votes,
     cast(sum(counts.n_votes) over (partition by scoped.period_key, scoped.unit_key) as integer) as n_task_votes

@@ -19,6 +19,9 @@ measured as (
         and estimates.label_key is not distinct from scores.label_key
     union all
     select period_key, 'votes', metric, null, value, n, ci_low, ci_high from {{ ref('int_aq__means') }}
+    union all
+    select period_key, 'verdict_vs_expert', 'corrected_prevalence', label_key, value, n, ci_low, ci_high
+    from {{ ref('int_aq__corrected_prevalence') }}
 ),
 
 -- A metric that is measured for one label has a row for every class, used or not.
@@ -26,12 +29,14 @@ expected as (
     select periods.period_key, catalogue.comparison, catalogue.metric, cast(null as integer) as label_key, 0 as n
     from {{ ref('int_aq__periods') }} as periods
     cross join catalogue
+    left join (select distinct project_key from {{ ref('int_aq__labels') }} where scale_rank is not null) as scales
+        on periods.project_key = scales.project_key
     where not catalogue.is_per_label
+        and (scales.project_key is not null or catalogue.metric not in ('{{ annotation_quality.ordered_metrics() | join("', '") }}'))
     union all
     select per_label.period_key, per_label.comparison, per_label.metric, labels.label_key, per_label.n
     from (select distinct period_key, comparison, metric, n from measured where label_key is not null) as per_label
-    inner join {{ ref('int_aq__periods') }} as periods on per_label.period_key = periods.period_key
-    inner join {{ ref('int_aq__labels') }} as labels on periods.project_key = labels.project_key and labels.is_class
+    inner join {{ ref('int_aq__period_classes') }} as labels on per_label.period_key = labels.period_key
 ),
 
 complete as (

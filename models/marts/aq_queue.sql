@@ -41,6 +41,15 @@ candidates as (
         and (experts.task_key is null or experts.label_key = tasks.verdict_key)
 ),
 
+doubted as (
+    select best.task_key, best.project_key, best.verdict_key, best.doubt, row_number() over (
+        partition by best.project_key order by {{ annotation_quality.settled('best.doubt') }} desc, tasks.spot_draw
+    ) as place
+    from {{ ref('int_aq__best_labels') }} as best
+    inner join tasks on best.task_key = tasks.task_key
+    where best.doubt is not null
+),
+
 queued as (
     select 'expert_audit' as queue, task_key, verdict_key, audit_draw as priority, 'random' as sample, 'drawn at random for an expert to label' as reason
     from tasks
@@ -59,6 +68,11 @@ queued as (
     select 'control_candidate', task_key, verdict_key, place + spot_draw, 'targeted', 'all ' || n_votes || ' votes agree; such tasks run easy'
     from candidates
     where place <= {{ candidates_per_class }}
+    union all
+    select 'relabel', task_key, verdict_key, place, 'targeted', 'the verdict has a ' || cast(round(100 * round(doubt, 6)) as integer) || '% chance of being wrong'
+    from doubted
+    inner join {{ ref('int_aq__periods') }} as periods on doubted.project_key = periods.period_key
+    where place <= periods.n_tasks * {{ annotation_quality.setting('aq_relabel_budget') }} + 1e-6
 )
 
 select

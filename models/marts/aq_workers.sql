@@ -1,4 +1,10 @@
--- One row per project, period and worker.
+-- One row per project, period and worker who has a used answer, or whose pages all expired.
+with listed as (
+    select period_key, worker_key from {{ ref('int_aq__skills') }}
+    union
+    select period_key, worker_key from {{ ref('int_aq__worker_pace') }} where is_often_overdue
+)
+
 select
     periods.project,
     periods.period,
@@ -18,15 +24,22 @@ select
     pace.seconds_per_task,
     pace.is_too_fast,
     coalesce(pace.is_often_overdue, false) as is_often_overdue,
-    habits.is_volume_outlier,
-    habits.is_single_answer,
+    coalesce(habits.is_volume_outlier, false) as is_volume_outlier,
+    coalesce(habits.is_single_answer, false) as is_single_answer,
     habits.is_control_gamer,
     drift.drift is not null as is_drifting,
-    drift.drift
-from {{ ref('int_aq__skills') }} as skills
-inner join {{ ref('int_aq__periods') }} as periods on skills.period_key = periods.period_key
-inner join {{ ref('stg_aq__workers') }} as workers on skills.worker_key = workers.worker_key
-{% for flags in ['pace', 'habits', 'drift'] %}
-    left join {{ ref('int_aq__worker_' ~ flags) }} as {{ flags }}
-        on skills.period_key = {{ flags }}.period_key and skills.worker_key = {{ flags }}.worker_key
+    drift.drift,
+    decisions.estimated_accuracy,
+    decisions.ci_low as estimated_accuracy_ci_low,
+    decisions.ci_high as estimated_accuracy_ci_high,
+    decisions.informedness,
+    coalesce(decisions.action, 'needs_evidence') as action,
+    coalesce(decisions.action_reason, 'None of their answers can be checked against another vote, a control or an expert.') as action_reason
+from listed
+inner join {{ ref('int_aq__periods') }} as periods on listed.period_key = periods.period_key
+inner join {{ ref('stg_aq__workers') }} as workers on listed.worker_key = workers.worker_key
+left join {{ ref('int_aq__worker_decisions') }} as decisions on listed.worker_key = decisions.worker_key
+{% for name, source in [('skills', 'skills'), ('pace', 'worker_pace'), ('habits', 'worker_habits'), ('drift', 'worker_drift')] %}
+    left join {{ ref('int_aq__' ~ source) }} as {{ name }}
+        on listed.period_key = {{ name }}.period_key and listed.worker_key = {{ name }}.worker_key
 {% endfor %}

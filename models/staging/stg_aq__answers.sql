@@ -38,7 +38,11 @@ select
         then {{ annotation_quality.fingerprint("concat_ws('|', given.assignment_id, given.started_at)") }}
     end as page_key,
     coalesce(
-        given.set_aside_as, meanings.set_aside_as, case when meanings.control_key is null then 'vote' else 'control' end
+        given.set_aside_as, meanings.set_aside_as, case
+            when given.is_model then case when meanings.control_key is null then 'model_vote' else 'model_control' end
+            when meanings.control_key is null then 'vote'
+            else 'control'
+        end
     ) as outcome
 from {{ ref('stg_aq__rows') }} as given
 left join {{ ref('stg_aq__tasks') }} as tasks on given.project = tasks.project and given.task_id = tasks.task_id

@@ -1,7 +1,7 @@
 -- The answers of workers who met a task more than once in a round, with their final outcome. A worker's latest
 -- vote counts, and their first answer to a control. These rows are few, so only they go through the windows.
 {% set turn = 'task_key, worker_key, round, outcome' %}
-with answers as (select * from {{ ref('stg_aq__answers') }} where outcome in ('vote', 'control')),
+with answers as (select * from {{ ref('stg_aq__answers') }} where outcome in ('vote', 'control', 'model_vote')),
 
 repeated_pairs as (select task_key, worker_key from answers group by task_key, worker_key having count(*) > 1),
 

@@ -15,7 +15,7 @@ typed as (
     select
         *,
         {{ annotation_quality.as_number('round') }} as round_number,
-        {{ annotation_quality.as_number('duration_seconds') }} as stated_seconds,
+        {{ annotation_quality.as_seconds('duration_seconds') }} as stated_seconds,
         case
             when status is null then 'submitted'
             when lower(status) in ('approved', 'accepted', 'submitted', 'completed', 'complete', 'done', 'pending') then 'submitted'
@@ -36,7 +36,9 @@ select
     coalesce(label, '') as label,
     coalesce(control_label, '') as control_label,
     coalesce(batch, '') as batch,
-    try_cast(round_number as integer) as round,
+    -- Answers to the relabel queue are more first-round votes, however late they come.
+    case when lower(sample) = 'targeted' then 1 else try_cast(round_number as integer) end as round,
+    coalesce(lower(worker_kind) = 'model', false) as is_model,
     assignment_id,
     started_at,
     coalesce(submitted_at, started_at) as answered_at,
@@ -50,11 +52,14 @@ select
     end as set_aside_as,
     case when known_status is null then status end as unknown_status,
     case
+        -- A row of units or a footnote is only counted.
+        when task_id is null and worker_id is null then null
         {% for name in ['started_at', 'submitted_at'] %}
             when written_{{ name }} is not null and {{ name }} is null
             then file || ': the column for {{ name }} holds "' || written_{{ name }}
                 || '", which is not a time. Write it as 2026-01-31 09:30:00, or leave the column out by mapping {{ name }} to null in aq_columns.'
         {% endfor %}
+        when lower(worker_kind) not in ('human', 'model') then file || ': worker_kind holds "' || worker_kind || '". Write human or model.'
         when round is not null and not coalesce(round_number between 1 and 1e6 and round_number = floor(round_number), false)
         then file || ': round holds "' || round || '". Number the rounds 1, 2, 3 and so on.'
         when duration_seconds is not null and stated_seconds is null

@@ -1,4 +1,4 @@
--- One row per period and worker with timed or expired work: whether they are too fast, or often overdue.
+-- One row per period and worker of a project with timed or expired work: whether they are too fast, or often overdue.
 {% set min_timed_tasks = 10 %}
 {% set min_expired_pages = 3 %}
 with work as (
@@ -15,8 +15,9 @@ with work as (
     left join {{ ref('int_aq__verdicts') }} as verdicts
         on outcomes.task_key = verdicts.task_key and verdicts.round = 1 and outcomes.outcome = 'vote' and outcomes.round = 1
     where outcomes.outcome in ('vote', 'control', 'control_repeat', 'superseded', 'no_label', 'undeclared_label', 'rejected', 'expired')
-        and outcomes.worker_key in (
-            select distinct worker_key from {{ ref('stg_aq__answers') }} where seconds is not null or page_key is not null or outcome = 'expired'
+        -- The whole project, since workers who never let a page expire are peers too.
+        and outcomes.project_key in (
+            select distinct project_key from {{ ref('stg_aq__answers') }} where seconds is not null or page_key is not null or outcome = 'expired'
         )
 ),
 

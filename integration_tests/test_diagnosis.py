@@ -1,0 +1,148 @@
+"""Control health and the scorecard's diagnosis, on simulated projects that each have one known trouble."""
+
+from itertools import cycle, islice
+
+import pandas as pd
+import pytest
+
+from cases import experts, projects, stack, votes
+from harness import Build, build
+
+
+def tasks(patterns: str, count: int = 200, prefix: str = "t") -> pd.DataFrame:
+    """The patterns over and over, rotated so that the workers take turns to dissent."""
+    rows = enumerate(islice(cycle(patterns.split(",")), count))
+    return votes([row[task % len(row) :] + row[: task % len(row)] for task, row in rows], prefix)
+
+
+def controls(patterns: str, right: str = "ab", count: int = 40, prefix: str = "c") -> pd.DataFrame:
+    rows = tasks(patterns, count, prefix)
+    return rows.assign(control_label=[right[task % len(right)] for task in pd.factorize(rows["task_id"])[0]])
+
+
+def met_twice(rows: pd.DataFrame) -> pd.DataFrame:
+    return stack(rows.assign(submitted_at="2026-01-05 09:00"), rows.assign(submitted_at="2026-01-05 10:00"))
+
+
+# Kappa is 0.6 and -0.2; as controls, they are answered 90% and 60% right.
+GOOD, POOR = "aaaaa,bbbbb,aaaab,bbbba", "aaabb,bbbaa"
+HEALTHY = stack(tasks(GOOD), controls(GOOD))
+SPAMMER = tasks(GOOD, 40).query("worker_id == 'w0'").assign(worker_id="spammer", label="a")
+
+# Per finding, words of its diagnosis and of its advice.
+FINDINGS = {
+    "one_answer": ("one and the same answer", "Check the form"),
+    "thin": ("too little evidence", "Collect more"),
+    "suspect": ("controls are suspect: the crowd contradicts 6 of 46", "Check the control labels"),
+    "unclear": ("agree with each other more than with the control", "Clarify the instructions"),
+    "weak": ("often miss the control tasks", "train or qualify"),
+    "easy": ("the controls are too easy", "Add harder controls"),
+    "disagree": ("Agreement beyond chance is low", "more reviewers"),
+    "overruled": ("Experts often overrule", "Train the workers"),
+    "unstable": ("another verdict when they are annotated again", "guidelines or their reading"),
+    "flagged": ("1 worker shows a red flag", "Review their work"),
+    "ties": ("20% of the verdicts are ties", "Add a reviewer"),
+    "all_right": ("Everyone gets most of the controls right", "harder ones"),
+    "overexposed": ("meet 40 controls again and again", "Rotate the controls"),
+    "unlike": ("do not resemble", "rebalance the controls"),
+    "unmeasured": ("Accuracy is unmeasured", "expert_audit"),
+}
+# A project is named after all the findings it should get.
+CASES = {
+    "one_answer": tasks("aaa"),
+    "thin": tasks(GOOD, 19),
+    "suspect": stack(HEALTHY, controls("aabbb,bbaaa", count=6, prefix="wrong")),
+    "unclear": stack(tasks(GOOD), controls(POOR)),
+    "weak disagree": stack(tasks(POOR), controls(POOR)),
+    "easy": stack(tasks(POOR), controls(GOOD)),
+    "overruled": HEALTHY,
+    "unstable": stack(HEALTHY, tasks("aaaaa,aaaaa,bbbbb,bbbbb").assign(round="2")),
+    "flagged": stack(HEALTHY, SPAMMER),
+    "ties": stack(tasks("aaaa,bbbb,aaaa,bbbb,aabb"), controls(GOOD)),
+    "all_right": stack(tasks(GOOD), controls(f"{'a' * 10},{'b' * 10}")),
+    "overexposed": stack(tasks(GOOD), met_twice(controls(GOOD))),
+    "unlike": stack(tasks(GOOD), controls("aaaaa,aaaab", right="a")),
+    "unmeasured": tasks(GOOD),
+}
+# Answers to a control whose label is a, and the flag that they should raise.
+CONTROLS = {
+    "aabbb": "is_suspect",
+    "abbb": None,
+    "aaabbb": None,
+    "aaabbcc": None,
+    "a" * 10: "is_too_easy",
+    "a" * 9: None,
+    "a" * 10 + "b": None,
+    "aaaab": "is_overexposed",
+}
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory: pytest.TempPathFactory) -> Build:
+    health = votes(CONTROLS).assign(control_label="a")
+    is_repeated = health["task_id"] == f"t{len(CONTROLS) - 1}"
+    others = {
+        "healthy": HEALTHY,
+        "untimed": stack(tasks(GOOD), votes(["-"] * 100, "late").assign(status="expired")),
+        "borderline": stack(tasks(GOOD), controls("aaaab,bbbba")),
+        "health": stack(health[~is_repeated], met_twice(health[is_repeated])),
+        "nine_of_ten": controls("a," * 9 + "b", right="a", count=10),
+        "eight_thousand": controls("a,a,a,a,b", right="a", count=10_000),
+        "nine_thousand": controls("a," * 9 + "b", right="a", count=10_000),
+    }
+    return build(
+        tmp_path_factory.mktemp("diagnosis"),
+        aq_annotations=projects(CASES | others),
+        aq_expert_labels=projects({"overruled": experts("aabb" * 25)}),
+    ).succeeded()
+
+
+@pytest.mark.parametrize("project", CASES)
+def test_a_trouble_gets_its_own_diagnosis_and_no_other(built: Build, project: str) -> None:
+    card = built.row("aq_scorecard", project=project, period="all")
+    found = {name for name, (words, _) in FINDINGS.items() if words in card["diagnosis"]}
+    assert found == set(project.split()), card["diagnosis"]
+    assert all(FINDINGS[name][1] in card["advice"] for name in found), card["advice"]
+
+
+@pytest.mark.parametrize(
+    ("project", "words"),
+    [
+        ("healthy", "No sign of trouble."),
+        ("unclear", "Below the limit: control_accuracy."),
+        ("borderline", "Not yet shown to meet the limit: control_accuracy."),
+    ],
+)
+def test_the_diagnosis_tells_of_gates(built: Build, project: str, words: str) -> None:
+    assert built.row("aq_scorecard", project=project, period="all")["diagnosis"].endswith(words)
+
+
+@pytest.mark.parametrize(("task", "answers"), list(enumerate(CONTROLS)))
+def test_control_health(built: Build, task: int, answers: str) -> None:
+    row = built.row("aq_control_tasks", project="health", task_id=f"t{task}")
+    assert row["n_answers"] == len(answers)
+    assert row["accuracy"] == pytest.approx(answers.count("a") / len(answers))
+    raised = {flag for flag in ("is_suspect", "is_too_easy", "is_overexposed") if row[flag]}
+    assert raised == {CONTROLS[answers]} - {None}
+
+
+def test_a_lone_overdue_worker_is_flagged_without_times(built: Build) -> None:
+    flagged = built.rows("aq_workers", project="untimed", period="all", is_often_overdue=True)
+    assert list(flagged["worker_id"]) == ["w0"]
+
+
+def test_control_mix_distance_is_the_share_that_would_have_to_change_class(built: Build) -> None:
+    distance = built.rows("aq_scorecard", period="all").set_index("project")["control_mix_distance"]
+    assert list(distance[["healthy", "unlike"]]) == [0, 0.5]
+    assert pd.isna(distance["unmeasured"])
+
+
+@pytest.mark.parametrize(
+    ("project", "outcome"), [("nine_of_ten", "no clear difference"), ("nine_thousand", "higher")]
+)
+def test_compare_needs_more_than_ten_answers(built: Build, project: str, outcome: str) -> None:
+    arguments = f"{{project: {project}, other_project: eight_thousand}}"
+    done = build(built.directory, ["run-operation", "aq_compare", "--args", arguments]).succeeded()
+    (line,) = (line for line in done.output.splitlines() if "control_accuracy" in line)
+    assert "0.9000 against  0.8000" in line
+    assert line.endswith(outcome)

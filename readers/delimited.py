@@ -5,6 +5,7 @@ import itertools
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import duckdb
@@ -21,17 +22,23 @@ class Dialect:
     header: list[str]
     lines_before_data: int
     is_quoted: bool = True
-    is_ragged: bool = False
 
 
 def read_delimited(source: Source, path: Path) -> Sheet:
     csv.field_size_limit(MAX_ROW_BYTES)
     dialect = _sniff(path, source.header_words)
+    data, has_header = path, dialect.lines_before_data == 1
+    if not has_header:
+        # DuckDB skips records rather than lines, and a title with a line break would cost a row of data.
+        data = source.scratch / "data.csv"
+        with path.open("rb") as file, data.open("wb") as copy:
+            copy.writelines(itertools.islice(file, dialect.lines_before_data, None))
+    scan = partial(scan_csv, source, data, dialect.header, dialect.delimiter, has_header)
     try:
-        scan_csv(source, path, **vars(dialect)).rows.aggregate("count(columns(*))").fetchall()
+        scan().rows.aggregate("count(columns(*))").fetchall()
     except duckdb.Error:
-        dialect = _audit(path, dialect)
-    return scan_csv(source, path, **vars(dialect))
+        return scan(is_quoted=_audit(path, dialect).is_quoted, is_ragged=True)
+    return scan()
 
 
 def _sniff(path: Path, words: frozenset[str]) -> Dialect:
@@ -42,8 +49,11 @@ def _sniff(path: Path, words: frozenset[str]) -> Dialect:
         lines[0] = "\n"
     options = []
     for delimiter in stated[1] if stated else DELIMITERS:
-        reader = csv.reader(lines, delimiter=delimiter)
-        rows = [(row, reader.line_num) for row in reader]
+        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+        try:
+            rows = [(row, reader.line_num) for row in reader]
+        except csv.Error as error:
+            raise ReadError(f"line {reader.line_num} is longer than the limit of 16 MiB.") from error
         index, score = find_header([row for row, _ in rows], words)
         options.append((score, Dialect(delimiter, *rows[index])))
     return max(options, key=lambda option: option[0])[1]
@@ -58,7 +68,9 @@ def _audit(path: Path, dialect: Dialect) -> Dialect:
     with path.open(encoding="utf-8", newline="") as file:
         lines = itertools.islice(file, dialect.lines_before_data, None)
         quote = '"' if dialect.is_quoted else None
-        reader = csv.reader(lines, delimiter=dialect.delimiter, quotechar=quote, strict=True)
+        reader = csv.reader(
+            lines, delimiter=dialect.delimiter, quotechar=quote, skipinitialspace=True, strict=True
+        )
         line = dialect.lines_before_data + 1
         try:
             for row in reader:
@@ -71,24 +83,30 @@ def _audit(path: Path, dialect: Dialect) -> Dialect:
                 line = dialect.lines_before_data + reader.line_num + 1
         except csv.Error as error:
             # Tab-separated files often quote nothing, and then a quote is only a character.
-            if dialect.delimiter == "\t" and dialect.is_quoted and not any('"' in name for name in dialect.header):
-                if _never_quotes(path, dialect):
-                    return _audit(path, replace(dialect, is_quoted=False))
-            raise ReadError(f"line {line} has a quote that is misplaced or never closed. Mend the row.") from error
+            if dialect.delimiter == "\t" and dialect.is_quoted and _never_quotes(path, dialect):
+                return _audit(path, replace(dialect, is_quoted=False))
+            raise ReadError(
+                f"line {line} has a quote that is misplaced or never closed. Mend the row."
+            ) from error
 
     # Some writers leave out empty fields at the end of a row. That is a habit: it shows in many rows.
     for short in sorted(size for size in widths if size < width):
         if ends_empty or widths[short] < min(max(2, widths.total() // 100), widths.total()):
             raise ReadError(_wrong_width(lines_by_width[short], short, width))
-    return replace(dialect, is_ragged=True)
+    return dialect
 
 
 def _never_quotes(path: Path, dialect: Dialect) -> bool:
     with path.open(encoding="utf-8", newline="") as file:
-        rows = (line.rstrip("\n").split("\t") for line in itertools.islice(file, dialect.lines_before_data, None))
-        return all(len(row) == len(dialect.header) and '""' not in "".join(row) for row in rows if any(row))
+        header = next(itertools.islice(file, dialect.lines_before_data - 1, None))
+        rows = (line.rstrip("\n").split("\t") for line in file)
+        return '"' not in header and all(
+            len(row) == len(dialect.header) and '""' not in "".join(row) for row in rows if any(row)
+        )
 
 
 def _wrong_width(line: int, found: int, expected: int) -> str:
     cause = "is cut short" if found < expected else "may hold an unquoted separator"
-    return f"line {line} has {found} fields where the header has {expected}: it {cause}. Mend or remove the row."
+    return (
+        f"line {line} has {found} fields where the header has {expected}: it {cause}. Mend or remove the row."
+    )

@@ -6,6 +6,7 @@ in the text columns c0, c1 and so on. Parquet is only described: SQL reads it wh
 
 import glob
 import json
+import re
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,8 @@ from .text import plain_utf8
 from .workbook import read_workbook
 
 STORE = "aq_file_rows"
+JSON_NAME = r"(?i)\.(nd)?jsonl?(\.gz)?$"
+ID_NAME = r"^(task|worker)$|(task|worker|user|unit|hit|annotation)id$"
 Description = dict[str, Any]
 
 
@@ -26,7 +29,8 @@ def read_inputs(
     session: duckdb.DuckDBPyConnection, inputs: dict[str, str], header_words: list[str]
 ) -> duckdb.DuckDBPyRelation:
     session.execute(
-        f"create or replace temp table {STORE} (table_key integer, description varchar, file varchar, row_id varchar)"
+        f"create or replace temp table {STORE}"
+        " (table_key integer, description varchar, file varchar, row_id varchar)"
     )
     descriptions: list[Description] = []
     for name, pattern in inputs.items():
@@ -37,12 +41,18 @@ def read_inputs(
             descriptions = [{"input": other, "error": f"{name}: {error}"} for other in inputs]
             break
     for key, description in enumerate(descriptions):
-        session.execute(f"insert into {STORE} (table_key, description) values (?, ?)", [key, json.dumps(description)])
+        session.execute(
+            f"insert into {STORE} (table_key, description) values (?, ?)", [key, json.dumps(description)]
+        )
     return session.table(STORE)
 
 
 def _read_input(
-    session: duckdb.DuckDBPyConnection, name: str, pattern: str, words: frozenset[str], descriptions: list[Description]
+    session: duckdb.DuckDBPyConnection,
+    name: str,
+    pattern: str,
+    words: frozenset[str],
+    descriptions: list[Description],
 ) -> None:
     paths = _matching_files(pattern)
     for path in paths:
@@ -51,14 +61,20 @@ def _read_input(
                 magic = file.read(4)
             if magic == b"PAR1":
                 location = literal_glob(path.resolve())
-                rows = session.read_parquet(location, hive_partitioning=False)
-                columns = list(zip(rows.columns, map(str, rows.types), strict=True))
+                described = session.execute(
+                    "describe from read_parquet(?, hive_types_autocast = false)", [location]
+                )
+                columns = [(title, kind) for title, kind, *_ in described.fetchall()]
                 _described(descriptions, name, path, columns).setdefault("parquet", []).append(location)
                 continue
             with tempfile.TemporaryDirectory() as scratch:
                 sheet = _read_sheet(Source(session, path, words, Path(scratch)), magic)
-                table = _described(descriptions, name, path, [(title.strip(), "text") for title in sheet.header])
-                _store(session, sheet, table["table_key"], path, f"{path}:" if glob.has_magic(pattern) else "")
+                table = _described(
+                    descriptions, name, path, [(title.strip(), "text") for title in sheet.header]
+                )
+                _store(
+                    session, sheet, table["table_key"], path, f"{path}:" if glob.has_magic(pattern) else ""
+                )
         except (ReadError, OSError, EOFError, duckdb.Error) as error:
             reason = str(error) if isinstance(error, ReadError) else f"cannot be read: {error}"
             raise ReadError(f"{path} {reason.splitlines()[0]}") from error
@@ -70,7 +86,11 @@ def _matching_files(pattern: str) -> list[Path]:
     # Office keeps a lock file beside each open document.
     paths = sorted(match for match in found if match.is_file() and not match.name.startswith("~$"))
     if not paths:
-        fix = f"For a folder, write {path}/*.csv" if path.is_dir() else f"A relative path starts at {Path.cwd()}"
+        fix = (
+            f"For a folder, write {path}/*.csv"
+            if path.is_dir()
+            else f"A relative path starts at {Path.cwd()}"
+        )
         raise ReadError(f"no file matches {pattern}. {fix}.")
     return paths
 
@@ -84,26 +104,42 @@ def _read_sheet(source: Source, magic: bytes) -> Sheet:
     path = plain_utf8(source.path, source.scratch)
     with path.open(encoding="utf-8") as file:
         start = "".join(file.read(4096).split())
-    is_json = start.startswith(('{"', "[{", "[[", "{}")) or start == "[]" or ".json" in source.path.name.lower()
+    is_json = (
+        start.startswith(('{"', "[{", "[[", "{}")) or start == "[]" or re.search(JSON_NAME, source.path.name)
+    )
     return read_json(source, path) if is_json else read_delimited(source, path)
 
 
-def _described(descriptions: list[Description], name: str, path: Path, columns: list[tuple[str, str]]) -> Description:
+def _described(
+    descriptions: list[Description], name: str, path: Path, columns: list[tuple[str, str]]
+) -> Description:
     for known in descriptions:
         if (known["input"], known["columns"]) == (name, columns):
             return known
-    descriptions.append({"input": name, "path": str(path), "columns": columns, "table_key": len(descriptions)})
+    descriptions.append(
+        {"input": name, "path": str(path), "columns": columns, "table_key": len(descriptions)}
+    )
     return descriptions[-1]
 
 
-def _store(session: duckdb.DuckDBPyConnection, sheet: Sheet, table_key: int, path: Path, row_prefix: str) -> None:
+def _store(
+    session: duckdb.DuckDBPyConnection, sheet: Sheet, table_key: int, path: Path, row_prefix: str
+) -> None:
     columns = [f"c{place}" for place in range(len(sheet.header))]
     for column in columns[len(session.table(STORE).columns) - 4 :]:
         session.execute(f"alter table {STORE} add column {column} varchar")
+    # Files joined end to end repeat their header. Only an id's name is sure not to be a value.
+    id_names = [
+        (column, name)
+        for column, name in zip(columns, sheet.header, strict=True)
+        if re.search(ID_NAME, folded(name))
+    ]
+    is_header = " and ".join(f"ltrim({column}, chr(65279) || ' ') = ?" for column, _ in id_names) or "false"
     session.register("aq_sheet", sheet.rows)
     session.execute(
-        f"insert into {STORE} by name select ? as table_key, ? as file, ? || row_number() over () as row_id, *"
-        f" from aq_sheet where trim(concat({', '.join(columns)})) != ''",
-        [table_key, str(path), row_prefix],
+        f"insert into {STORE} by name select ? as table_key, ? as file,"
+        " ? || row_number() over () as row_id, *"
+        f" from aq_sheet where trim(concat({', '.join(columns)})) != '' and ({is_header}) is not true",
+        [table_key, str(path), row_prefix, *(name.lstrip() for _, name in id_names)],
     )
     session.unregister("aq_sheet")

@@ -1,4 +1,4 @@
-"""JSON Lines, or a JSON array of objects. Keys become columns; so do `key.inner` for objects one level down."""
+"""JSON Lines, or an array of objects. Keys become columns; so does `key.inner`, one level down."""
 
 import json
 from collections.abc import Iterator
@@ -26,7 +26,9 @@ def read_json(source: Source, path: Path) -> Sheet:
         for key, value in _flattened(record):
             if key not in places:
                 # Records that spell a key differently still mean one column.
-                twins = (place for name, place in places.items() if name not in record and _spelt_alike(name, key))
+                twins = (
+                    place for name, place in places.items() if name not in record and _spelt_alike(name, key)
+                )
                 places[key] = next(twins, len(header))
                 if places[key] == len(header):
                     header.append(key)
@@ -79,7 +81,9 @@ def _spread_documents(text: str, first_line: int) -> Iterator[tuple[int, Any]]:
             except json.JSONDecodeError as error:
                 is_own_line = text[position] == "{" and text[position + 1 : position + 2] not in "\n"
                 where = line if is_own_line else first_line + error.lineno - 1
-                raise ReadError(f"line {where} is not valid JSON, or is cut short. Mend or remove it.") from error
+                raise ReadError(
+                    f"line {where} is not valid JSON, or is cut short. Mend or remove it."
+                ) from error
             yield line, value
         line += text.count("\n", position, end)
         position = end

@@ -1,4 +1,4 @@
-"""Label Studio's full JSON nests annotations in tasks. This unpacks it to rows like those of its CSV export."""
+"""Label Studio's full JSON nests annotations in tasks. This unpacks it to rows like its CSV export's."""
 
 from collections.abc import Iterator
 from typing import Any

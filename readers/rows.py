@@ -22,7 +22,7 @@ def scan_csv(
     path: Path,
     header: list[str],
     delimiter: str = ",",
-    lines_before_data: int = 0,
+    has_header: bool = False,
     is_quoted: bool = True,
     is_ragged: bool = False,
 ) -> Sheet:
@@ -33,7 +33,7 @@ def scan_csv(
         literal_glob(path),
         auto_detect=False,
         header=False,
-        skiprows=lines_before_data,
+        skiprows=int(has_header),
         columns={f"c{place}": "varchar" for place in range(len(header))},
         delimiter=delimiter,
         quotechar=quote,

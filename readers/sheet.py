@@ -55,7 +55,7 @@ def find_header(rows: Sequence[Sequence[str]], words: frozenset[str]) -> tuple[i
     # A header may leave an index column unnamed.
     enough = usual - 1 if usual > 3 else usual
     known = [len({folded(cell) for cell in row} & words) for row in rows[:MAX_TITLE_ROWS]]
-    if max(known) > 1:
+    if max(known) >= min(2, usual):
         index = known.index(max(known))
     else:
         index = next(

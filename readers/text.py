@@ -44,7 +44,8 @@ def _encoding(path: Path) -> str:
         return "utf-16"
     if start.startswith(codecs.BOM_UTF8):
         return "utf-8-sig"
-    if b"\0" in start:
+    # One or two NULs are padding that an export left behind.
+    if start[:256].count(0) > 2:
         even, odd = start[::2].count(0), start[1::2].count(0)
         if min(even, odd) * 10 > max(even, odd):
             raise ReadError("is not a text file. Save it as CSV, JSON Lines, Parquet or xlsx.")
@@ -56,6 +57,8 @@ def _encoding(path: Path) -> str:
     except UnicodeDecodeError as error:
         # Reading damaged UTF-8 as Windows-1252 would split each accented label into two classes.
         if has_utf8_letters or not error.object.decode("utf-8", "ignore").isascii():
-            raise ReadError("mixes UTF-8 with another encoding, or is cut short. Save it as UTF-8.") from error
+            raise ReadError(
+                "mixes UTF-8 with another encoding, or is cut short. Save it as UTF-8."
+            ) from error
         return "cp1252"
     return "utf-8"

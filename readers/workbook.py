@@ -16,14 +16,16 @@ MAX_UNPACKED_BYTES = 1 << 30
 
 def read_workbook(source: Source) -> Sheet:
     try:
-        import openpyxl
+        import openpyxl  # type: ignore[import-untyped, unused-ignore]
     except ImportError as error:
         raise ReadError("is a workbook. Run `pip install openpyxl`, or save it as CSV.") from error
     try:
         with source.path.open("rb") as file, warnings.catch_warnings(action="ignore"):
             if sum(part.file_size for part in zipfile.ZipFile(file).infolist()) > MAX_UNPACKED_BYTES:
                 raise ReadError("unpacks to more than the limit of 1 GiB. Save it as CSV.")
-            return _read_sheets(source, openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets)
+            return _read_sheets(
+                source, openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets
+            )
     except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError) as error:
         raise ReadError("is damaged, or is not an xlsx workbook. Save it again as xlsx or CSV.") from error
 
@@ -46,7 +48,9 @@ def _read_sheets(source: Source, sheets: list[Any]) -> Sheet:
         if [*map(folded, names)] == [*map(folded, header)]:
             parts.append(itertools.islice(_rows(sheet), index + 1, None))
         elif score[0] == best_score[0] > 1:
-            raise ReadError(f'has data with other columns on sheet "{sheet.title}". Save each sheet as a file.')
+            raise ReadError(
+                f'has data with other columns on sheet "{sheet.title}". Save each sheet as a file.'
+            )
     return sheet_of_rows(source, header, (row[: len(header)] for row in itertools.chain(*parts)))
 
 

@@ -39,6 +39,7 @@
         {% do annotation_quality.stop(table.title ~ ': ' ~ columns.label.name ~ ' holds lists or objects, which are not single labels.') %}
     {% endif %}
 
+    {% do annotation_quality.stop_on_unclear_numbers(table, columns.get('duration_seconds')) %}
     {% set times = {'started_at': columns.get('started_at'), 'submitted_at': columns.get('submitted_at')} %}
     {% set is_day_first = annotation_quality.day_first(table, times.values() | select | list, layout.get('date_order')) %}
     select
@@ -46,10 +47,11 @@
         {{ table.file }} as file,
         {% for name, column in times.items() %}
             {{ annotation_quality.as_time(column, is_day_first) }} as {{ name }},
-            {{ annotation_quality.as_text(none if column and annotation_quality.is_typed_time(column) else column) }} as written_{{ name }},
+            {{ annotation_quality.as_measure(none if column and annotation_quality.is_typed_time(column) else column) }} as written_{{ name }},
         {% endfor %}
         {% for name in annotation_quality.annotation_columns() if name not in times %}
-            {{ annotation_quality.as_text(columns.get(name)) }} as {{ name }}{{ ',' if not loop.last }}
+            {% set read = annotation_quality.as_measure if name in ['round', 'duration_seconds'] else annotation_quality.as_name %}
+            {{ read(columns.get(name)) }} as {{ name }}{{ ',' if not loop.last }}
         {% endfor %}
     from {{ layout.get('from') or table.from ~ ' as given' }}
 {% endmacro %}

@@ -31,11 +31,16 @@
 {# A label from one true-or-false column per option. Several ticks, or any other value, give several lines, which are refused. #}
 {% macro ticked(columns) %}
     {% set options = [] %}
+    {# An option's name is what sets its header apart: `cat` in Answer.cat.on beside Answer.dog.on. #}
+    {% set parts = [] %}
+    {% for column in columns %} {% do parts.extend(column.name.split('.') | unique(case_sensitive=true)) %} {% endfor %}
     {% for column in columns %}
+        {% set own = [] %}
+        {% for part in column.name.split('.') if parts.count(part) < columns | length %} {% do own.append(part) %} {% endfor %}
         {% set value = 'lower(trim(' ~ column.text ~ '))' %}
         {% do options.append(
-            'case when ' ~ annotation_quality.is_true(column) ~ ' then ' ~ annotation_quality.literal(column.name.split('.')[-1])
-            ~ ' when ' ~ value ~ " not in ('', 'false', '0', 'no', 'off') then " ~ annotation_quality.literal(column.name ~ '\n') ~ ' || ' ~ value ~ ' end'
+            'case when ' ~ annotation_quality.is_true(column) ~ ' then ' ~ annotation_quality.literal(own | join('.') or column.name)
+            ~ ' when ' ~ value ~ " not in ('', 'false', 'f', '0', '0.0', 'no', 'off', 'falsch', 'faux') then " ~ annotation_quality.literal(column.name ~ '\n') ~ ' || ' ~ value ~ ' end'
         ) %}
     {% endfor %}
     {{ return(annotation_quality.computed('concat_ws(chr(10), ' ~ options | join(', ') ~ ')')) }}
@@ -53,6 +58,7 @@
     {% do annotation_quality.stop(
         table.title ~ ': the label could be in ' ~ candidates | map(attribute='name') | join(', ')
         ~ '. Say which by adding a line such as this to the vars:\naq_columns: {label: ' ~ tojson(candidates[0].name) ~ '}'
+        ~ '\nIf each option has a true-or-false column of its own, list them all as the label.'
     ) %}
 {% endmacro %}
 

@@ -62,6 +62,12 @@
 {% endmacro %}
 
 
+{# An id or a name. macOS writes accents as separate characters, which must not make one worker two. #}
+{% macro as_name(column) %}
+    {{ return(annotation_quality.nfc(annotation_quality.as_text(column)) if column else annotation_quality.as_text(none)) }}
+{% endmacro %}
+
+
 {# The rows of an optional input, as text in our columns; no rows when it is not named. #}
 {% macro optional_input(input, required, optional) %}
     {% set aliases = {'task_id': ['task'], 'worker_id': ['worker']} %}
@@ -72,7 +78,7 @@
             {% if name in required and not column %}
                 {% do annotation_quality.stop_for_missing(table, name, 'Rename the right one to ' ~ name ~ '.') %}
             {% endif %}
-            {{ annotation_quality.as_text(column) }} as {{ name }}{{ ',' if not loop.last }}
+            {{ annotation_quality.as_name(column) }} as {{ name }}{{ ',' if not loop.last }}
         {% endfor %}
         from {{ table.from }} as given
         {{ 'union all' if not loop.last }}

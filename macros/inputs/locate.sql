@@ -75,10 +75,10 @@
             {% for path in found.parquet %} {% do paths.append(annotation_quality.literal(path)) %} {% endfor %}
             {% do tables.append({
                 'title': input ~ ' (' ~ found.path ~ ')',
-                'from': 'read_parquet([' ~ paths | join(', ') ~ '])' if found.parquet
+                'from': 'read_parquet([' ~ paths | join(', ') ~ "], hive_types_autocast = false, filename = 'aq_file')" if found.parquet
                     else '(select * from ' ~ files ~ ' where description is null and table_key = ' ~ found.table_key ~ ')',
                 'columns': columns,
-                'file': annotation_quality.literal(found.path) if found.parquet else 'file',
+                'file': 'aq_file' if found.parquet else 'file',
                 'row_id': none if found.parquet else 'row_id',
             }) %}
         {% endif %}

@@ -3,7 +3,7 @@
     reads the same spellings the same way. A time without a zone is UTC; one that cannot be read is NULL.
 #}
 
-{% macro numeric_date_pattern() %} {{ return('^([0-9]{1,2})[-/]([0-9]{1,2})[-/]([0-9]{4}|[0-9]{2})(?:[ ,tT]|$)') }} {% endmacro %}
+{% macro numeric_date_pattern() %} {{ return('^([0-9]{1,2})[-/]([0-9]{1,2})[-/]([0-9]{4}|[0-9]{2})(?:[^0-9]|$)') }} {% endmacro %}
 
 
 {% macro extracted(text, pattern, group=1) %}
@@ -19,11 +19,12 @@
     {% if not column %} {{ return('cast(null as timestamp)') }} {% endif %}
     {% if annotation_quality.is_typed_time(column) %} {{ return(annotation_quality.utc_time(column.sql, column.type)) }} {% endif %}
     {% set text = annotation_quality.as_text(column) %}
+    {% set words = 'translate(lower(' ~ text ~ "), '\u00a0\u202f\u2212', '  -')" %}
     case
         when {{ text }} is null then null
         when {{ annotation_quality.extracted(text, '^[12][0-9]{3}-[0-9]{2}-[0-9]{2}(?:[T ][0-9]{2}:[0-9]{2}:[0-9]{2}(?:[.][0-9]+)?)?$', 0) }} is not null
         then try_cast({{ text }} as timestamp)
-        else {{ annotation_quality.time_at(annotation_quality.written_seconds('lower(' ~ text ~ ')', is_day_first)) }}
+        else {{ annotation_quality.time_at(annotation_quality.written_seconds(words, is_day_first)) }}
     end
 {% endmacro %}
 
@@ -70,7 +71,7 @@
 
 
 {% macro clock_seconds(text) %}
-    {% set pattern = '[ t]([01]?[0-9]|2[0-3]):([0-5][0-9])(?::([0-5][0-9](?:[.,][0-9]+)?))? ?(?:([ap])[.]?m)?' %}
+    {% set pattern = '[ t]([01]?[0-9]|2[0-3]):([0-5][0-9])(?::([0-5][0-9](?:[.,][0-9]+)?))? *(?:([ap])[.]?m)?' %}
     {% set hour = 'cast(' ~ annotation_quality.extracted(text, pattern) ~ ' as integer)' %}
     case
         when instr({{ text }}, ':') = 0 and {{ annotation_quality.extracted(text, '[0-9]t[0-9]|[0-9] ?[ap]m|[0-9]{2} [0-9]{1,2}[.h][0-9]', 0) }} is null then 0
@@ -87,8 +88,8 @@
         'z': 0, 'utc': 0, 'gmt': 0, 'pst': -8, 'pdt': -7, 'mst': -7, 'mdt': -6, 'cst': -6, 'cdt': -5, 'est': -5, 'edt': -4,
         'bst': 1, 'cet': 1, 'cest': 2, 'eet': 2, 'eest': 3, 'msk': 3, 'jst': 9,
     } %}
-    {% set clock = '[0-9]:[0-9]{2}(?::[0-9]{2}(?:[.,][0-9]+)?)? ?(?:[ap][.]?m[.]?)? ?' %}
-    {% set offset = clock ~ '(?:utc|gmt)?([-+])([0-9]{1,2}):?([0-9]{2})?(?: |$)' %}
+    {% set clock = '[0-9]:[0-9]{2}(?::[0-9]{2}(?:[.,][0-9]+)?)? *(?:[ap][.]?m[.]?)? *[(]?' %}
+    {% set offset = clock ~ '(?:utc|gmt)?([-+])([0-9]{1,2}):?([0-9]{2})?(?:[^0-9:]|$)' %}
     case
         when {{ annotation_quality.extracted(text, offset) }} is not null
         then
@@ -97,7 +98,7 @@
                 + coalesce(cast({{ annotation_quality.extracted(text, offset, 3) }} as integer), 0)
             )
         else
-            case coalesce({{ annotation_quality.extracted(text, clock ~ '([a-z/_]*)') }}, 'utc')
+            case coalesce({{ annotation_quality.extracted(text, clock ~ '([-+a-z/_]*)') }}, 'utc')
                 {% for name, offset_hours in hours.items() %} when '{{ name }}' then {{ 3600 * offset_hours }} {% endfor %}
             end
     end

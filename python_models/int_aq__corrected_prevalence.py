@@ -1,7 +1,7 @@
 """Each class's share of all tasks, corrected for the errors of verdicts by the random expert sample.
 
-The share is the sum, over verdicts, of the verdict's share of all tasks times the class's share of the audited
-tasks with that verdict. Both parts are resampled, so the interval includes the sampling of tasks.
+The share is the sum, over verdicts, of the verdict's share of all tasks times the class's share of the
+audited tasks with that verdict. Both parts are resampled, so the interval includes the sampling of tasks.
 """
 
 from typing import Any
@@ -14,16 +14,22 @@ COLUMNS = {"period_key": "integer", "label_key": "integer", "n": "bigint"} | dic
 )
 
 
-def corrected(tasks: pd.DataFrame, classes: pd.Series, confidence: float, samples: int, seed: int) -> pd.DataFrame:
+def corrected(
+    tasks: pd.DataFrame, classes: pd.Series, confidence: float, samples: int, seed: int
+) -> pd.DataFrame:
     """`tasks` counts one period's tasks by verdict_key and audit_key, which is NULL when unaudited."""
     audited = tasks.dropna(subset="audit_key").sort_values(["verdict_key", "audit_key"])
     labels = np.unique(np.concatenate([classes, audited["audit_key"].to_numpy(int)]))
     k, generator = len(labels), np.random.default_rng(seed)
-    verdicts, experts = (np.searchsorted(labels, audited[name].to_numpy(int)) for name in ("verdict_key", "audit_key"))
+    verdicts, experts = (
+        np.searchsorted(labels, audited[name].to_numpy(int)) for name in ("verdict_key", "audit_key")
+    )
 
     def draws(counts: Any, imagined: float = 0.0) -> Any:
         """Column 0 is the data. Imagined tasks (Jeffreys' halves) join only the resamples."""
-        return np.column_stack([counts, generator.standard_gamma(counts[:, None] + imagined, (len(counts), samples))])
+        return np.column_stack(
+            [counts, generator.standard_gamma(counts[:, None] + imagined, (len(counts), samples))]
+        )
 
     sizes = draws(np.bincount(np.searchsorted(labels, tasks["verdict_key"]), tasks["n_tasks"], k), 1 / k)
     cells = draws(audited["n_tasks"].to_numpy(float))
@@ -49,7 +55,9 @@ def model(dbt: Any, session: Any) -> Any:
     given = dbt.collect(settings).iloc[0]
     options = float(given["confidence"]), int(given["bootstrap_samples"]), int(given["seed"])
     audited = dbt.collect(patterns.filter("label_key = verdict_key and is_period_audited"))
-    tasks = audited.groupby(["period_key", "verdict_key", "audit_key"], dropna=False, as_index=False)["n_tasks"].sum()
+    tasks = audited.groupby(["period_key", "verdict_key", "audit_key"], dropna=False, as_index=False)[
+        "n_tasks"
+    ].sum()
     labels = dbt.collect(classes).groupby("period_key")["label_key"]
     found = [
         corrected(rows, labels.get_group(period), *options).assign(period_key=period)

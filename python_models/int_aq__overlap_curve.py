@@ -5,6 +5,7 @@ With too few, more are foreseen by a Polya urn that starts from the real ones: a
 goes on splitting them, so hard tasks level the curve off. Ties are shared.
 """
 
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -22,29 +23,29 @@ MIN_MEASURED_TASKS = 30
 # Tasks with extra votes are often the hard ones, so a row is measured only when most tasks have enough.
 MIN_MEASURED_SHARE = 0.8
 SHAPES_PER_STEP = 500
+NUDGE = 0.01
+NUDGES = 1 - NUDGE * np.array([[0, 0], [1, 0], [0, 1]])
 DRAWN = np.arange(MAX_VOTES + 1)
 # A tie of d rivals is won 1 / (d + 1) of the time, which is the integral of y^d from 0 to 1.
 NODES, NODE_WEIGHTS = np.polynomial.legendre.leggauss(8)
 
 
 def product(first: Floats, second: Floats) -> Floats:
-    """Of polynomials along the last axis, up to MAX_VOTES."""
-    shifts = DRAWN[None, :] - DRAWN[:, None]
-    return np.asarray(first @ np.where(shifts >= 0, second[..., shifts], 0))
+    """Of polynomials along the first axis, up to MAX_VOTES."""
+    return np.stack([(first[: n + 1] * second[n::-1]).sum(0) for n in DRAWN])
 
 
 def win_chances(ways: Floats) -> Floats:
-    """ways[shape, label, i] weighs a draw with i votes for the label; label 0 is true. Gives [shape, votes]."""
-    own = DRAWN[1:, None, None]
-    kept = ((own > DRAWN) + (own == DRAWN) * (NODES[:, None] + 1) / 2).reshape(-1, len(DRAWN))
-    winning = (ways[:, 0, None, :] * np.repeat(DRAWN[1:, None] == DRAWN, len(NODES), 0)).astype(float)
-    total = ways[:, 0, None, :]
-    for rival in ways.transpose(1, 0, 2)[1:]:
-        total = product(total, rival)
-        limited = rival[:, None, :] * kept
-        winning = sum((np.pad(winning[..., : len(DRAWN) - i], ((0, 0), (0, 0), (i, 0))) * limited[..., i, None] for i in DRAWN), np.zeros(1))
-    won = np.tile(NODE_WEIGHTS / 2, MAX_VOTES) @ winning
-    return np.asarray(won / np.maximum(total[:, 0], 1e-300))[:, 1:]
+    """ways[shape, label, i] weighs a draw of i votes for a label; label 0 is true. Gives [shape, votes]."""
+    true, *rivals = ways.transpose(1, 2, 0)
+    won = np.zeros(true.shape)
+    for own in DRAWN[1:]:
+        # Per node y: a rival's draws count in full below `own` votes, times y at a tie, and not above.
+        drawn = DRAWN[:, None, None]
+        kept = (drawn < own) + (drawn == own) * (NODES + 1) / 2
+        unbeaten = reduce(product, (rival[..., None] * kept for rival in rivals)) @ NODE_WEIGHTS / 2
+        won[own:] += true[own] * unbeaten[:-own]
+    return np.asarray(won / np.maximum(reduce(product, rivals, true), 1e-300))[1:].T
 
 
 def subset_ways(counts: Floats) -> Floats:
@@ -58,35 +59,46 @@ def urn_ways(counts: Floats, prior: Floats) -> Floats:
     return np.asarray(steps.cumprod(-1) * (added >= 0))
 
 
-def urn_prior(counts: Floats, weights: Floats) -> Floats:
-    """A Dirichlet prior with the tasks' mean share of right votes, and their spread beyond chance."""
+def urn_moments(counts: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """The mean share of right votes and their correlation within a task, and each shape's pull on the two."""
     right, size = counts[:, 0], counts.sum(1)
-    mean = (weights @ (right / size) + 0.5) / (weights.sum() + 1)
-    shared = weights * (size > 1)
-    both_right = shared @ (right * (right - 1) / np.maximum(size * (size - 1), 1))
-    shared_mean = shared @ (right / size) / max(shared.sum(), 1e-9)
-    spread = both_right / max(shared.sum(), 1e-9) - shared_mean**2
-    strength = 1 / np.clip(spread / max(shared_mean * (1 - shared_mean), 1e-9), 1e-3, 0.999) - 1
+    share, both_right = right / size, right * (right - 1) / np.maximum(size * (size - 1), 1)
+    mean = (weights @ share + 0.5) / (weights.sum() + 1)
+    shared = (size > 1) / max(weights @ (size > 1), 1e-9)
+    first, second = weights @ (shared * share), weights @ (shared * both_right)
+    spread = max(first * (1 - first), 1e-9)
+    correlation = (second - first**2) / spread
+    pull = both_right - second - (share - first) * (2 * first + correlation * (1 - 2 * first))
+    pulls = np.column_stack([share - mean, pull * shared * weights.sum() / spread])
+    return np.array([mean, np.clip(correlation, 1e-3, 0.999)]), pulls
+
+
+def urn_chances(counts: Floats, mean: float, correlation: float) -> Floats:
     rivals = counts.shape[1] - 1
-    return np.asarray(strength * np.array([mean] + [(1 - mean) / max(rivals, 1)] * rivals))
+    prior = (1 / correlation - 1) * np.array([mean] + [(1 - mean) / rivals] * rivals)
+    return win_chances(urn_ways(counts, prior))
 
 
 def curve(counts: Floats, weights: Floats, is_audited: bool) -> pd.DataFrame:
     """counts[shape] is a task's votes for the true label, then for its rivals."""
-    prior = urn_prior(counts, weights)
+    moments, pulls = urn_moments(counts, weights)
     has_enough = counts.sum(1)[:, None] >= DRAWN[1:]
-    chances = np.empty(has_enough.shape)
+    chances, slopes = np.empty(has_enough.shape), np.zeros((2, MAX_VOTES))
     for start in range(0, len(counts), SHAPES_PER_STEP):
         step = slice(start, start + SHAPES_PER_STEP)
         chances[step] = win_chances(subset_ways(counts[step]))
         if not has_enough[step].all():
-            chances[step] = np.where(has_enough[step], chances[step], win_chances(urn_ways(counts[step], prior)))
+            foreseen, *nudged = (urn_chances(counts[step], *(moments * scale)) for scale in NUDGES)
+            chances[step] = np.where(has_enough[step], chances[step], foreseen)
+            slopes += weights[step] @ ((foreseen - nudged) * ~has_enough[step]) / (NUDGE * moments[:, None])
     enough = weights @ has_enough
     is_measured = is_audited & (enough >= max(MIN_MEASURED_TASKS, MIN_MEASURED_SHARE * weights.sum()))
     used = weights[:, None] * (has_enough | ~is_measured)
     n = used.sum(0)
     value = (used * chances).sum(0) / n
-    variance = (used * (chances - value) ** 2).sum(0) / n
+    # The urn is fitted to these same tasks, so each also moves a modelled row through it (the delta method).
+    deviations = chances - value + pulls @ slopes / n * ~is_measured
+    variance = (used * deviations**2).sum(0) / n
     columns = {"n_votes": DRAWN[1:], "is_measured": is_measured, "n": n, "value": value.clip(0, 1)}
     return pd.DataFrame(columns | {"variance": variance})
 
@@ -107,7 +119,7 @@ def shapes(patterns: pd.DataFrame) -> tuple[Floats, Floats]:
     tasks = patterns.groupby("unit_key")[["n_tasks", "n_true"]].first().to_numpy(float)
     distinct, index = np.unique(np.vstack([counts, overruled]), axis=0, return_inverse=True)
     weights = np.bincount(index.ravel(), np.append(tasks[:, 1], tasks[:, 0] - tasks[:, 1]))
-    return distinct[weights > 1e-9], weights[weights > 1e-9]
+    return distinct[weights > 1e-9], weights[weights > 1e-9].astype(float)
 
 
 def model(dbt: Any, session: Any) -> Any:

@@ -63,7 +63,7 @@ select
             when n_judged < 20 then 'Only ' || cast(n_judged as bigint) || ' of their answers can be checked.'
             when coalesce(usual_informedness, 0) < 0.2 then 'Answers in this project agree or vary too little to judge anyone.'
             else
-                case action when 'remove' then 'No better than guessing or one fixed answer: about ' when 'needs_evidence' then 'Too uncertain: about ' else 'About ' end
+                case action when 'remove' then 'Cannot be told from guessing or one fixed answer: about ' when 'needs_evidence' then 'Too uncertain: about ' else 'About ' end
                 || {{ percent % 'accuracy' }} || '% right on ' || cast(n_judged as bigint) || ' answers, where the median worker has '
                 || {{ percent % 'usual_accuracy' }} || '%.'
         end,

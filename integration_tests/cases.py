@@ -7,16 +7,9 @@ from textwrap import dedent
 import numpy as np
 import pandas as pd
 
-MARTS = [
-    "aq_scorecard",
-    "aq_metrics",
-    "aq_confusion",
-    "aq_credibility",
-    "aq_tasks",
-    "aq_workers",
-    "aq_gates",
-    "aq_input_report",
-]
+from harness import ROOT
+
+MARTS = sorted(path.stem for path in (ROOT / "models" / "marts").glob("*.sql"))
 
 
 def csv(text: str) -> pd.DataFrame:
@@ -87,8 +80,25 @@ RANDOM_PROJECTS = {
     "unused_class": random_project(6, [0.5, 0.3, 0.2], (1, 4)),
 }
 RANDOM_CLASSES = {"unused_class": list("abcz")}
+
+# One more project has a model judge that skips some tasks, and an uneven scale that is not alphabetical.
+SCALE = {"c": 1, "a": 2, "z": 2.5, "d": 10, "b": 11}
+SCALE_ANSWERS, SCALE_EXPERTS = random_project(8, [0.4, 0.3, 0.2, 0.1], (1, 5))
+MODEL_VOTES = (
+    SCALE_ANSWERS.drop_duplicates("task_id").iloc[10:150].assign(worker_id="llm", worker_kind="model")
+)
+MODEL_VOTES.loc[MODEL_VOTES.index[::4], "label"] = "a"
+
 RANDOM_INPUTS = {
-    "aq_annotations": projects({name: answers for name, (answers, _) in RANDOM_PROJECTS.items()}),
-    "aq_expert_labels": projects({name: labels for name, (_, labels) in RANDOM_PROJECTS.items()}),
-    "aq_labels": projects({name: declared(labels) for name, labels in RANDOM_CLASSES.items()}),
+    "aq_annotations": projects(
+        {name: answers for name, (answers, _) in RANDOM_PROJECTS.items()}
+        | {"scale": stack(SCALE_ANSWERS, MODEL_VOTES)}
+    ),
+    "aq_expert_labels": projects(
+        {name: labels for name, (_, labels) in RANDOM_PROJECTS.items()} | {"scale": SCALE_EXPERTS}
+    ),
+    "aq_labels": projects(
+        {name: declared(labels) for name, labels in RANDOM_CLASSES.items()}
+        | {"scale": declared(SCALE).assign(position=list(map(str, SCALE.values())))}
+    ),
 }

@@ -19,6 +19,7 @@ from interval_coverage import PROJECTS, SCENARIOS, coverage, simulate_projects, 
 from simulator import Period, crowd, simulate
 
 LOWEST = {"fleiss_kappa": -1.0, "mcc": -1.0, "accuracy": 0.0}
+UNORDERED = dict.fromkeys(["reference_rank", "assigned_rank", "scale_rank"], np.nan)
 
 
 def tally(votes: pd.DataFrame, experts: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -53,7 +54,7 @@ def intervals(inputs: dict[str, pd.DataFrame]) -> Iterator[tuple[str, str, float
     bootstrap = Bootstrap()
     for comparison, rows in inputs.items():
         metrics = agreement_metrics if comparison == "votes" else comparison_metrics
-        for project in groups(rows.assign(comparison=comparison), ["project"]):
+        for project in groups(rows.assign(comparison=comparison, **UNORDERED), ["project"]):
             for metric, _, values, n in metrics(project, bootstrap):
                 if metric in LOWEST:
                     (low,), (high,) = bootstrap.interval(values[None], n, LOWEST[metric])

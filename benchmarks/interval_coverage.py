@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from simulator import Period, crowd, simulate
-from speed import DATABASE, timed_build, write_parquet
+from runner import DATABASE, timed_build, write_parquet
 
 PROJECTS = 2000
 WORKERS = crowd(30, 0.80, 0.95)

@@ -1,26 +1,25 @@
-"""Time `dbt build` on the demo and on a Parquet file of simulated votes.
+"""Time the whole `dbt build` on Parquet files of simulated votes.
 
-PYTHONPATH=integration_tests .venv/bin/python benchmarks/speed.py --votes 1000000
+speed.py peer 1000000 10000000   beside the peer pipeline, checking that the figures agree
+speed.py alone 50000000          with DuckDB's memory limited to 4 GB
+speed.py shapes 1000000          the demo, and the awkward shapes
 """
 
 import argparse
-import json
 import multiprocessing
-import os
-import subprocess
 import sys
 import tempfile
-import time
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import duckdb
+import numpy as np
 import pandas as pd
 
+from runner import DATABASE, ROOT, Cost, timed, timed_build
 from simulator import Period, crowd, simulate
-
-ROOT = Path(__file__).resolve().parents[1]
-DATABASE = "benchmark.duckdb"
 
 
 @dataclass(frozen=True)
@@ -29,78 +28,111 @@ class Shape:
     workers: int
     votes_per_task: int = 5
     classes: int = 4
-    weeks: int = 12
-
-
-@dataclass(frozen=True)
-class Cost:
-    seconds: float
-    peak_gib: float
+    periods: int = 12
+    period_days: int = 7
+    projects: int = 1
 
 
 def usual_shape(votes: int) -> Shape:
     return Shape(votes, workers=max(votes // 2000, 5))
 
 
-def generate(shape: Shape) -> pd.DataFrame:
-    shares = {f"class_{number}": 1 / number for number in range(1, shape.classes + 1)}
-    tasks = shape.votes // shape.votes_per_task
-    pool = crowd(shape.workers, 0.7, 0.95)
-    weeks = [
-        Period(pool, (tasks + week) // shape.weeks, shape.votes_per_task, shares)
-        for week in range(shape.weeks)
-    ]
-    return simulate(weeks).annotations
-
-
-def write_parquet(rows: pd.DataFrame, path: Path) -> None:
-    with duckdb.connect() as connection:
-        connection.from_df(rows).write_parquet(str(path))
+def awkward_shapes(votes: int) -> dict[str, Shape]:
+    usual = usual_shape(votes)
+    return {
+        "usual shape": usual,
+        "1,000 classes": replace(usual, classes=1000),
+        "200,000 workers": replace(usual, workers=200_000),
+        "500 votes a task": replace(usual, votes_per_task=500, workers=max(usual.workers, 2000)),
+        "300 projects": replace(usual, projects=300, workers=20),
+        "365 daily periods": replace(usual, periods=365, period_days=1),
+    }
 
 
 def write_votes(shape: Shape, path: Path) -> None:
-    write_parquet(generate(shape), path)
+    """Period by period, so that 50,000,000 votes need not fit in memory."""
+    shares = {f"class_{number}": 1 / number for number in range(1, shape.classes + 1)}
+    pool = crowd(shape.workers, 0.7, 0.95)
+    with duckdb.connect(path.with_suffix(".duckdb")) as connection:
+        connection.execute("create table votes (project text, task_id text, worker_id text, label text, submitted_at timestamp)")
+        for index in range(shape.periods):
+            tasks = (shape.votes // shape.votes_per_task + index) // shape.periods
+            start = str(np.datetime64("2026-01-05") + index * shape.period_days)
+            period = Period(pool, tasks, shape.votes_per_task, shares)
+            rows = simulate([period], seed=index, start=start, period_days=shape.period_days).annotations
+            connection.from_df(rows).project(
+                f"'project_' || task_id[2:]::integer % {shape.projects}, 'p{index}_' || task_id, worker_id, label, submitted_at"
+            ).insert_into("votes")
+        connection.table("votes").order("submitted_at").write_parquet(str(path))
+    path.with_suffix(".duckdb").unlink()
 
 
-def timed_build(directory: Path, **variables: object) -> Cost:
-    """One cold `dbt build`, which leaves its database, logs and compiled files in `directory`."""
-    command = [
-        str(Path(sys.executable).with_name("dbt")),
-        "build",
-        "--vars",
-        json.dumps(variables, default=str),
-    ]
-    command += ["--target-path", str(directory / "target"), "--log-path", str(directory / "logs")]
-    environment = os.environ | {"AQ_DATABASE": str(directory / DATABASE), "DO_NOT_TRACK": "1"}
-    with tempfile.TemporaryFile("w+") as output:
-        start = time.perf_counter()
-        with subprocess.Popen(command, cwd=ROOT, env=environment, stdout=output, stderr=output) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        if status:
-            output.seek(0)
-            raise SystemExit(f"dbt build failed:\n{output.read()}")
-    # macOS counts bytes, Linux kibibytes.
-    return Cost(seconds, usage.ru_maxrss / 2 ** (30 if sys.platform == "darwin" else 20))
-
-
-def report(title: str, cost: Cost) -> None:
-    print(f"{title:<30}{cost.seconds:7.1f} s{cost.peak_gib:7.2f} GiB at peak", flush=True)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--votes", type=int, default=1_000_000)
-    shape = usual_shape(parser.parse_args().votes)
-
-    with tempfile.TemporaryDirectory() as name:
-        report("demo", timed_build(Path(name)))
+@contextmanager
+def votes_file(shape: Shape) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as name:
         path = Path(name, "votes.parquet")
         # Generated in another process, since a child's peak memory starts at its parent's.
         with multiprocessing.Pool(1) as pool:
             pool.apply(write_votes, (shape, path))
-        report(f"{shape.votes:,} simulated votes", timed_build(Path(name), aq_annotations=path))
+        yield path
+
+
+def report(title: str, cost: Cost, remark: str = "") -> None:
+    print(f"{title:<36}{cost.seconds:7.1f} s{cost.peak_gib:7.2f} GiB at peak  {remark}", flush=True)
+
+
+def check_agreement(directory: Path) -> float:
+    """Raises unless the figures are the peer's. Gives the share of best labels that equal its Dawid-Skene's."""
+    theirs = pd.read_pickle(directory / "figures.pickle")
+    with duckdb.connect(directory / DATABASE, read_only=True) as marts:
+        metrics = marts.sql("from aq_metrics where period = 'all' and value is not null").df().set_index("metric")
+        workers = marts.sql("from aq_workers where period = 'all'").df().set_index("worker_id")
+        tasks = marts.sql("select task_id, verdict, best_label from aq_tasks").df().set_index("task_id")
+    for name in ("accuracy", "macro_f1", "fleiss_kappa", "consistency"):
+        np.testing.assert_allclose(metrics["value"][name], theirs[name], rtol=0, atol=1e-9, err_msg=name)
+    np.testing.assert_allclose(workers["mv_mcc"], theirs["mv_mcc"][workers.index], rtol=0, atol=1e-9)
+    np.testing.assert_array_equal(tasks["verdict"], theirs["verdict"][tasks.index])
+    return float((tasks["best_label"] == theirs["best_label"][tasks.index]).mean())
+
+
+def write_ties(directory: Path) -> None:
+    with duckdb.connect(directory / DATABASE, read_only=True) as marts:
+        marts.sql("select task_id, verdict from aq_tasks where is_tie").write_parquet(str(directory / "ties.parquet"))
+
+
+def beside_peer(votes: int) -> None:
+    with votes_file(usual_shape(votes)) as path, multiprocessing.Pool(1) as pool:
+        ours = timed_build(path.parent, aq_annotations=path)
+        report(f"{votes:,} votes, dbt build", ours)
+        pool.apply(write_ties, (path.parent,))
+        files = [path, path.with_name("ties.parquet"), path.with_name("figures.pickle")]
+        theirs = timed([sys.executable, str(ROOT / "benchmarks" / "peer.py"), *map(str, files)])
+        report(f"{votes:,} votes, peer", theirs, f"{theirs.seconds / ours.seconds:.1f} times as long")
+        print(f"  The figures agree to 1e-9, and {pool.apply(check_agreement, (path.parent,)):.2%} of best labels.")
+
+
+def alone(votes: int) -> None:
+    with votes_file(usual_shape(votes)) as path:
+        report(f"{votes:,} votes, 4 GB for DuckDB", timed_build(path.parent, "4GB", aq_annotations=path))
+
+
+def shapes(votes: int) -> None:
+    with tempfile.TemporaryDirectory() as name:
+        report("demo", timed_build(Path(name)))
+    for title, shape in awkward_shapes(votes).items():
+        with votes_file(shape) as path:
+            period = "day" if shape.period_days == 1 else "week"
+            report(title, timed_build(path.parent, aq_annotations=path, aq_period=period))
+
+
+def main() -> None:
+    modes = {"peer": beside_peer, "alone": alone, "shapes": shapes}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("mode", choices=modes)
+    parser.add_argument("votes", type=int, nargs="+")
+    arguments = parser.parse_args()
+    for votes in arguments.votes:
+        modes[arguments.mode](votes)
 
 
 if __name__ == "__main__":

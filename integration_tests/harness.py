@@ -74,25 +74,28 @@ class Build:
         return self
 
 
-def run_dbt(directory: Path, arguments: Sequence[str], project: Path = ROOT) -> Build:
-    """Runs dbt from `project`, with the database, target and logs under `directory`."""
-    directory = directory.resolve()
+def started_dbt(directory: Path, arguments: Sequence[str], project: Path = ROOT) -> "subprocess.Popen[str]":
+    """Starts dbt from `project`, with the database, target and logs under `directory`."""
     environment = {
         **os.environ,
         "AQ_DATABASE": str(directory / "annotation_quality.duckdb"),
         "DBT_TARGET_PATH": str(directory / "target"),
         "DO_NOT_TRACK": "1",
     }
-    done = subprocess.run(
+    return subprocess.Popen(
         [str(DBT), *arguments, "--no-use-colors", "--log-path", str(directory / "logs")],
         cwd=project,
         env=environment,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         encoding="utf-8",
-        check=False,
     )
-    return Build(done.returncode, done.stdout, directory)
+
+
+def run_dbt(directory: Path, arguments: Sequence[str], project: Path = ROOT) -> Build:
+    with started_dbt(directory.resolve(), arguments, project) as process:
+        output, _ = process.communicate()
+    return Build(process.returncode, output, directory.resolve())
 
 
 def build(directory: Path, command: Sequence[str] = ("build",), **variables: object) -> Build:

@@ -135,6 +135,7 @@ class Project:
 
 def stated(built: Build, project: str, comparison: str, period: str) -> Scores:
     rows = built.rows("aq_metrics", project=project, comparison=comparison, period=period)
+    rows = rows[rows["metric"] != "corrected_prevalence"]  # no peer has it; test_decisions.py derives it
     return {(r.metric, None if pd.isna(r.label) else r.label): r.value for r in rows.itertuples()}
 
 

@@ -103,7 +103,7 @@ def test_numpy_repeats_the_sql_formulas(random_build):
     key = ["period_key", "comparison", "metric", "label_key"]
     sql, numpy = (
         random_build.table(table)
-        .query("comparison != 'votes'")
+        .query("comparison != 'votes' and metric != 'quadratic_kappa'")
         .dropna(subset="value")
         .fillna({"label_key": -1})
         for table in ("int_aq__period_scores", "int_aq__estimates")

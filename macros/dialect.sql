@@ -22,6 +22,12 @@
 {% macro nfc(text) %} {{ return(adapter.dispatch('nfc', 'annotation_quality')(text)) }} {% endmacro %}
 {% macro default__nfc(text) %} {{ return('nfc_normalize(' ~ text ~ ')') }} {% endmacro %}
 
+{# Composed, and without spaces of any width around it. Plain text, the usual case, skips the slow functions. #}
+{% macro trimmed_nfc(text) %} {{ return(adapter.dispatch('trimmed_nfc', 'annotation_quality')(text)) }} {% endmacro %}
+{% macro default__trimmed_nfc(text) %}
+    {{ return("case when strlen({0}) = length({0}) and {0} not like ' %' and {0} not like '% ' then {0} else nfc_normalize(trim({0})) end".format(text)) }}
+{% endmacro %}
+
 {# In a select list: one row per line of the text. #}
 {% macro each_line(text) %} {{ return(adapter.dispatch('each_line', 'annotation_quality')(text)) }} {% endmacro %}
 {% macro default__each_line(text) %} {{ return('unnest(string_split(' ~ text ~ ', chr(10)))') }} {% endmacro %}
@@ -66,4 +72,14 @@
         {%- endfor %}
     ) as constants ({{ types | join(', ') }})
     {{ 'where false' if not rows }}
+{% endmacro %}
+
+{% macro check_engine() %} {% do adapter.dispatch('check_engine', 'annotation_quality')() %} {% endmacro %}
+{% macro default__check_engine() %}
+    {% if target.type != 'duckdb' %}
+        {% do annotation_quality.stop(
+            'The package needs Python models and one of the SQL dialects that it knows, DuckDB or Spark, but the target is ' ~ target.type
+            ~ '. Export the table to Parquet and build it on DuckDB.'
+        ) %}
+    {% endif %}
 {% endmacro %}

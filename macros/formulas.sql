@@ -54,10 +54,6 @@
 {% macro joint_arm(first, second) -%} sqrt(power({{ first }}, 2) + power({{ second }}, 2)) {%- endmacro %}
 
 
-{# Deals whole tasks into blocks, which bound the memory of a Python model. #}
-{% macro block_of(task_key) -%} cast(floor({{ task_key }} / 250000) as bigint) {%- endmacro %}
-
-
 {# Joins each row to its own period and to 'all'. `scope_key` is then the period to count it in. #}
 {% macro in_own_period_and_all(rows) -%}
     (

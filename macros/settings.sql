@@ -81,6 +81,7 @@
 
 
 {% macro check_settings() %}
+    {% do annotation_quality.check_engine() %}
     {% set known = annotation_quality.setting_rules() %}
     {% set project_vars = adapter.config.vars.to_dict() %}
     {% set given = project_vars | list + (project_vars.get('annotation_quality') or {}) | list + adapter.config.cli_vars | list %}

@@ -30,4 +30,5 @@ def posterior(evidence: pd.DataFrame) -> pd.DataFrame:
 
 def model(dbt: Any, session: Any) -> Any:
     evidence = dbt.ref("int_aq__label_evidence")
-    return dbt.table(session, dbt.blocks(evidence).map(posterior), COLUMNS)
+    tasks = dbt.ref("stg_aq__tasks")
+    return dbt.table(session, dbt.blocks(evidence, tasks).map(posterior), COLUMNS)

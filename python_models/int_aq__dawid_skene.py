@@ -9,6 +9,7 @@ The result has a row per task and a row per worker, since a dbt model returns on
 """
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -31,6 +32,7 @@ TOLERANCE = 1e-4
 MAX_CANDIDATES = 12
 OTHER = 8191
 BASE = OTHER + 1
+CELLS_PER_BATCH = 1_000_000
 
 
 def exact(values: Floats) -> Floats:
@@ -38,94 +40,84 @@ def exact(values: Floats) -> Floats:
     return np.asarray(np.rint(values * 2.0**24) / 2.0**24)
 
 
-def starts_of(sizes: Ints) -> Ints:
-    return np.asarray(sizes.cumsum() - sizes)
-
-
-def runs(firsts: Ints, sizes: Ints) -> Ints:
-    """The ranges from each first, joined."""
-    return np.asarray(np.repeat(firsts - starts_of(sizes), sizes) + np.arange(sizes.sum()))
-
-
-def softmax(logs: Floats, sizes: Ints) -> Floats:
-    """Over consecutive runs. Runs of one length, the usual case, take a faster path."""
-    if len(sizes) and sizes.min() == sizes.max():
-        columns = np.ascontiguousarray(logs.reshape(-1, sizes[0]).T)
-        weights = np.exp(columns - columns.max(0))
-        return np.asarray((weights / weights.sum(0)).T.ravel())
-    starts = starts_of(sizes)
-    weights = np.exp(logs - np.repeat(np.maximum.reduceat(logs, starts), sizes))
-    return np.asarray(weights / np.repeat(np.add.reduceat(weights, starts), sizes))
+def softmax(logs: Floats) -> Floats:
+    """Over the candidates, which are the last axis but one."""
+    weights = np.exp(logs - logs.max(-2, keepdims=True))
+    return np.asarray(weights / weights.sum(-2, keepdims=True))
 
 
 @dataclass(frozen=True)
-class Block:
-    """Tasks, their candidate classes, and a pair for each vote and candidate of its task."""
+class Batch:
+    """Tasks with the same numbers of votes and of candidate classes, so that each step is one array operation."""
 
     task_keys: Ints
     verdicts: Ints
-    widths: Ints
-    classes: Ints  # per candidate
-    class_keys: Ints  # per candidate: project and class
-    first_guess: NDArray[np.float32]  # per candidate: its share of the votes
-    teaches: NDArray[np.bool_]  # per candidate: a lone, unchecked vote says nothing about its worker
-    vote_widths: Ints
-    pair_candidates: Ints
-    pair_cells: Ints
-    cells: Ints  # worker, given class and true class; later, places in the list of all cells
+    teaches: bool  # a lone, unchecked vote says nothing about its worker
+    classes: Ints  # [candidate, task]
+    class_keys: Ints  # [candidate, task]
+    vote_cells: Ints  # [vote, candidate, task]: a place in `cells`
+    cells: Ints  # keys of worker, given class and true class; later, places in the list of all cells
+    is_right: NDArray[np.bool_]  # per cell
 
 
-def candidates(tasks: pd.DataFrame, vote_tasks: Ints, given: Ints) -> tuple[Ints, Ints, Floats]:
-    """Each task's number of candidates, and each candidate's class and share of the votes."""
-    n_classes, anchors = tasks["n_classes"].to_numpy(), tasks["anchor_class"].to_numpy()
-    is_listed = (n_classes > MAX_CANDIDATES) & (anchors < 0)
-    is_open = is_listed[vote_tasks]
-    keys, counts = np.unique(vote_tasks[is_open].astype(np.int64) * BASE + given[is_open], return_counts=True)
-    voted = pd.DataFrame({"task": keys // BASE, "label": keys % BASE, "n": counts})
-    voted = voted.sort_values(["task", "n"], ascending=[True, False], kind="stable").groupby("task").head(MAX_CANDIDATES)
-    n_voted = np.bincount(voted["task"], minlength=len(tasks))
-
-    widths = np.where(anchors >= 0, 1, np.where(is_listed, n_voted + 1, n_classes))
-    starts = starts_of(widths)
-    classes = runs(np.maximum(anchors, 0), widths)
-    is_plain = ~is_open & (anchors < 0)[vote_tasks]
-    votes = np.bincount(starts[vote_tasks[is_plain]] + given[is_plain], minlength=len(classes))
-    listed = runs(starts, n_voted)
-    classes[listed], votes[listed] = voted["label"], voted["n"]
-    classes[(starts + n_voted)[is_listed]] = OTHER
-    votes[starts[anchors >= 0]] = 1
-    return widths, classes, votes / np.repeat(np.add.reduceat(votes, starts), widths)
+def most_voted(given: Ints) -> Ints:
+    """[vote, task] to [candidate, task]: each task's labels, the most voted first, padded with OTHER."""
+    keys, counts = np.unique(np.arange(given.shape[1]) * BASE + given, return_counts=True)
+    keys = keys[np.lexsort((-counts, keys // BASE))]
+    places = np.arange(len(keys)) - np.searchsorted(keys // BASE, keys // BASE)
+    labels = np.full((MAX_CANDIDATES + 1, given.shape[1]), OTHER)
+    is_kept = places < MAX_CANDIDATES
+    labels[places[is_kept], keys[is_kept] // BASE] = keys[is_kept] % BASE
+    return labels
 
 
-def prepare(rows: pd.DataFrame) -> Block:
-    is_task = rows["worker_key"].to_numpy() < 0
-    tasks = rows[is_task]
-    task_keys = tasks["task_key"].to_numpy()
-    place = np.zeros(task_keys.max() - task_keys.min() + 1, np.int32)
-    place[task_keys - task_keys.min()] = np.arange(len(tasks))
-    vote_tasks = place[rows["task_key"].to_numpy()[~is_task] - task_keys.min()]
-    workers, given = (rows[name].to_numpy()[~is_task] for name in ("worker_key", "given_class"))
-
-    widths, classes, shares = candidates(tasks, vote_tasks, given)
-    vote_widths = widths[vote_tasks]
-    pair_candidates = runs(starts_of(widths)[vote_tasks], vote_widths)
-    answers = np.repeat((workers.astype(np.int64) * BASE + given) * BASE, vote_widths)
-    pair_cells, cells = pd.factorize(answers + classes[pair_candidates])
-    teaches = (np.bincount(vote_tasks, minlength=len(tasks)) > 1) | (tasks["anchor_class"].to_numpy() >= 0)
-    return Block(
-        task_keys=task_keys,
+def batch_of(tasks: pd.DataFrame, answers: Ints, classes: Ints) -> Batch:
+    if (classes == classes[:, :1]).all():
+        # When all tasks have the same candidates, numbering the answers numbers the cells.
+        places, distinct = pd.factorize(answers.ravel(), sort=True)
+        places = places.reshape(len(answers), 1, -1) * len(classes) + np.arange(len(classes))[:, None]
+        cells = (distinct[:, None] * BASE + classes[:, 0]).ravel()
+    else:
+        places, cells = pd.factorize((answers[:, None, :] * BASE + classes).ravel(), sort=True)
+    class_keys = tasks["first_class_key"].to_numpy() + np.minimum(classes, tasks["n_classes"].to_numpy())
+    return Batch(
+        task_keys=tasks["task_key"].to_numpy(),
         verdicts=tasks["given_class"].to_numpy(),
-        widths=widths.astype(np.int16),
+        teaches=len(answers) > 1 or tasks["anchor_class"].iloc[0] >= 0,
         classes=classes.astype(np.int16),
-        class_keys=np.repeat(tasks["first_class_key"].to_numpy(np.int32), widths)
-        + np.minimum(classes, np.repeat(tasks["n_classes"].to_numpy(), widths)).astype(np.int32),
-        first_guess=exact(shares).astype(np.float32),
-        teaches=np.repeat(teaches, widths),
-        vote_widths=vote_widths.astype(np.int16),
-        pair_candidates=pair_candidates.astype(np.int32),
-        pair_cells=pair_cells.astype(np.int32),
+        class_keys=class_keys.astype(np.int32),
+        vote_cells=places.astype(np.int32).reshape(len(answers), *classes.shape),
         cells=cells,
+        is_right=cells // BASE % BASE == cells % BASE,
     )
+
+
+def batches_of(rows: pd.DataFrame) -> list[Batch]:
+    """A task's own row sorts before its votes, which follow in any order."""
+    keys, workers = rows["task_key"].to_numpy(np.int64), rows["worker_key"].to_numpy(np.int64)
+    order = np.argsort(2 * keys + (workers >= 0))
+    answers = (workers * BASE + rows["given_class"].to_numpy())[order]
+    starts = np.flatnonzero(answers < 0)
+    tasks = rows.iloc[order[starts]].assign(start=starts + 1, n_votes=np.diff(starts, append=len(rows)) - 1)
+    # 0 stands for a known class, and the widest for a list of the most voted labels.
+    widths = np.where(tasks["anchor_class"] >= 0, 0, np.minimum(tasks["n_classes"], MAX_CANDIDATES + 1))
+    batches = []
+    for _, alike in tasks.assign(width=widths).groupby(["n_votes", "width"]):
+        n_votes, width = alike["n_votes"].iloc[0], alike["width"].iloc[0]
+        step = max(1, CELLS_PER_BATCH // (n_votes * max(width, 1)))
+        for part in (alike.iloc[start : start + step] for start in range(0, len(alike), step)):
+            votes = answers[part["start"].to_numpy() + np.arange(n_votes)[:, None]]
+            if width > MAX_CANDIDATES:
+                classes = most_voted(votes % BASE)
+                n_listed = (classes != OTHER).sum(0)
+                for n in np.unique(n_listed):
+                    has_n = n_listed == n
+                    batches.append(batch_of(part[has_n], votes[:, has_n], classes[: n + 1, has_n]))
+            elif width:
+                batches.append(batch_of(part, votes, np.arange(width)[:, None].repeat(len(part), 1)))
+            else:
+                batches.append(batch_of(part, votes, part["anchor_class"].to_numpy()[None, :]))
+    return batches
 
 
 @dataclass(frozen=True)
@@ -135,19 +127,26 @@ class Fit:
     accuracy: Floats  # per worker key
 
 
-def log_posterior(block: Block, fit: Fit) -> Floats:
-    evidence = fit.log_likelihood[block.cells].take(block.pair_cells)
-    return np.bincount(block.pair_candidates, evidence, len(block.classes)) + fit.log_prior.take(block.class_keys)
+def log_posterior(batch: Batch, fit: Fit) -> Floats:
+    evidence = fit.log_likelihood[batch.cells].take(batch.vote_cells, mode="clip")
+    return np.asarray(evidence.sum(0) + fit.log_prior.take(batch.class_keys, mode="clip"))
 
 
-def expect(block: Block, fit: Fit | None) -> tuple[Ints, Floats, Floats]:
-    """The expected count of each of the block's cells, and of each class."""
-    truth = block.first_guess if fit is None else exact(softmax(log_posterior(block, fit), block.widths))
-    taught = (truth * block.teaches).astype(float, copy=False)
-    counts = np.bincount(block.pair_cells, taught.take(block.pair_candidates), len(block.cells))
+def cell_sums(batch: Batch, amounts: Floats) -> Floats:
+    weights = np.broadcast_to(exact(amounts), batch.vote_cells.shape).ravel()
+    return np.asarray(np.bincount(batch.vote_cells.ravel(), weights, len(batch.cells)), float)
+
+
+def expect(batch: Batch, fit: Fit | None) -> tuple[Ints, Floats, Floats]:
+    """The expected count of each of the batch's cells, and of each class. The first guess is the vote shares."""
+    if fit is not None:
+        truth = softmax(log_posterior(batch, fit))
+    else:
+        votes = batch.is_right.take(batch.vote_cells).sum(0) + (len(batch.classes) == 1)
+        truth = votes / votes.sum(0)
     # Controls are picked by hand, so they say nothing about how common a class is.
-    is_real = np.repeat(block.task_keys >= 0, block.widths)
-    return block.cells, counts, np.asarray(np.bincount(block.class_keys, taught * is_real), float)
+    class_counts = np.bincount(batch.class_keys.ravel(), exact(truth * (batch.task_keys >= 0)).ravel())
+    return batch.cells, cell_sums(batch, truth), np.asarray(class_counts, float)
 
 
 def totals(groups: Ints, amounts: NDArray[Any]) -> Floats:
@@ -163,6 +162,9 @@ class Cells:
         known = workers.set_index("worker_key").loc[self.worker]
         self.project, self.k = known["first_class_key"].to_numpy(), known["n_classes"].to_numpy()
         self.is_right, self.is_other = self.given == self.true, self.true == OTHER
+        # With many classes a task's own votes fill their cells and would confirm any guess, so shrink harder.
+        self.strength = np.maximum(CLASS_PRIOR_ANSWERS, self.k.astype(float) ** 2 / 8)
+        self.even_errors = np.clip((self.k - 5) / 4, 0, 5)
         self.true_key = self.project + np.minimum(self.true, self.k)
         self.pooled_cell = pd.factorize(self.true_key.astype(np.int64) * BASE + self.given)[0]
         self.worker_row = pd.factorize(self.worker * BASE + self.true)[0]
@@ -182,10 +184,11 @@ class Cells:
         k = np.maximum(self.k, 2)
         class_total = totals(self.true_key, counts) + 2
         recall = (totals(self.true_key, right) + 1 + 1 / k) / class_total
-        error_share = (totals(self.pooled_cell, counts) + 1 / k) / class_total / (1 - recall)
+        errors = class_total * (1 - recall) + self.even_errors * (k - 1)
+        error_share = (totals(self.pooled_cell, counts) + 1 / k + self.even_errors) / errors
         odds = recall / (1 - recall) * ability / (1 - ability) * (1 - usual) / usual
         prior = np.where(self.is_right, odds, error_share) / (1 + odds)
-        likelihood = (counts + CLASS_PRIOR_ANSWERS * prior) / (totals(self.worker_row, counts) + CLASS_PRIOR_ANSWERS)
+        likelihood = (counts + self.strength * prior) / (totals(self.worker_row, counts) + self.strength)
         likelihood = np.where(self.is_other, (1 - ability) / (k - 1), likelihood)
 
         seen = np.where(self.is_other_key, 0, class_counts + 1)
@@ -195,14 +198,14 @@ class Cells:
         return Fit(exact(np.log(likelihood)), exact(np.log(shares)), accuracy)
 
 
-def fit_model(blocks: Any, cells: Cells) -> tuple[Fit, Floats]:
+def fit_model(batches: Any, cells: Cells) -> tuple[Fit, Floats]:
     """Each project stops when its own counts settle, so that no other project changes its result."""
     counts, class_counts = np.zeros(len(cells.worker)), np.zeros(cells.n_class_keys)
     is_moving, is_moving_class = np.ones(len(counts), bool), np.ones(cells.n_class_keys, bool)
     fit = None
     for _ in range(MAX_ROUNDS):
         new, new_classes = np.zeros(len(counts)), np.zeros(cells.n_class_keys)
-        for places, found, found_classes in blocks.map(lambda block, fit=fit: expect(block, fit)).collect():
+        for places, found, found_classes in batches.map(partial(expect, fit=fit)).collect():
             new[places] += found
             new_classes[: len(found_classes)] += found_classes
         change = totals(cells.project, np.abs(new - counts))
@@ -216,31 +219,25 @@ def fit_model(blocks: Any, cells: Cells) -> tuple[Fit, Floats]:
     return fit, counts
 
 
-def best_labels(block: Block, fit: Fit) -> pd.DataFrame:
-    truth = softmax(log_posterior(block, fit), block.widths).round(9)
-    starts = starts_of(block.widths)
-    is_verdict = block.classes == np.repeat(block.verdicts, block.widths)
-    # The verdict wins a tie, and then the first class. The class rides along in the low digits.
-    order = (np.rint(truth * 1e9).astype(np.int64) * 2 + is_verdict) * BASE + OTHER - block.classes
-    best = np.maximum.reduceat(np.where(block.classes == OTHER, 0, order), starts)
+def best_labels(batch: Batch, fit: Fit) -> pd.DataFrame:
+    truth = softmax(log_posterior(batch, fit)).round(9)
+    is_verdict = batch.classes == batch.verdicts
+    # The verdict wins a tie.
+    best = np.where(batch.classes == OTHER, -1, truth + 1e-10 * is_verdict).argmax(0), np.arange(truth.shape[1])
     columns = {
-        "task_key": block.task_keys,
-        "best_class": OTHER - best % BASE,
-        "best_probability": best // (2 * BASE) / 1e9,
-        "verdict_probability": np.add.reduceat(truth * is_verdict, starts),
+        "task_key": batch.task_keys,
+        "best_class": batch.classes[best],
+        "best_probability": truth[best],
+        "verdict_probability": (truth * is_verdict).sum(0),
     }
-    return pd.DataFrame(columns)[block.task_keys >= 0]
+    return pd.DataFrame(columns)[batch.task_keys >= 0]
 
 
-def held_out(block: Block, fit: Fit) -> tuple[Ints, Floats]:
+def held_out(batch: Batch, fit: Fit) -> tuple[Ints, Floats]:
     """Per cell: the sum and the sum of squares of the posterior without the vote, and the doubt left with it."""
-    logs = log_posterior(block, fit)
-    own = fit.log_likelihood[block.cells].take(block.pair_cells)
-    others = softmax(logs.take(block.pair_candidates) - own, block.vote_widths) * block.teaches.take(block.pair_candidates)
-    truth = softmax(logs, block.widths)
-    doubt = (truth * (1 - truth) * block.teaches).take(block.pair_candidates)
-    sums = [np.bincount(block.pair_cells, exact(amounts), len(block.cells)) for amounts in (others, others**2, doubt)]
-    return block.cells, np.stack(sums)
+    logs = log_posterior(batch, fit)
+    others, truth = softmax(logs - fit.log_likelihood[batch.cells].take(batch.vote_cells)), softmax(logs)
+    return batch.cells, np.stack([cell_sums(batch, part) for part in (others, others**2, truth * (1 - truth))])
 
 
 def worker_evidence(cells: Cells, fit: Fit, counts: Floats, sums: Floats) -> pd.DataFrame:
@@ -279,15 +276,18 @@ def worker_evidence(cells: Cells, fit: Fit, counts: Floats, sums: Floats) -> pd.
 def model(dbt: Any, session: Any) -> Any:
     rows = dbt.ref("int_aq__truth_inputs")
     workers = dbt.ref("int_aq__truth_workers")
-    prepared = dbt.blocks(rows).map(prepare).cache()
-    keys = np.unique(np.concatenate([np.zeros(0, np.int64), *prepared.map(lambda block: block.cells).collect()]))
+    tasks = dbt.ref("stg_aq__tasks")
+    prepared = dbt.blocks(rows, tasks).flatMap(batches_of).cache()
+    keys = pd.unique(np.concatenate([np.zeros(0, np.int64), *prepared.map(lambda batch: batch.cells).collect()]))
     if not len(keys):
         return dbt.table(session, pd.DataFrame(), COLUMNS)
-    blocks = prepared.map(lambda block: replace(block, cells=np.searchsorted(keys, block.cells))).cache()
+    keys = np.sort(keys)
+    batches = prepared.map(lambda batch: replace(batch, cells=np.searchsorted(keys, batch.cells))).cache()
+    teaching = batches.filter(lambda batch: batch.teaches).cache()
     cells = Cells(keys, dbt.collect(workers))
-    fit, counts = fit_model(blocks, cells)
+    fit, counts = fit_model(teaching, cells)
     sums = np.zeros((3, len(keys)))
-    for places, found in blocks.map(lambda block: held_out(block, fit)).collect():
-        sums[:, places] += found
-    tasks = dbt.table(session, blocks.map(lambda block: best_labels(block, fit)), COLUMNS)
-    return tasks.union(dbt.table(session, worker_evidence(cells, fit, counts, sums), COLUMNS))
+    for found_cells, found in teaching.map(partial(held_out, fit=fit)).collect():
+        sums[:, found_cells] += found
+    labelled = dbt.table(session, batches.map(partial(best_labels, fit=fit)), COLUMNS)
+    return labelled.union(dbt.table(session, worker_evidence(cells, fit, counts, sums), COLUMNS))

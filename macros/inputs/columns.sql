@@ -64,7 +64,7 @@
 
 {# An id or a name. macOS writes accents as separate characters, which must not make one worker two. #}
 {% macro as_name(column) %}
-    {{ return(annotation_quality.nfc(annotation_quality.as_text(column)) if column else annotation_quality.as_text(none)) }}
+    {{ return('nullif(' ~ annotation_quality.trimmed_nfc(column.text) ~ ", '')" if column else annotation_quality.as_text(none)) }}
 {% endmacro %}
 
 

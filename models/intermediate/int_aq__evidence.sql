@@ -61,7 +61,7 @@ controls as (
 class_mix as (
     select project, period, {{ annotation_quality.settled('sum(abs(share)) / 2') }} as control_mix_distance
     from (
-        select project, period, label, sum(share) as share, max(max(side)) over whole - min(min(side)) over whole as sides_apart
+        select project, period, label, sum(share) as share, (max(max(side)) over whole) - (min(min(side)) over whole) as sides_apart
         from (
             select project, period, label, value as share, 0 as side from {{ ref('aq_metrics') }} where metric = 'prevalence'
             union all

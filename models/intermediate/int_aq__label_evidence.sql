@@ -14,7 +14,6 @@ weights as (
 
 summed as (
     select
-        {{ annotation_quality.block_of('votes.task_key') }} as block,
         votes.project_key,
         votes.task_key,
         votes.round,
@@ -24,11 +23,10 @@ summed as (
         count(*) as n_votes
     from {{ ref('stg_aq__votes') }} as votes
     left join weights on votes.worker_key = weights.worker_key
-    group by 1, 2, 3, 4, 5
+    group by 1, 2, 3, 4
 )
 
 select
-    summed.block,
     summed.task_key,
     summed.round,
     summed.label_key = verdicts.verdict_key as is_verdict,

@@ -24,7 +24,6 @@ stacked as (
 )
 
 select
-    {{ annotation_quality.block_of('stacked.task_key') }} as block,
     stacked.task_key,
     stacked.worker_key,
     given.class_index as given_class,

@@ -5,8 +5,8 @@ with favourites as (
     select
         period_key,
         worker_key,
-        sum(n_assigned) over answers - n_assigned as n_other_answers,
-        sum(n_reference) over answers - n_reference as n_others_due,
+        (sum(n_assigned) over answers) - n_assigned as n_other_answers,
+        (sum(n_reference) over answers) - n_reference as n_others_due,
         row_number() over (partition by period_key, worker_key order by comparison desc, n_assigned desc, label_key) as place
     from {{ ref('int_aq__worker_classes') }}
     where comparison in ('vote_vs_verdict', 'vote_vs_control')

@@ -1,5 +1,5 @@
 -- One row per project, period and gate.
-with limits as ({{ annotation_quality.gate_limit_rows() }}),
+with limits as (select *, {{ annotation_quality.normalised_label('label') }} as normalised from ({{ annotation_quality.gate_limit_rows() }}) as given),
 
 projects as (select project from {{ ref('int_aq__periods') }} where period_key = project_key),
 
@@ -21,7 +21,7 @@ applied as (
     inner join projects on coalesce(limits.project, projects.project) = projects.project
     left join {{ ref('int_aq__labels') }} as labels
         on projects.project = labels.project
-        and labels.match_text in ({{ annotation_quality.normalised_label('limits.label') }}, limits.label)
+        and labels.match_text in (limits.normalised, limits.label)
 )
 
 select

@@ -1,7 +1,7 @@
 -- One row per row of aq_labels and project that it applies to.
 with given as ({{ annotation_quality.optional_input('aq_labels', ['label'], ['project', 'position']) }})
 
-select distinct
+select
     projects.project,
     {{ annotation_quality.tidy_label('given.label') }} as label,
     {{ annotation_quality.normalised_label('given.label') }} as normalised,

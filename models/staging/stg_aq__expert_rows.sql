@@ -2,7 +2,7 @@
 with given as (
     {{ annotation_quality.optional_input('aq_expert_labels', ['task_id', 'label'], ['project', 'sample']) }}
     union all
-    select task_id, label, project, null from {{ ref('stg_aq__rows') }} where set_aside_as = 'expert_label'
+    select task_id, label, project, null from {{ ref('stg_aq__rows') }} where is_expert
 )
 
 select

@@ -23,8 +23,8 @@ cleaned as (
 ),
 
 no_answers as (
-    select distinct {{ annotation_quality.normalised_label('text') }} as normalised
-    from ({{ annotation_quality.constant_rows({'text': 'string'}, ([''] + annotation_quality.setting('aq_missing_labels')) | batch(1) | list) }}) as listed
+    select distinct normalised
+    from (select {{ annotation_quality.normalised_label('text') }} as normalised from ({{ annotation_quality.constant_rows({'text': 'string'}, ([''] + annotation_quality.setting('aq_missing_labels')) | batch(1) | list) }}) as listed) as matched
 ),
 
 -- Spellings that differ only in case stay apart when both are declared.

@@ -1,8 +1,8 @@
 -- One row per row of aq_annotations, in our columns and types. `fault` describes a value that cannot be read.
 -- depends_on: {{ ref('stg_aq__settings') }}
--- Text files are parsed once, into a table. Models and Parquet files are read where they are.
+-- A Parquet file is read where it is, which is quicker than a copy. Any other input is read once.
 {% set name = annotation_quality.input_name('aq_annotations') %}
-{{ config(materialized='table' if annotation_quality.is_file(name) and not name.endswith('.parquet') else 'view') }}
+{{ config(materialized='view' if (name or '').endswith('.parquet') else 'table') }}
 
 with mapped as (
     {% for table in annotation_quality.input_tables('aq_annotations') %}
@@ -50,6 +50,7 @@ select
         when known_status != 'submitted' then known_status
         when task_id is null or worker_id is null then 'missing_id'
     end as set_aside_as,
+    known_status = 'expert_label' as is_expert,
     case when known_status is null then status end as unknown_status,
     case
         -- A row of units or a footnote is only counted.

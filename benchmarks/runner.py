@@ -1,0 +1,49 @@
+"""Runs `dbt build` or any other command in a process of its own, and measures it."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import duckdb
+import pandas as pd
+
+ROOT = Path(__file__).resolve().parents[1]
+DATABASE = "benchmark.duckdb"
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    peak_gib: float
+
+
+def write_parquet(rows: pd.DataFrame, path: Path) -> None:
+    with duckdb.connect() as connection:
+        connection.from_df(rows).write_parquet(str(path))
+
+
+def timed(command: list[str], **environment: str) -> Cost:
+    with tempfile.TemporaryFile("w+") as output:
+        start = time.perf_counter()
+        env = os.environ | {"DO_NOT_TRACK": "1"} | environment
+        with subprocess.Popen(command, cwd=ROOT, env=env, stdout=output, stderr=output) as process:
+            _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        if status:
+            output.seek(0)
+            raise SystemExit(f"{' '.join(command)} failed:\n{output.read()}")
+    # macOS counts bytes, Linux kibibytes.
+    return Cost(seconds, usage.ru_maxrss / 2 ** (30 if sys.platform == "darwin" else 20))
+
+
+def timed_build(directory: Path, memory_limit: str | None = None, **variables: object) -> Cost:
+    """One cold `dbt build`, which leaves its database, logs and compiled files in `directory`."""
+    command = [str(Path(sys.executable).with_name("dbt")), "build", "--vars", json.dumps(variables, default=str)]
+    command += ["--target-path", str(directory / "target"), "--log-path", str(directory / "logs")]
+    limit = {"AQ_MEMORY_LIMIT": memory_limit} if memory_limit else {}
+    return timed(command, AQ_DATABASE=str(directory / DATABASE), **limit)

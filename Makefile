@@ -1,16 +1,25 @@
 PYTHON ?= python3
+REPORT ?= report.html
+VOTES ?= 1000000 10000000
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 SQL := macros models tests
 
-.PHONY: demo test lint format seeds benchmark
+.PHONY: demo report test test-spark lint format seeds docs benchmark benchmark-shapes benchmark-quality
 
 demo: .venv/runtime.stamp
 	$(BIN)/dbt build
 
+report: .venv/report.stamp
+	$(BIN)/python report --output "$(REPORT)"
+
 # A dbt run keeps one core busy. A file's tests share builds, so they stay on one worker.
 test: lint
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+test-spark: .venv/spark.stamp
+	$(BIN)/mypy --implicit-reexport spark_plugin/dbt/adapters/aqspark
+	$(BIN)/pytest integration_tests/spark
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .
@@ -26,11 +35,23 @@ format: .venv/dev.stamp
 seeds: .venv/runtime.stamp
 	$(BIN)/python integration_tests/make_demo.py
 
+docs: .venv/runtime.stamp
+	$(BIN)/python integration_tests/make_mart_docs.py
+
 # The scripts import the simulator, which lives with the tests.
-benchmark: export PYTHONPATH := integration_tests
-benchmark: .venv/runtime.stamp
-	$(BIN)/python benchmarks/speed.py
-	$(BIN)/python benchmarks/interval_coverage.py
+BENCHMARK := PYTHONPATH=integration_tests $(BIN)/python benchmarks
+
+benchmark: .venv/dev.stamp
+	$(BENCHMARK)/speed.py peer $(VOTES)
+
+benchmark-shapes: .venv/dev.stamp
+	$(BENCHMARK)/speed.py shapes 1000000
+	$(BENCHMARK)/speed.py alone 50000000
+
+benchmark-quality: .venv/dev.stamp
+	$(BENCHMARK)/interval_coverage.py
+	$(BENCHMARK)/monitoring_rates.py
+	$(BENCHMARK)/decision_quality.py
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
@@ -41,7 +62,15 @@ $(BIN)/pip:
 	@touch $@
 
 # crowd-kit asks for transformers, which the parts that the tests use do not need.
-.venv/dev.stamp: requirements-dev.txt .venv/runtime.stamp
+.venv/dev.stamp: requirements-dev.txt .venv/report.stamp
 	$(PIP) -r requirements-dev.txt
 	$(PIP) --no-deps crowd-kit==1.4.2
+	@touch $@
+
+.venv/report.stamp: requirements-report.txt .venv/runtime.stamp
+	$(PIP) -r requirements-report.txt
+	@touch $@
+
+.venv/spark.stamp: requirements-spark.txt $(shell find spark_plugin -type f) .venv/dev.stamp
+	$(PIP) -r requirements-spark.txt ./spark_plugin
 	@touch $@

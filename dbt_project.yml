@@ -17,3 +17,5 @@ models:
   annotation_quality:
     +materialized: table
     +tags: [aq]
+    marts:
+      +contract: {enforced: true}

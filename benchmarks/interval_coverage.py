@@ -13,8 +13,8 @@ import duckdb
 import numpy as np
 import pandas as pd
 
-from simulator import Period, crowd, simulate
 from runner import DATABASE, timed_build, write_parquet
+from simulator import Period, crowd, simulate
 
 PROJECTS = 2000
 WORKERS = crowd(30, 0.80, 0.95)

@@ -14,8 +14,8 @@ import duckdb
 import numpy as np
 import pandas as pd
 
-from simulator import Controls, Period, Simulation, Worker, crowd, simulate
 from runner import DATABASE, timed_build, write_parquet
+from simulator import Controls, Period, Simulation, Worker, crowd, simulate
 
 USUAL = Period(crowd(30, 0.80, 0.95), tasks=1000, votes=3, shares={"no": 0.7, "yes": 0.3})
 BASELINE = [USUAL] * 4

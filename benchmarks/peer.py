@@ -2,10 +2,12 @@
 
     python benchmarks/peer.py votes.parquet ties.parquet figures.pickle
 
-crowd-kit breaks ties by row order, so it is handed our verdicts for tied tasks. All else can then agree exactly.
+crowd-kit breaks ties by row order, so it is handed our verdicts for tied tasks. All else can then be equal.
 """
 
+import pickle
 import sys
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -31,19 +33,25 @@ def figures(rows: pd.DataFrame, ties: pd.DataFrame) -> dict[str, Any]:
         pd.factorize(rows[name]) for name in ("task_id", "worker_id", "label")
     )
     votes = pd.DataFrame({"task": task, "worker": worker, "label": label})
-    verdicts = MajorityVote().fit_predict(votes)
+    verdicts: Any = MajorityVote().fit_predict(votes)
     verdicts.loc[tasks.get_indexer(pd.Index(ties["task_id"]))] = labels.get_indexer(pd.Index(ties["verdict"]))
     scored = votes.assign(verdict=votes["task"].map(verdicts))
     report = classification_report(scored["verdict"], scored["label"], output_dict=True)
-    mcc = {workers[key]: matthews_corrcoef(own["verdict"], own["label"]) for key, own in scored.groupby("worker")}
+    mcc = {
+        workers.to_numpy()[own["worker"].iloc[0]]: matthews_corrcoef(own["verdict"], own["label"])
+        for _, own in scored.groupby("worker")
+    }
     right = (scored["verdict"] == scored["label"]).groupby(scored["worker"])
-    counts = np.bincount(task * len(labels) + label, minlength=len(tasks) * len(labels)).reshape(len(tasks), -1)
+    counts = np.bincount(task * len(labels) + label, minlength=len(tasks) * len(labels)).reshape(
+        len(tasks), -1
+    )
+    known: Any = Known(verdicts)
     best = DawidSkene().fit_predict(votes)
     return {
         "accuracy": report["accuracy"],
         "macro_f1": report["macro avg"]["f1-score"],
         "fleiss_kappa": fleiss_kappa(counts),
-        "consistency": consistency(votes, (right.sum() + 1) / (right.size() + 2), Known(verdicts)),
+        "consistency": consistency(votes, (right.sum() + 1) / (right.size() + 2), known),
         "mv_mcc": pd.Series(mcc),
         "verdict": pd.Series(labels[verdicts.to_numpy()], tasks[verdicts.index]),
         "best_label": pd.Series(labels[best.to_numpy(int)], tasks[best.index]),
@@ -51,4 +59,5 @@ def figures(rows: pd.DataFrame, ties: pd.DataFrame) -> dict[str, Any]:
 
 
 if __name__ == "__main__":
-    pd.to_pickle(figures(pd.read_parquet(sys.argv[1]), pd.read_parquet(sys.argv[2])), sys.argv[3])
+    found = figures(pd.read_parquet(sys.argv[1]), pd.read_parquet(sys.argv[2]))
+    Path(sys.argv[3]).write_bytes(pickle.dumps(found))

@@ -41,9 +41,14 @@ def timed(command: list[str], **environment: str) -> Cost:
     return Cost(seconds, usage.ru_maxrss / 2 ** (30 if sys.platform == "darwin" else 20))
 
 
-def timed_build(directory: Path, memory_limit: str | None = None, **variables: object) -> Cost:
+def timed_build(directory: Path, memory_limit: str | None = None, /, **variables: object) -> Cost:
     """One cold `dbt build`, which leaves its database, logs and compiled files in `directory`."""
-    command = [str(Path(sys.executable).with_name("dbt")), "build", "--vars", json.dumps(variables, default=str)]
+    command = [
+        str(Path(sys.executable).with_name("dbt")),
+        "build",
+        "--vars",
+        json.dumps(variables, default=str),
+    ]
     command += ["--target-path", str(directory / "target"), "--log-path", str(directory / "logs")]
     limit = {"AQ_MEMORY_LIMIT": memory_limit} if memory_limit else {}
     return timed(command, AQ_DATABASE=str(directory / DATABASE), **limit)

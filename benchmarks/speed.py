@@ -54,14 +54,19 @@ def write_votes(shape: Shape, path: Path) -> None:
     shares = {f"class_{number}": 1 / number for number in range(1, shape.classes + 1)}
     pool = crowd(shape.workers, 0.7, 0.95)
     with duckdb.connect(path.with_suffix(".duckdb")) as connection:
-        connection.execute("create table votes (project text, task_id text, worker_id text, label text, submitted_at timestamp)")
+        connection.execute("set enable_progress_bar = false")
+        connection.execute(
+            "create table votes (project text, task_id text, worker_id text,"
+            " label text, submitted_at timestamp)"
+        )
         for index in range(shape.periods):
             tasks = (shape.votes // shape.votes_per_task + index) // shape.periods
             start = str(np.datetime64("2026-01-05") + index * shape.period_days)
             period = Period(pool, tasks, shape.votes_per_task, shares)
             rows = simulate([period], seed=index, start=start, period_days=shape.period_days).annotations
             connection.from_df(rows).project(
-                f"'project_' || task_id[2:]::integer % {shape.projects}, 'p{index}_' || task_id, worker_id, label, submitted_at"
+                f"'project_' || task_id[2:]::integer % {shape.projects}, 'p{index}_' || task_id,"
+                " worker_id, label, submitted_at"
             ).insert_into("votes")
         connection.table("votes").order("submitted_at").write_parquet(str(path))
     path.with_suffix(".duckdb").unlink()
@@ -82,10 +87,12 @@ def report(title: str, cost: Cost, remark: str = "") -> None:
 
 
 def check_agreement(directory: Path) -> float:
-    """Raises unless the figures are the peer's. Gives the share of best labels that equal its Dawid-Skene's."""
+    """Raises unless the figures are the peer's. Gives the share of best labels that equal its own."""
     theirs = pd.read_pickle(directory / "figures.pickle")
     with duckdb.connect(directory / DATABASE, read_only=True) as marts:
-        metrics = marts.sql("from aq_metrics where period = 'all' and value is not null").df().set_index("metric")
+        metrics = (
+            marts.sql("from aq_metrics where period = 'all' and value is not null").df().set_index("metric")
+        )
         workers = marts.sql("from aq_workers where period = 'all'").df().set_index("worker_id")
         tasks = marts.sql("select task_id, verdict, best_label from aq_tasks").df().set_index("task_id")
     for name in ("accuracy", "macro_f1", "fleiss_kappa", "consistency"):
@@ -97,7 +104,9 @@ def check_agreement(directory: Path) -> float:
 
 def write_ties(directory: Path) -> None:
     with duckdb.connect(directory / DATABASE, read_only=True) as marts:
-        marts.sql("select task_id, verdict from aq_tasks where is_tie").write_parquet(str(directory / "ties.parquet"))
+        marts.sql("select task_id, verdict from aq_tasks where is_tie").write_parquet(
+            str(directory / "ties.parquet")
+        )
 
 
 def beside_peer(votes: int) -> None:
@@ -108,7 +117,7 @@ def beside_peer(votes: int) -> None:
         files = [path, path.with_name("ties.parquet"), path.with_name("figures.pickle")]
         theirs = timed([sys.executable, str(ROOT / "benchmarks" / "peer.py"), *map(str, files)])
         report(f"{votes:,} votes, peer", theirs, f"{theirs.seconds / ours.seconds:.1f} times as long")
-        print(f"  The figures agree to 1e-9, and {pool.apply(check_agreement, (path.parent,)):.2%} of best labels.")
+        print(f"  Figures agree to 1e-9; {pool.apply(check_agreement, (path.parent,)):.2%} of best labels.")
 
 
 def alone(votes: int) -> None:

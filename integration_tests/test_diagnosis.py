@@ -109,7 +109,7 @@ def test_a_trouble_gets_its_own_diagnosis_and_no_other(built: Build, project: st
     ("project", "words"),
     [
         ("healthy", "No sign of trouble."),
-        ("unclear", "Below the limit: control_accuracy."),
+        ("unclear", "Misses the limit: control_accuracy."),
         ("borderline", "Not yet shown to meet the limit: control_accuracy."),
     ],
 )

@@ -9,7 +9,9 @@ import pytest
 from cases import MARTS, votes
 from harness import build, started_dbt
 
-HOLD_LOCK = "import duckdb, sys; held = duckdb.connect(sys.argv[1], read_only=True); print(flush=True); input()"
+HOLD_LOCK = (
+    "import duckdb, sys; held = duckdb.connect(sys.argv[1], read_only=True); print(flush=True); input()"
+)
 
 
 def start_build(directory):

@@ -1,7 +1,9 @@
 {# Whether two projects or periods really differ, for each headline metric that both have. #}
 {% macro aq_compare(project=none, period='all', other_project=none, other_period='all') %}
     {% set cards = ref('aq_scorecard') %}
-    {% if load_relation(cards) is none %} {% do annotation_quality.stop('There are no marts to compare. Run dbt build first.') %} {% endif %}
+    {% if load_relation(cards) is none %}
+        {% do annotation_quality.stop('There are no marts to compare. Run dbt build first.') %}
+    {% endif %}
     {% set project = 'default' if project is none else project | string %}
     {% set sides = [(project, period | string), (project if other_project is none else other_project | string, other_period | string)] %}
     {% set filters = [] %}

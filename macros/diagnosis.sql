@@ -53,7 +53,7 @@
         (judged ~ 'control_accuracy_n = 0 and expert_accuracy_n = 0',
             "'Accuracy is unmeasured, and workers can agree on a wrong label.'",
             "'Have an expert label the expert_audit queue, or add control tasks.'"),
-        ('failed_gates is not null', "'Below the limit: ' || failed_gates || '.'", "'Hold the labels back until that is explained.'"),
+        ('failed_gates is not null', "'Misses the limit: ' || failed_gates || '.'", "'Hold the labels back until that is explained.'"),
         (judged ~ 'failed_gates is null and open_gates is not null',
             "'Not yet shown to meet the limit: ' || open_gates || '.'",
             "'More tasks will narrow the intervals.'"),

@@ -1,6 +1,7 @@
 {# Spark's spelling of each gap in dialect.sql. #}
-
-{% macro spark__quoted_text(text) %} {{ return("'" ~ text | replace('\\', '\\\\') | replace("'", "\\'") | replace('${', "$' '{") ~ "'") }} {% endmacro %}
+{% macro spark__quoted_text(text) %}
+    {{ return("'" ~ text | replace('\\', '\\\\') | replace("'", "\\'") | replace('${', "$' '{") ~ "'") }}
+{% endmacro %}
 
 {% macro spark__replace_all(text, pattern, replacement) %}
     {{ return('regexp_replace(' ~ text ~ ', ' ~ annotation_quality.literal(pattern) ~ ', ' ~ annotation_quality.literal(replacement | replace('\\', '$')) ~ ')') }}
@@ -28,7 +29,9 @@
 {# check_engine holds the session to UTC. #}
 {% macro spark__utc_time(column, type) %} {{ return('cast(' ~ column ~ ' as timestamp)') }} {% endmacro %}
 
-{% macro spark__hex_number(digits) %} {{ return('cast(conv(' ~ digits ~ ', 16, 10) as bigint)') }} {% endmacro %}
+{% macro spark__hex_number(digits) %}
+    {{ return('cast(conv(' ~ digits ~ ', 16, 10) as bigint)') }}
+{% endmacro %}
 
 {% macro spark__joined(text, separator, order_by) %}
     {{ return('listagg(' ~ text ~ ', ' ~ separator ~ ') within group (order by ' ~ order_by ~ ')') }}

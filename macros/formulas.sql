@@ -1,5 +1,4 @@
 {# Formulas that several models share. #}
-
 {# A quotient in doubles; NULL, not infinity, over zero. #}
 {% macro ratio(numerator, denominator) -%}
     (cast({{ numerator }} as double) / nullif({{ denominator }}, 0))
@@ -13,7 +12,11 @@
 {# The normal quantile with `tail` above it (Abramowitz and Stegun 26.2.23, within 0.00045). #}
 {% macro normal_quantile(tail) -%}
     {%- set t = 'sqrt(-2 * ln(cast(' ~ tail ~ ' as double)))' -%}
-    ({{ t }} - (2.515517 + {{ t }} * (0.802853 + {{ t }} * 0.010328)) / (1 + {{ t }} * (1.432788 + {{ t }} * (0.189269 + {{ t }} * 0.001308))))
+    (
+        {{ t }}
+        - (2.515517 + {{ t }} * (0.802853 + {{ t }} * 0.010328))
+        / (1 + {{ t }} * (1.432788 + {{ t }} * (0.189269 + {{ t }} * 0.001308)))
+    )
 {%- endmacro %}
 
 
@@ -25,7 +28,14 @@
 {# An end of Wilson's interval for a share: the lower for a negative z. #}
 {% macro wilson(share, n, z) -%}
     {%- set z2n = 'power(' ~ z ~ ', 2) / nullif(' ~ n ~ ', 0)' -%}
-    (({{ share }} + {{ z2n }} / 2 + ({{ z }}) * sqrt(abs({{ share }} * (1 - {{ share }}) + {{ z2n }} / 4) / nullif({{ n }}, 0))) / (1 + {{ z2n }}))
+    (
+        (
+            {{ share }}
+            + {{ z2n }} / 2
+            + ({{ z }}) * sqrt(abs({{ share }} * (1 - {{ share }}) + {{ z2n }} / 4) / nullif({{ n }}, 0))
+        )
+        / (1 + {{ z2n }})
+    )
 {%- endmacro %}
 
 
@@ -38,15 +48,51 @@
     {% set span = 1 - lowest %}
     select
         *,
-        case when n > 0 then greatest({{ lowest }}, least(value, {{ lowest }} + {{ span }} * {{ annotation_quality.wilson('share', 'n_effective', '-z') }})) end as ci_low,
-        case when n > 0 then least(1, greatest(value, {{ lowest }} + {{ span }} * {{ annotation_quality.wilson('share', 'n_effective', 'z') }})) end as ci_high
-    from (
-        select
-            *,
-            n * (n * share + 0.5) * (n * (1 - share) + 0.5) / power(n + 1, 2)
-            / (variance / {{ span * span }} + (power(share, 2) + power(1 - share, 2)) / (2 * nullif(n, 0))) as n_effective
-        from (select *, (value - ({{ lowest }})) / {{ span }} as share, {{ annotation_quality.confidence_z() }} as z from {{ means }}) as scaled
-    ) as weighed
+        case
+            when n > 0
+            then
+                greatest(
+                    {{ lowest }},
+                    least(
+                        value,
+                        {{ lowest }}
+                        + {{ span }} * {{ annotation_quality.wilson('share', 'n_effective', '-z') }}
+                    )
+                )
+        end as ci_low,
+        case
+            when n > 0
+            then
+                least(
+                    1,
+                    greatest(
+                        value,
+                        {{ lowest }}
+                        + {{ span }} * {{ annotation_quality.wilson('share', 'n_effective', 'z') }}
+                    )
+                )
+        end as ci_high
+    from
+        (
+            select
+                *,
+                n
+                * (n * share + 0.5)
+                * (n * (1 - share) + 0.5)
+                / power(n + 1, 2)
+                / (
+                    variance / {{ span * span }}
+                    + (power(share, 2) + power(1 - share, 2)) / (2 * nullif(n, 0))
+                ) as n_effective
+            from
+                (
+                    select
+                        *,
+                        (value - ({{ lowest }})) / {{ span }} as share,
+                        {{ annotation_quality.confidence_z() }} as z
+                    from {{ means }}
+                ) as scaled
+        ) as weighed
 {% endmacro %}
 
 
@@ -57,9 +103,11 @@
 {# Joins each row to its own period and to 'all'. `scope_key` is then the period to count it in. #}
 {% macro in_own_period_and_all(rows) -%}
     (
-        select counted.*, case when scopes.is_all then counted.project_key else counted.period_key end as scope_key
+        select
+            counted.*,
+            case when scopes.is_all then counted.project_key else counted.period_key end as scope_key
         from {{ rows }} as counted
-        cross join (values (false), (true)) as scopes (is_all)
+        cross join (values (false), (true)) as scopes(is_all)
     )
 {%- endmacro %}
 

@@ -1,10 +1,15 @@
 {# For exports that are already in a table: `{{ annotation_quality.from_toloka(source('toloka', 'pool')) }}` is a whole model. #}
+{% macro from_toloka(relation, columns={}) %}
+    {{ annotation_quality.from_layout(relation, columns, annotation_quality.toloka_layout) }}
+{% endmacro %}
 
-{% macro from_toloka(relation, columns={}) %} {{ annotation_quality.from_layout(relation, columns, annotation_quality.toloka_layout) }} {% endmacro %}
+{% macro from_mturk(relation, columns={}) %}
+    {{ annotation_quality.from_layout(relation, columns, annotation_quality.mturk_layout) }}
+{% endmacro %}
 
-{% macro from_mturk(relation, columns={}) %} {{ annotation_quality.from_layout(relation, columns, annotation_quality.mturk_layout) }} {% endmacro %}
-
-{% macro from_crowdflower(relation, columns={}) %} {{ annotation_quality.from_layout(relation, columns, annotation_quality.crowdflower_layout) }} {% endmacro %}
+{% macro from_crowdflower(relation, columns={}) %}
+    {{ annotation_quality.from_layout(relation, columns, annotation_quality.crowdflower_layout) }}
+{% endmacro %}
 
 
 {% macro from_layout(relation, columns, layout) %}
@@ -16,7 +21,6 @@
                 {{ 'coalesce(cast(' ~ name ~ ' as ' ~ dbt.type_string() ~ '), written_' ~ name ~ ') as ' if name.endswith('_at') }}{{ name }}{{ ',' if not loop.last }}
             {% endfor %}
         from ({{ annotation_quality.mapped_annotations(table, columns, layout) }}) as mapped
-    {% else %}
-        select * from {{ relation }}
+    {% else %} select * from {{ relation }}
     {% endif %}
 {% endmacro %}

@@ -29,7 +29,9 @@
                     {% set limit = written | float(written) if written is string else written %}
                     {% set lowest = -1 if name.endswith(('mcc', 'kappa', 'alpha')) else 0 %}
                     {% set expected = limit is not none and annotation_quality.unmet_rule(limit, {'kind': 'number', 'min': lowest, 'max': 1}) %}
-                    {% if expected %} {% do annotation_quality.stop('aq_gates: ' ~ name ~ ' is ' ~ limit ~ ', but it must be ' ~ expected ~ '.') %} {% endif %}
+                    {% if expected %}
+                        {% do annotation_quality.stop('aq_gates: ' ~ name ~ ' is ' ~ limit ~ ', but it must be ' ~ expected ~ '.') %}
+                    {% endif %}
                     {% do rows.append([rows | length, project, name, label, limit, is_built_in] + (headline.get(name) or per_label[name])) %}
                 {% endfor %}
             {% endif %}
@@ -49,5 +51,9 @@
 
 {# Of a row of aq_gates: whether it fails the build. #}
 {% macro gate_blocks() -%}
-    (is_tested and not is_built_in and status in ('fail'{{ ", 'inconclusive'" if annotation_quality.setting('aq_strict') }}))
+    (
+        is_tested
+        and not is_built_in
+        and status in ('fail'{{ ", 'inconclusive'" if annotation_quality.setting('aq_strict') }})
+    )
 {%- endmacro %}

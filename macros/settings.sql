@@ -19,6 +19,7 @@
         'aq_seed': {'kind': 'whole number', 'default': 0, 'min': 0, 'max': 4294967295},
         'aq_gates': {'kind': 'mapping', 'default': {}},
         'aq_gate_period': {'kind': 'choice', 'default': 'all', 'of': ['all', 'latest']},
+        'aq_max_age_days': {'kind': 'whole number', 'min': 0, 'max': 100000},
         'aq_strict': {'kind': 'flag', 'default': false},
         'aq_baseline_periods': {'kind': 'whole number', 'default': 4, 'min': 1, 'max': 100},
         'aq_false_alert_rate': {'kind': 'number', 'default': 0.01, 'min': 0.0001, 'max': 0.5},
@@ -28,6 +29,8 @@
         'aq_reannotation_days': {'kind': 'whole number', 'default': 60, 'min': 0, 'max': 10000},
         'aq_relabel_budget': {'kind': 'number', 'default': 0.05, 'min': 0, 'max': 1},
         'aq_min_shared_tasks': {'kind': 'whole number', 'default': 20, 'min': 1, 'max': 1000000},
+        'aq_metricflow': {'kind': 'flag', 'default': false},
+        'aq_time_spine': {'kind': 'flag', 'default': true},
         'aq_print_summary': {'kind': 'flag', 'default': true},
     }) }}
 {% endmacro %}
@@ -40,8 +43,10 @@
     {% if value is none %} {{ return(rule.get('default')) }} {% endif %}
 
     {# env_var() hands every value over as text. #}
-    {% if value is string and rule.kind in ['number', 'whole number'] %} {% set value = value | float(value) %}
-    {% elif value is string and rule.kind == 'flag' %} {% set value = {'true': true, 'false': false}.get(value | lower, value) %}
+    {% if value is string and rule.kind in ['number', 'whole number'] %}
+        {% set value = value | float(value) %}
+    {% elif value is string and rule.kind == 'flag' %}
+        {% set value = {'true': true, 'false': false}.get(value | lower, value) %}
     {% elif rule.kind == 'date' %} {% set value = value | string %}
     {% endif %}
 

@@ -2,7 +2,9 @@
 {% macro print_summary(results) %}
     {% set built = results | selectattr('status', 'eq', 'success') | map(attribute='node') | selectattr('package_name', 'eq', 'annotation_quality') | list if execute else [] %}
     {% set names = built | map(attribute='name') | list %}
-    {% if 'aq_scorecard' not in names or flags.EMPTY or not annotation_quality.setting('aq_print_summary') %} {{ return('') }} {% endif %}
+    {% if 'aq_scorecard' not in names or flags.EMPTY or not annotation_quality.setting('aq_print_summary') %}
+        {{ return('') }}
+    {% endif %}
 
     {% set max_projects = 20 %}
     {% set cards = annotation_quality.rows_of('aq_scorecard', "is_tested order by status, project") %}
@@ -44,14 +46,17 @@
     {% for name, (comparison, metric) in headline.items() %}
         {% set row = metrics | selectattr('comparison', 'eq', comparison) | selectattr('metric', 'eq', metric) | first %}
         {% set gate = gates | selectattr('gate', 'eq', name) | first | default(none) %}
-        {% if row.value is none and not gate %} {% do unmeasured.setdefault(row.null_reason, []).append(name) %}
+        {% if row.value is none and not gate %}
+            {% do unmeasured.setdefault(row.null_reason, []).append(name) %}
         {% else %} {% do lines.append(annotation_quality.metric_line(name, row, gate)) %}
         {% endif %}
     {% endfor %}
     {% for gate in gates if gate.gate not in headline %}
         {% do lines.append(annotation_quality.metric_line(gate.gate, gate, gate)) %}
     {% endfor %}
-    {% for reason, names in unmeasured.items() %} {% do lines.append('  Not measured (' ~ reason ~ '): ' ~ names | join(', ')) %} {% endfor %}
+    {% for reason, names in unmeasured.items() %}
+        {% do lines.append('  Not measured (' ~ reason ~ '): ' ~ names | join(', ')) %}
+    {% endfor %}
 
     {% set counts = [] %}
     {% for row in outcomes %} {% do counts.append('{:,} {}'.format(row.n | int, row.outcome)) %} {% endfor %}

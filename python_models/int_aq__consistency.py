@@ -25,7 +25,9 @@ def posterior(evidence: pd.DataFrame) -> pd.DataFrame:
     np.maximum.at(peak, task, log_ratio)
     weight = np.exp(log_ratio - peak[task])
     total = np.bincount(task, weight) + n_unvoted * np.exp(-np.maximum(peak, 0))
-    return evidence.loc[is_verdict, ["task_key", "round"]].assign(consistency=weight[is_verdict] / total[verdict_task])
+    return evidence.loc[is_verdict, ["task_key", "round"]].assign(
+        consistency=weight[is_verdict] / total[verdict_task]
+    )
 
 
 def model(dbt: Any, session: Any) -> Any:

@@ -27,7 +27,7 @@ FOURIER_TERMS = 64
 
 @cache
 def win_chances(counts: tuple[int, ...]) -> dict[int, float]:
-    """For a task's sorted vote counts: the chance that a label with each count wins a redraw, sharing ties."""
+    """For sorted vote counts: the chance that a label with each count wins a redraw, sharing ties."""
     n, width = sum(counts), len(counts)
     # A lead of eight standard deviations is never overturned.
     if width == 1 or (counts[-1] - counts[-2]) ** 2 > 64 * (counts[-1] + counts[-2]):
@@ -47,7 +47,7 @@ def win_chances(counts: tuple[int, ...]) -> dict[int, float]:
 
 
 def distribution(
-    mean: float, variance: float, characteristic: Callable[[Complex], Complex]
+    mean: Any, variance: Any, characteristic: Callable[[Complex], Complex]
 ) -> tuple[Floats, Floats]:
     """A count's likely values and their chances, by inverting its characteristic function around the mean.
 
@@ -63,7 +63,9 @@ def distribution(
 def after_votes(trials: Floats, chances: Floats) -> tuple[Floats, Floats]:
     """Step 1: each task's verdict is redrawn, so the label's count is a sum of binomials."""
     variance = trials @ (chances * (1 - chances))
-    return distribution(trials @ chances, variance, lambda z: np.exp(trials @ np.log(1 + np.outer(chances, z))))
+    return distribution(
+        trials @ chances, variance, lambda z: np.exp(trials @ np.log(1 + np.outer(chances, z)))
+    )
 
 
 def after_tasks(counts: Floats, chances: Floats, n_tasks: int) -> tuple[Floats, Floats]:
@@ -98,7 +100,9 @@ def credibility(patterns: pd.DataFrame, confidence: float) -> pd.DataFrame:
     patterns = with_chances(patterns)
     patterns["n_verdicts"] = patterns["n_tasks"].where(patterns["label_key"] == patterns["verdict_key"], 0)
     sizes = patterns.groupby("period_key")["n_verdicts"].sum().to_dict()
-    terms = patterns.groupby(["period_key", "label_key", "chance"], as_index=False)[["n_tasks", "n_verdicts"]].sum()
+    terms = patterns.groupby(["period_key", "label_key", "chance"], as_index=False)[
+        ["n_tasks", "n_verdicts"]
+    ].sum()
     starts = np.flatnonzero(~terms.duplicated(["period_key", "label_key"]))
     rows = []
     for block in np.split(terms.to_numpy(float), starts)[1:]:

@@ -1,10 +1,10 @@
 """The best label of each task and the evidence on each worker, from a Dawid-Skene model fitted by EM.
 
 Each worker has a confusion matrix. It is shrunk towards the project's pooled matrix, shifted by the worker's
-overall ability, so a worker with few answers keeps the usual kinds of error at their own rate. Control answers
-and expert labels are tasks whose truth is known.
+overall ability, so a worker with few answers keeps the usual kinds of error at their own rate. Control
+answers and expert labels are tasks whose truth is known.
 
-Blocks of tasks stay where the engine put them. Only cells, one per worker, given class and true class, travel.
+Blocks of tasks stay where the engine put them. Only cells (worker, given class, true class) travel.
 The result has a row per task and a row per worker, since a dbt model returns one table.
 """
 
@@ -20,9 +20,16 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
 
 COLUMNS = (
-    {"task_key": "bigint", "best_class": "integer", "best_probability": "double", "verdict_probability": "double"}
+    {
+        "task_key": "bigint",
+        "best_class": "integer",
+        "best_probability": "double",
+        "verdict_probability": "double",
+    }
     | dict.fromkeys(["worker_key", "confused_true_class", "confused_given_class"], "integer")
-    | dict.fromkeys(["n_judged", "n_effective", "accuracy", "informedness", "information", "confused_rate"], "double")
+    | dict.fromkeys(
+        ["n_judged", "n_effective", "accuracy", "informedness", "information", "confused_rate"], "double"
+    )
 )
 CLASS_PRIOR_ANSWERS = 3
 ABILITY_PRIOR_ANSWERS = 5
@@ -48,7 +55,7 @@ def softmax(logs: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class Batch:
-    """Tasks with the same numbers of votes and of candidate classes, so that each step is one array operation."""
+    """Tasks with equal numbers of votes and of candidate classes, so that a step is one array operation."""
 
     task_keys: Ints
     verdicts: Ints
@@ -138,7 +145,7 @@ def cell_sums(batch: Batch, amounts: Floats) -> Floats:
 
 
 def expect(batch: Batch, fit: Fit | None) -> tuple[Ints, Floats, Floats]:
-    """The expected count of each of the batch's cells, and of each class. The first guess is the vote shares."""
+    """The expected count of each cell and of each class. The first guess is the vote shares."""
     if fit is not None:
         truth = softmax(log_posterior(batch, fit))
     else:
@@ -163,7 +170,9 @@ class Cells:
         self.project, self.k = known["first_class_key"].to_numpy(), known["n_classes"].to_numpy()
         self.is_right, self.is_other = self.given == self.true, self.true == OTHER
         # With many classes a task's own votes fill their cells and would confirm any guess, so shrink harder.
-        self.strength = np.maximum(CLASS_PRIOR_ANSWERS, self.k.astype(float) ** 2 / 8)
+        self.strength = np.maximum(
+            CLASS_PRIOR_ANSWERS, self.k.astype(float) ** 2 / 8 * np.maximum(self.k / 12, 1)
+        )
         self.even_errors = np.clip((self.k - 5) / 4, 0, 5)
         self.true_key = self.project + np.minimum(self.true, self.k)
         self.pooled_cell = pd.factorize(self.true_key.astype(np.int64) * BASE + self.given)[0]
@@ -172,7 +181,9 @@ class Cells:
         self.n_class_keys = int((sizes.index + sizes).max()) + 1
         self.class_project = np.searchsorted(sizes.index, np.arange(self.n_class_keys), "right") - 1
         self.class_k = sizes.to_numpy()[self.class_project]
-        self.is_other_key = np.arange(self.n_class_keys) - sizes.index.to_numpy()[self.class_project] >= self.class_k
+        self.is_other_key = (
+            np.arange(self.n_class_keys) - sizes.index.to_numpy()[self.class_project] >= self.class_k
+        )
 
     def maximise(self, counts: Floats, class_counts: Floats) -> Fit:
         right = counts * self.is_right
@@ -209,10 +220,15 @@ def fit_model(batches: Any, cells: Cells) -> tuple[Fit, Floats]:
             new[places] += found
             new_classes[: len(found_classes)] += found_classes
         change = totals(cells.project, np.abs(new - counts))
-        counts, class_counts = np.where(is_moving, new, counts), np.where(is_moving_class, new_classes, class_counts)
+        counts, class_counts = (
+            np.where(is_moving, new, counts),
+            np.where(is_moving_class, new_classes, class_counts),
+        )
         fit = cells.maximise(counts, class_counts)
         is_moving &= change > TOLERANCE * totals(cells.project, counts)
-        is_moving_class = np.isin(cells.class_project, cells.class_project[np.unique(cells.project[is_moving])])
+        is_moving_class = np.isin(
+            cells.class_project, cells.class_project[np.unique(cells.project[is_moving])]
+        )
         if not is_moving.any():
             break
     assert fit is not None
@@ -223,7 +239,10 @@ def best_labels(batch: Batch, fit: Fit) -> pd.DataFrame:
     truth = softmax(log_posterior(batch, fit)).round(9)
     is_verdict = batch.classes == batch.verdicts
     # The verdict wins a tie.
-    best = np.where(batch.classes == OTHER, -1, truth + 1e-10 * is_verdict).argmax(0), np.arange(truth.shape[1])
+    best = (
+        np.where(batch.classes == OTHER, -1, truth + 1e-10 * is_verdict).argmax(0),
+        np.arange(truth.shape[1]),
+    )
     columns = {
         "task_key": batch.task_keys,
         "best_class": batch.classes[best],
@@ -234,14 +253,16 @@ def best_labels(batch: Batch, fit: Fit) -> pd.DataFrame:
 
 
 def held_out(batch: Batch, fit: Fit) -> tuple[Ints, Floats]:
-    """Per cell: the sum and the sum of squares of the posterior without the vote, and the doubt left with it."""
+    """Per cell: the sums of the posterior without the vote, of its square, and of the doubt left with it."""
     logs = log_posterior(batch, fit)
     others, truth = softmax(logs - fit.log_likelihood[batch.cells].take(batch.vote_cells)), softmax(logs)
-    return batch.cells, np.stack([cell_sums(batch, part) for part in (others, others**2, truth * (1 - truth))])
+    return batch.cells, np.stack(
+        [cell_sums(batch, part) for part in (others, others**2, truth * (1 - truth))]
+    )
 
 
 def worker_evidence(cells: Cells, fit: Fit, counts: Floats, sums: Floats) -> pd.DataFrame:
-    """Informedness is the slope of a worker's answers on what the others imply: 0 for guessing, 1 for perfect."""
+    """Informedness is the slope of a worker's answers on what the others imply: 0 if guessed, 1 if right."""
     others, squares, doubt = sums
     n = np.maximum(totals(cells.worker, others), 1e-9)
     implied = totals(cells.worker_row, others) / n
@@ -259,7 +280,12 @@ def worker_evidence(cells: Cells, fit: Fit, counts: Floats, sums: Floats) -> pd.
     accuracy = fit.accuracy[workers.index]
     rate = counts / np.maximum(totals(cells.worker_row, counts), 1e-9)
     errors = pd.DataFrame(
-        {"n": counts, "confused_true_class": cells.true, "confused_given_class": cells.given, "confused_rate": rate},
+        {
+            "n": counts,
+            "confused_true_class": cells.true,
+            "confused_given_class": cells.given,
+            "confused_rate": rate,
+        },
         cells.worker,
     )[~cells.is_right & ~cells.is_other & (counts >= 1)]
     worst = errors.sort_values("n", ascending=False, kind="stable").groupby(level=0).head(1)
@@ -278,7 +304,9 @@ def model(dbt: Any, session: Any) -> Any:
     workers = dbt.ref("int_aq__truth_workers")
     tasks = dbt.ref("stg_aq__tasks")
     prepared = dbt.blocks(rows, tasks).flatMap(batches_of).cache()
-    keys = pd.unique(np.concatenate([np.zeros(0, np.int64), *prepared.map(lambda batch: batch.cells).collect()]))
+    keys = pd.unique(
+        np.concatenate([np.zeros(0, np.int64), *prepared.map(lambda batch: batch.cells).collect()])
+    )
     if not len(keys):
         return dbt.table(session, pd.DataFrame(), COLUMNS)
     keys = np.sort(keys)

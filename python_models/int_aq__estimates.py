@@ -74,7 +74,9 @@ class Bootstrap:
         z2, df = NormalDist().inv_cdf((1 + self.confidence) / 2) ** 2, n - 1
         t_over_z = 1 + (z2 + 1) / (4 * df) + (5 * z2**2 + 16 * z2 + 3) / (96 * df**2)
         stretch = t_over_z * np.sqrt((n + 1) / (n - 1))
-        return np.maximum(middle - stretch * (middle - low), lowest), np.minimum(middle + stretch * (high - middle), 1)
+        return np.maximum(middle - stretch * (middle - low), lowest), np.minimum(
+            middle + stretch * (high - middle), 1
+        )
 
 
 class Resample:
@@ -129,7 +131,9 @@ def class_scores(right: Floats, reference: Floats, assigned: Floats, beta: float
     return {"precision": right / assigned, "recall": right / reference, "f1": f1, "fbeta": fbeta}
 
 
-def comparison_metrics(cells: Columns, bootstrap: Bootstrap) -> Iterator[tuple[str, Ints | None, Floats, int]]:
+def comparison_metrics(
+    cells: Columns, bootstrap: Bootstrap
+) -> Iterator[tuple[str, Ints | None, Floats, int]]:
     """The formulas of macros/scores.sql, for resampling. A test holds the two equal."""
     labels, classes = np.unique(np.append(cells["reference_key"], cells["assigned_key"]), return_inverse=True)
     references, assignments = np.split(classes, 2)
@@ -139,26 +143,37 @@ def comparison_metrics(cells: Columns, bootstrap: Bootstrap) -> Iterator[tuple[s
     # A task's answers are neither independent nor one answer: the imagined task lies between the two.
     hit, miss, false_alarm, other_hit = bootstrap.imagined(np.sqrt(reference[:, 0].sum() / resample.n_tasks))
 
-    per_class = class_scores(right + hit, reference + hit + miss, assigned + hit + false_alarm, bootstrap.beta)
+    per_class = class_scores(
+        right + hit, reference + hit + miss, assigned + hit + false_alarm, bootstrap.beta
+    )
     for metric, values in per_class.items():
         yield metric, labels, values, resample.n_tasks
     accuracy = (right.sum(0) + hit) / (reference.sum(0) + hit + miss)
     yield "accuracy", None, accuracy, resample.n_tasks
 
-    # The classes share the imagined tasks. Alternating the draws keeps the two cells of two classes independent.
+    # The classes share the imagined tasks. Alternating the draws keeps two classes' cells independent.
     turn = np.arange(k) % 2
     hits, misses = (np.stack(pair)[turn] / k for pair in ((hit, other_hit), (miss, false_alarm)))
     is_reference = reference[:, 0] > 0
-    right, reference, assigned = right + hits, reference + hits + misses, assigned + hits + np.roll(misses, 1, 0)
+    right, reference, assigned = (
+        right + hits,
+        reference + hits + misses,
+        assigned + hits + np.roll(misses, 1, 0),
+    )
     total = reference.sum(0)
     scores = class_scores(right, reference, assigned, bootstrap.beta)
     overall = {"balanced_accuracy": scores["recall"][is_reference].mean(0)}
     for metric, values in scores.items():
         values[:, 0] = np.nan_to_num(values[:, 0])
-        overall |= {f"macro_{metric}": values.mean(0), f"weighted_{metric}": (values * reference).sum(0) / total}
+        overall |= {
+            f"macro_{metric}": values.mean(0),
+            f"weighted_{metric}": (values * reference).sum(0) / total,
+        }
     spread = (total**2 - (reference**2).sum(0)) * (total**2 - (assigned**2).sum(0))
     covariance = right.sum(0) * total - (reference * assigned).sum(0)
-    overall["mcc"] = np.where(spread > 0, covariance / np.sqrt(spread), 0) * (1 if is_reference.sum() > 1 else np.nan)
+    overall["mcc"] = np.where(spread > 0, covariance / np.sqrt(spread), 0) * (
+        1 if is_reference.sum() > 1 else np.nan
+    )
     if cells["comparison"][0] == "reannotation_vs_original":
         chance = (((reference + assigned) / (2 * total)) ** 2).sum(0)
         overall["fleiss_kappa"] = beyond_chance(right.sum(0) / total, chance)
@@ -232,7 +247,7 @@ def prevalence(verdicts: Columns, bootstrap: Bootstrap) -> Iterator[tuple[str, I
 
 
 def groups(rows: pd.DataFrame, keys: list[str]) -> Iterator[Columns]:
-    """The columns of each run of equal keys, as arrays: slicing a frame would cost more than the statistics."""
+    """The columns of each run of equal keys, as arrays: slicing a frame costs more than the statistics."""
     columns = {str(name): rows[name].to_numpy() for name in rows.columns}
     for start, end in itertools.pairwise([*np.flatnonzero(~rows.duplicated(keys)), len(rows)]):
         yield {name: column[start:end] for name, column in columns.items()}
@@ -248,10 +263,14 @@ def in_content_order(rows: pd.DataFrame, label_columns: list[str], count: str) -
     return rows.sort_values([*group, "order", "unit_key", *label_columns])
 
 
-def estimates(cells: pd.DataFrame, patterns: pd.DataFrame, classes: pd.DataFrame, bootstrap: Bootstrap) -> pd.DataFrame:
+def estimates(
+    cells: pd.DataFrame, patterns: pd.DataFrame, classes: pd.DataFrame, bootstrap: Bootstrap
+) -> pd.DataFrame:
     """`classes` has a row per period and class of its project, with its `scale_rank` on an ordered scale."""
     ranks = classes.groupby("label_key")["scale_rank"].first().astype(float)
-    cells = cells.assign(**{f"{side}_rank": cells[f"{side}_key"].map(ranks) for side in ("reference", "assigned")})
+    cells = cells.assign(
+        **{f"{side}_rank": cells[f"{side}_key"].map(ranks) for side in ("reference", "assigned")}
+    )
     patterns = patterns.assign(comparison="votes", scale_rank=patterns["label_key"].map(ranks))
     verdicts = patterns[patterns["label_key"] == patterns["verdict_key"]]
     verdicts = verdicts.groupby(["period_key", "label_key"], as_index=False)[["n_tasks"]].sum()
@@ -271,7 +290,9 @@ def estimates(cells: pd.DataFrame, patterns: pd.DataFrame, classes: pd.DataFrame
             with np.errstate(divide="ignore", invalid="ignore"):
                 for metric, labels, values, n in metrics(group, bootstrap):
                     values = np.atleast_2d(values)
-                    low, high = bootstrap.interval(values, n, -1.0 if metric.endswith(CHANCE_CORRECTED) else 0.0)
+                    low, high = bootstrap.interval(
+                        values, n, -1.0 if metric.endswith(CHANCE_CORRECTED) else 0.0
+                    )
                     names = [None] if labels is None else labels.tolist()
                     figures = zip(names, values[:, 0].tolist(), low.tolist(), high.tolist(), strict=True)
                     found += [(*key, metric, label, n, *numbers) for label, *numbers in figures]
@@ -284,6 +305,8 @@ def model(dbt: Any, session: Any) -> Any:
     patterns = dbt.ref("int_aq__vote_patterns")
     classes = dbt.ref("int_aq__period_classes")
     given = dbt.collect(settings).iloc[0]
-    bootstrap = Bootstrap(given["confidence"], int(given["bootstrap_samples"]), int(given["seed"]), given["beta"])
+    bootstrap = Bootstrap(
+        given["confidence"], int(given["bootstrap_samples"]), int(given["seed"]), given["beta"]
+    )
     found = estimates(dbt.collect(cells), dbt.collect(patterns), dbt.collect(classes), bootstrap)
     return dbt.table(session, found, COLUMNS)

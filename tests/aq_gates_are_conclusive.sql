@@ -1,4 +1,6 @@
 -- Warns for each gate that did not pass and yet lets the build go on: inconclusive, or a built-in limit.
 {{ config(severity='warn', tags=['aq', 'aq_gates']) }}
 
-select * from {{ ref('aq_gates') }} where is_tested and status != 'pass' and not {{ annotation_quality.gate_blocks() }}
+select *
+from {{ ref('aq_gates') }}
+where is_tested and status != 'pass' and not {{ annotation_quality.gate_blocks() }}

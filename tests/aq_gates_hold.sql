@@ -2,4 +2,6 @@
 -- depends_on: {{ ref('aq_scorecard') }}
 {{ config(severity='error', tags=['aq', 'aq_gates']) }}
 
-select * from {{ ref('aq_gates') }} where {{ annotation_quality.gate_blocks() }}
+select *
+from {{ ref('aq_gates') }}
+where {{ annotation_quality.gate_blocks() }}

@@ -1,4 +1,6 @@
 -- Warns for each doubt about the inputs. The printed summary shows the messages.
 {{ config(severity='warn', tags=['aq']) }}
 
-select * from {{ ref('stg_aq__problems') }} where severity = 'warning'
+select *
+from {{ ref('stg_aq__problems') }}
+where severity = 'warning'

@@ -79,4 +79,6 @@ def _wait_for_workers(cluster: Cluster) -> None:
         except (OSError, ValueError):
             pass
         time.sleep(1)
-    raise RuntimeError(f"Spark did not start. Is Java 17 or later installed? The logs are in {cluster.directory}.")
+    raise RuntimeError(
+        f"Spark did not start. Is Java 17 or later installed? The logs are in {cluster.directory}."
+    )

@@ -1,4 +1,4 @@
-"""The same models on a Spark cluster give DuckDB's marts. `make test-spark` runs this; `make test` does not."""
+"""The same models on a Spark cluster give DuckDB's marts. Only `make test-spark` runs this."""
 
 import json
 from dataclasses import replace
@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from cluster import ENVIRONMENT, HOST, WORKERS, running_cluster
 
-from cases import MARTS, stack
+from cases import MARTS
 from harness import ROOT, run_dbt
 from simulator import Controls, Period, Reannotation, Worker, crowd, simulate
 
@@ -18,7 +18,10 @@ AWKWARD_LABELS = {"it's": 0.5, "Café \\ ${x}": 0.3, "1.0": 0.2}
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
-    with running_cluster(tmp_path_factory.mktemp("cluster")) as running, pytest.MonkeyPatch.context() as patch:
+    with (
+        running_cluster(tmp_path_factory.mktemp("cluster")) as running,
+        pytest.MonkeyPatch.context() as patch,
+    ):
         for name, value in ENVIRONMENT.items():
             patch.setenv(name, value)
         yield running
@@ -44,9 +47,17 @@ def on_both_engines(directory, cluster, project, *options):
     }
     outputs = {
         "duckdb": {"type": "duckdb", "path": "{{ env_var('AQ_DATABASE') }}"},
-        "spark": {"type": "aqspark", "method": "session", "host": HOST, "schema": "aq", "server_side_parameters": spark},
+        "spark": {
+            "type": "aqspark",
+            "method": "session",
+            "host": HOST,
+            "schema": "aq",
+            "server_side_parameters": spark,
+        },
     }
-    (directory / "profiles.yml").write_text(json.dumps({"annotation_quality": {"target": "duckdb", "outputs": outputs}}))
+    (directory / "profiles.yml").write_text(
+        json.dumps({"annotation_quality": {"target": "duckdb", "outputs": outputs}})
+    )
     builds = []
     for target in outputs:
         (directory / target).mkdir()
@@ -62,15 +73,20 @@ def demo(tmp_path_factory, cluster):
 
 @pytest.fixture(scope="module")
 def larger(tmp_path_factory, cluster):
-    """A consumer's project: ties, many classes, a scale, a model judge, awkward text, and a gate that is missed."""
+    """A consumer's project: ties, many classes, a scale, a model judge, awkward text and a missed gate."""
     directory = tmp_path_factory.mktemp("larger")
     pool = [*crowd(40, 0.7, 0.95), Worker("judge"), Worker("spammer", bias=1, bias_label="it's", seconds=2)]
     week = Period(pool, 5000, 4, AWKWARD_LABELS)
     weeks = [week] * 5 + [replace(week, workers=crowd(40, 0.6, 0.8))]
-    options = {"controls": Controls(), "page_size": 5, "expert_rate": 0.05, "reannotation": Reannotation(days=14)}
+    options = {
+        "controls": Controls(),
+        "page_size": 5,
+        "expert_rate": 0.05,
+        "reannotation": Reannotation(days=14),
+    }
     scale = simulate(weeks, project="scale", **options)
     many = simulate([Period(crowd(20), 1500, 3, {f"c{n}": 1 / n for n in range(1, 31)})] * 2, project="many")
-    answers = stack(scale.annotations, many.annotations, many.annotations.head(50))
+    answers = pd.concat([scale.annotations, many.annotations, many.annotations.head(50)], ignore_index=True)
     answers["worker_kind"] = answers["worker_id"].eq("judge").map({True: "model", False: "human"})
     answers.loc[::7, "label"] = answers["label"][::7].str.upper().str.normalize("NFD")
     answers["submitted_at"] = pd.to_datetime(answers["submitted_at"]).dt.strftime("%a %b %d %H:%M:%S PST %Y")
@@ -84,7 +100,9 @@ def larger(tmp_path_factory, cluster):
         path = directory / f"{name}.parquet"
         rows.to_parquet(path, index=False)
         (project / "models" / f"my_{name}.sql").write_text("select * from " + DIALECTS % (path, path))
-    variables = {name: f"my_{name}" for name in inputs} | {"aq_gates": {"fleiss_kappa": 0.99, "mv_recall": {"it's": 0.5}}}
+    variables = {name: f"my_{name}" for name in inputs} | {
+        "aq_gates": {"fleiss_kappa": 0.99, "mv_recall": {"it's": 0.5}}
+    }
     settings = {"name": "shop", "version": "1.0.0", "profile": "annotation_quality", "vars": variables}
     (project / "dbt_project.yml").write_text(json.dumps(settings))
     (project / "packages.yml").write_text(json.dumps({"packages": [{"local": str(ROOT)}]}))
@@ -116,5 +134,7 @@ def test_the_demo_passes_and_a_missed_gate_fails_the_build(demo, larger):
 
 def test_both_workers_ran_executors(cluster, demo):
     for number in range(WORKERS):
-        logs = "".join(path.read_text() for path in (cluster.directory / f"worker{number}").glob("*/*/stderr"))
+        logs = "".join(
+            path.read_text() for path in (cluster.directory / f"worker{number}").glob("*/*/stderr")
+        )
         assert "PythonRunner" in logs

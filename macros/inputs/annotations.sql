@@ -16,8 +16,7 @@
         annotation_quality.crowdflower_layout, annotation_quality.prodigy_layout, annotation_quality.label_studio_layout,
         annotation_quality.own_layout,
     ] %}
-        {% set found = layout(table, chosen) %}
-        {% if found %} {{ return(found) }} {% endif %}
+        {% set found = layout(table, chosen) %} {% if found %} {{ return(found) }} {% endif %}
     {% endfor %}
 {% endmacro %}
 
@@ -26,9 +25,13 @@
 {% macro mapped_annotations(table, choices, find_layout=none) %}
     {% set chosen = annotation_quality.chosen_columns(table, choices) %}
     {% set layout = (find_layout or annotation_quality.recognised_layout)(table, chosen) %}
-    {% if not layout %} {% do annotation_quality.stop_for_missing(table, "for this platform's worker id", 'Is it the right export?') %} {% endif %}
+    {% if not layout %}
+        {% do annotation_quality.stop_for_missing(table, "for this platform's worker id", 'Is it the right export?') %}
+    {% endif %}
     {% set columns = dict(chosen, **layout.columns) %}
-    {% for name, column in chosen.items() if name != 'label' %} {% do columns.update({name: column}) %} {% endfor %}
+    {% for name, column in chosen.items() if name != 'label' %}
+        {% do columns.update({name: column}) %}
+    {% endfor %}
     {% for name in ['task_id', 'worker_id', 'label'] if not columns.get(name) %}
         {% do annotation_quality.stop_for_missing(
             table, name, 'Name the right one with aq_columns: {' ~ name ~ ': "its name"}'
@@ -43,11 +46,13 @@
     {% set times = {'started_at': columns.get('started_at'), 'submitted_at': columns.get('submitted_at')} %}
     {% set is_day_first = annotation_quality.day_first(table, times.values() | select | list, layout.get('date_order')) %}
     select
-        {{ annotation_quality.literal(layout.name ~ (', label in ' ~ columns.label.name if columns.label.name not in ['', 'label'] else '')) }} as layout,
+        {{ annotation_quality.literal(layout.name ~ (', label in ' ~ columns.label.name if columns.label.name not in ['', 'label'] else '')) }}
+        as layout,
         {{ table.file }} as file,
         {% for name, column in times.items() %}
             {{ annotation_quality.as_time(column, is_day_first) }} as {{ name }},
-            {{ annotation_quality.as_measure(none if column and annotation_quality.is_typed_time(column) else column) }} as written_{{ name }},
+            {{ annotation_quality.as_measure(none if column and annotation_quality.is_typed_time(column) else column) }}
+            as written_{{ name }},
         {% endfor %}
         {% for name in annotation_quality.annotation_columns() if name not in times %}
             {% set read = annotation_quality.as_measure if name in ['round', 'duration_seconds'] else annotation_quality.as_name %}

@@ -1,5 +1,4 @@
 {# What the user picks with aq_columns, and the help they get when they must pick. #}
-
 {% macro listed(names) %}
     {{ return([] if names is none else names if names is sequence and names is not string else [names]) }}
 {% endmacro %}
@@ -16,11 +15,14 @@
         {% set columns = [] %}
         {% for name in annotation_quality.listed(theirs) %}
             {% set column = annotation_quality.find_column(table, [name]) %}
-            {% if not column %} {% do annotation_quality.stop_for_missing(table, name, 'Correct aq_columns.') %} {% endif %}
+            {% if not column %}
+                {% do annotation_quality.stop_for_missing(table, name, 'Correct aq_columns.') %}
+            {% endif %}
             {% do columns.append(dict(column, chosen_as=name)) %}
         {% endfor %}
         {% if ours == 'raters' %} {% do chosen.update({ours: columns}) %}
-        {% elif ours in ['label', 'control_label'] and columns | length > 1 %} {% do chosen.update({ours: annotation_quality.ticked(columns)}) %}
+        {% elif ours in ['label', 'control_label'] and columns | length > 1 %}
+            {% do chosen.update({ours: annotation_quality.ticked(columns)}) %}
         {% else %} {% do chosen.update({ours: annotation_quality.combined(columns)}) %}
         {% endif %}
     {% endfor %}
@@ -33,10 +35,14 @@
     {% set options = [] %}
     {# An option's name is what sets its header apart: `cat` in Answer.cat.on beside Answer.dog.on. #}
     {% set parts = [] %}
-    {% for column in columns %} {% do parts.extend(column.name.split('.') | unique(case_sensitive=true)) %} {% endfor %}
+    {% for column in columns %}
+        {% do parts.extend(column.name.split('.') | unique(case_sensitive=true)) %}
+    {% endfor %}
     {% for column in columns %}
         {% set own = [] %}
-        {% for part in column.name.split('.') if parts.count(part) < columns | length %} {% do own.append(part) %} {% endfor %}
+        {% for part in column.name.split('.') if parts.count(part) < columns | length %}
+            {% do own.append(part) %}
+        {% endfor %}
         {% set value = 'lower(trim(' ~ column.text ~ '))' %}
         {% do options.append(
             'case when ' ~ annotation_quality.is_true(column) ~ ' then ' ~ annotation_quality.literal(own | join('.') or column.name)
@@ -49,7 +55,9 @@
 
 {# The one column that can hold the label. With several, the user must choose. #}
 {% macro only_candidate(table, candidates) %}
-    {% if candidates | length > 1 %} {% do annotation_quality.stop_for_choice(table, candidates) %} {% endif %}
+    {% if candidates | length > 1 %}
+        {% do annotation_quality.stop_for_choice(table, candidates) %}
+    {% endif %}
     {{ return(candidates | first | default(none)) }}
 {% endmacro %}
 
@@ -78,7 +86,9 @@
                 group by {{ task.text }}
             ) as tasks
         {% endset %}
-        {% for differs in run_query(query)[0] %} {% if differs %} {% do found.append(columns[loop.index0]) %} {% endif %} {% endfor %}
+        {% for differs in run_query(query)[0] %}
+            {% if differs %} {% do found.append(columns[loop.index0]) %} {% endif %}
+        {% endfor %}
     {% endif %}
     {{ return(found) }}
 {% endmacro %}

@@ -25,7 +25,9 @@
 
 {% macro columns_starting(table, prefix) %}
     {% set found = [] %}
-    {% for column in table.columns if column.key.startswith(prefix) %} {% do found.append(column) %} {% endfor %}
+    {% for column in table.columns if column.key.startswith(prefix) %}
+        {% do found.append(column) %}
+    {% endfor %}
     {{ return(found) }}
 {% endmacro %}
 
@@ -73,17 +75,19 @@
     {% set aliases = {'task_id': ['task'], 'worker_id': ['worker']} %}
     {% for table in annotation_quality.input_tables(input) %}
         select
-        {% for name in required + optional %}
-            {% set column = annotation_quality.find_column(table, [name] + aliases.get(name, [])) %}
-            {% if name in required and not column %}
-                {% do annotation_quality.stop_for_missing(table, name, 'Rename the right one to ' ~ name ~ '.') %}
-            {% endif %}
-            {{ annotation_quality.as_name(column) }} as {{ name }}{{ ',' if not loop.last }}
-        {% endfor %}
-        from {{ table.from }} as given
-        {{ 'union all' if not loop.last }}
+            {% for name in required + optional %}
+                {% set column = annotation_quality.find_column(table, [name] + aliases.get(name, [])) %}
+                {% if name in required and not column %}
+                    {% do annotation_quality.stop_for_missing(table, name, 'Rename the right one to ' ~ name ~ '.') %}
+                {% endif %}
+                {{ annotation_quality.as_name(column) }} as {{ name }}{{ ',' if not loop.last }}
+            {% endfor %}
+        from {{ table.from }} as given {{ 'union all' if not loop.last }}
     {% else %}
-        select {% for name in required + optional %}cast(null as string) as {{ name }}{{ ', ' if not loop.last }}{% endfor %}
+        select
+            {% for name in required + optional %}
+                cast(null as string) as {{ name }}{{ ', ' if not loop.last }}
+            {% endfor %}
         where false
     {% endfor %}
 {% endmacro %}

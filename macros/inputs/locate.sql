@@ -19,8 +19,7 @@
 
 {# A header as it is matched: `Task ID`, `taskId` and `task_id` are one. A leading underscore counts. #}
 {% macro bare(name) %}
-    {% set key = annotation_quality.folded(name) %}
-    {{ return(key[:1] ~ key[1:].replace('_', '')) }}
+    {% set key = annotation_quality.folded(name) %} {{ return(key[:1] ~ key[1:].replace('_', '')) }}
 {% endmacro %}
 
 
@@ -72,7 +71,9 @@
                 {% do columns.append(annotation_quality.input_column(name, sql, type)) %}
             {% endfor %}
             {% set paths = [] %}
-            {% for path in found.parquet %} {% do paths.append(annotation_quality.literal(path)) %} {% endfor %}
+            {% for path in found.parquet %}
+                {% do paths.append(annotation_quality.literal(path)) %}
+            {% endfor %}
             {% do tables.append({
                 'title': input ~ ' (' ~ found.path ~ ')',
                 'from': 'read_parquet([' ~ paths | join(', ') ~ "], hive_types_autocast = false, filename = 'aq_file')" if found.parquet

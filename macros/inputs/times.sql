@@ -2,8 +2,9 @@
     Times as people write them, to UTC. The parts are picked out by pattern and added up, so that every engine
     reads the same spellings the same way. A time without a zone is UTC; one that cannot be read is NULL.
 #}
-
-{% macro numeric_date_pattern() %} {{ return('^([0-9]{1,2})[-/]([0-9]{1,2})[-/]([0-9]{4}|[0-9]{2})(?:[^0-9]|$)') }} {% endmacro %}
+{% macro numeric_date_pattern() %}
+    {{ return('^([0-9]{1,2})[-/]([0-9]{1,2})[-/]([0-9]{4}|[0-9]{2})(?:[^0-9]|$)') }}
+{% endmacro %}
 
 
 {% macro extracted(text, pattern, group=1) %}
@@ -17,12 +18,17 @@
 {# A column as UTC time. `is_day_first` is SQL that says how to read 03/04/2026. #}
 {% macro as_time(column, is_day_first) %}
     {% if not column %} {{ return('cast(null as timestamp)') }} {% endif %}
-    {% if annotation_quality.is_typed_time(column) %} {{ return(annotation_quality.utc_time(column.sql, column.type)) }} {% endif %}
+    {% if annotation_quality.is_typed_time(column) %}
+        {{ return(annotation_quality.utc_time(column.sql, column.type)) }}
+    {% endif %}
     {% set text = annotation_quality.as_text(column) %}
     {% set words = 'translate(lower(' ~ text ~ "), '\u00a0\u202f\u2212', '  -')" %}
     case
-        when {{ text }} is null then null
-        when {{ annotation_quality.extracted(text, '^[12][0-9]{3}-[0-9]{2}-[0-9]{2}(?:[T ][0-9]{2}:[0-9]{2}:[0-9]{2}(?:[.][0-9]+)?)?$', 0) }} is not null
+        when {{ text }} is null
+        then null
+        when
+            {{ annotation_quality.extracted(text, '^[12][0-9]{3}-[0-9]{2}-[0-9]{2}(?:[T ][0-9]{2}:[0-9]{2}:[0-9]{2}(?:[.][0-9]+)?)?$', 0) }}
+            is not null
         then try_cast({{ text }} as timestamp)
         else {{ annotation_quality.time_at(annotation_quality.written_seconds(words, is_day_first)) }}
     end
@@ -33,12 +39,16 @@
 {% macro written_seconds(text, is_day_first) %}
     {% set number = annotation_quality.as_number(text) %}
     case
-        when {{ number }} between 1e11 and 1e13 then {{ number }} / 1000
-        when {{ number }} between 1e8 and 1e10 then {{ number }}
-        when {{ number }} between 30000 and 80000 then round(({{ number }} - 25569) * 86400, 3)
+        when {{ number }} between 1e11 and 1e13
+        then {{ number }} / 1000
+        when {{ number }} between 1e8 and 1e10
+        then {{ number }}
+        when {{ number }} between 30000 and 80000
+        then round(({{ number }} - 25569) * 86400, 3)
         else
             {{ annotation_quality.epoch_seconds('try_cast(' ~ annotation_quality.iso_date(text, is_day_first) ~ ' as timestamp)') }}
-            + {{ annotation_quality.clock_seconds(text) }} - {{ annotation_quality.zone_seconds(text) }}
+            + {{ annotation_quality.clock_seconds(text) }}
+            - {{ annotation_quality.zone_seconds(text) }}
     end
 {% endmacro %}
 
@@ -62,9 +72,12 @@
             {% set month_part = annotation_quality.extracted(text, pattern, m) %}
             when {{ condition }} and {{ month_part }} is not null
             then
-                lpad({{ annotation_quality.extracted(text, pattern, y) }}, 4, '20') || '-'
-                || {% if months in pattern %} cast((instr('{{ months }}', {{ month_part }}) + 3) / 4 as integer) {% else %} {{ month_part }} {% endif %}
-                || '-' || {{ annotation_quality.extracted(text, pattern, d) }}
+                lpad({{ annotation_quality.extracted(text, pattern, y) }}, 4, '20')
+                || '-'
+                || {% if months in pattern %}
+                    cast((instr('{{ months }}', {{ month_part }}) + 3) / 4 as integer)
+                {% else %} {{ month_part }}
+                {% endif %} || '-' || {{ annotation_quality.extracted(text, pattern, d) }}
         {% endfor %}
     end
 {% endmacro %}
@@ -74,9 +87,20 @@
     {% set pattern = '[ t]([01]?[0-9]|2[0-3]):([0-5][0-9])(?::([0-5][0-9](?:[.,][0-9]+)?))? *(?:([ap])[.]?m)?' %}
     {% set hour = 'cast(' ~ annotation_quality.extracted(text, pattern) ~ ' as integer)' %}
     case
-        when instr({{ text }}, ':') = 0 and {{ annotation_quality.extracted(text, '[0-9]t[0-9]|[0-9] ?[ap]m|[0-9]{2} [0-9]{1,2}[.h][0-9]', 0) }} is null then 0
+        when
+            instr({{ text }}, ':') = 0
+            and {{ annotation_quality.extracted(text, '[0-9]t[0-9]|[0-9] ?[ap]m|[0-9]{2} [0-9]{1,2}[.h][0-9]', 0) }}
+            is null
+        then 0
         else
-            3600 * case {{ annotation_quality.extracted(text, pattern, 4) }} when 'a' then {{ hour }} % 12 when 'p' then {{ hour }} % 12 + 12 else {{ hour }} end
+            3600 * case
+                {{ annotation_quality.extracted(text, pattern, 4) }}
+                when 'a'
+                then {{ hour }} % 12
+                when 'p'
+                then {{ hour }} % 12 + 12
+                else {{ hour }}
+            end
             + 60 * cast({{ annotation_quality.extracted(text, pattern, 2) }} as integer)
             + coalesce({{ annotation_quality.as_number(annotation_quality.extracted(text, pattern, 3)) }}, 0)
     end
@@ -98,8 +122,11 @@
                 + coalesce(cast({{ annotation_quality.extracted(text, offset, 3) }} as integer), 0)
             )
         else
-            case coalesce({{ annotation_quality.extracted(text, clock ~ '([-+a-z/_]*)') }}, 'utc')
-                {% for name, offset_hours in hours.items() %} when '{{ name }}' then {{ 3600 * offset_hours }} {% endfor %}
+            case
+                coalesce({{ annotation_quality.extracted(text, clock ~ '([-+a-z/_]*)') }}, 'utc')
+                {% for name, offset_hours in hours.items() %}
+                    when '{{ name }}' then {{ 3600 * offset_hours }}
+                {% endfor %}
             end
     end
 {% endmacro %}

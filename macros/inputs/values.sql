@@ -1,5 +1,4 @@
 {# Text to numbers, flags and labels. What cannot be read becomes NULL, and the caller reports it. #}
-
 {% macro as_number(text) %}
     {% set number = "try_cast(replace(" ~ text ~ ", ',', '.') as double)" %}
     {{ return('case when abs(' ~ number ~ ') < 1e300 then ' ~ number ~ ' end') }}
@@ -17,13 +16,18 @@
 {% macro as_seconds(text) %}
     {% set grouped = '^([0-9]{1,3})(?:[ \u00a0\u202f]([0-9]{3}(?:[.,][0-9]+)?)|,([0-9]{3}[.][0-9]+)|[.]([0-9]{3},[0-9]+))$' %}
     {% set clock = '^([0-9]+):([0-5][0-9]):([0-5][0-9](?:[.,][0-9]+)?)$' %}
-    case when {{ text }} is not null then coalesce(
-        {{ annotation_quality.as_number(text) }},
-        {{ annotation_quality.as_number(annotation_quality.replace_all(text, grouped, '\\1\\2\\3\\4')) }},
-        {% for unit in [3600, 60, 1] %}
-            {{ '+' if not loop.first }} {{ unit }} * {{ annotation_quality.as_number(annotation_quality.extracted(text, clock, loop.index)) }}
-        {% endfor %}
-    ) end
+    case
+        when {{ text }} is not null
+        then
+            coalesce(
+                {{ annotation_quality.as_number(text) }},
+                {{ annotation_quality.as_number(annotation_quality.replace_all(text, grouped, '\\1\\2\\3\\4')) }},
+                {% for unit in [3600, 60, 1] %}
+                    {{ '+' if not loop.first }} {{ unit }}
+                    * {{ annotation_quality.as_number(annotation_quality.extracted(text, clock, loop.index)) }}
+                {% endfor %}
+            )
+    end
 {% endmacro %}
 
 

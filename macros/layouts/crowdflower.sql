@@ -11,7 +11,9 @@
         {% for column in table.columns if column.key and not modules.re.search('^_|_gold(_reason)?$', column.key) %}
             {% do fields.append(column) %}
         {% endfor %}
-        {% if not fields %} {% do annotation_quality.stop_for_missing(table, 'with answers', 'Download the full report.') %} {% endif %}
+        {% if not fields %}
+            {% do annotation_quality.stop_for_missing(table, 'with answers', 'Download the full report.') %}
+        {% endif %}
         {% do annotation_quality.stop_for_choice(table, annotation_quality.answer_columns(table, columns.task_id, fields) or fields) %}
     {% endif %}
 

@@ -9,7 +9,9 @@
     {% if not chosen.get('label') %}
         {% set system = '^(|id|annotat(or|ion_id).*|(created|updated)_at|lead_time|was_cancelled|ground_truth|agreement|(data|region)_.*)$' %}
         {% set fields = [] %}
-        {% for column in table.columns if not (modules.re.search(system, column.key) or column.name.endswith('.choices')) %} {% do fields.append(column) %} {% endfor %}
+        {% for column in table.columns if not (modules.re.search(system, column.key) or column.name.endswith('.choices')) %}
+            {% do fields.append(column) %}
+        {% endfor %}
         {# Only the full JSON sets the task's own fields apart. #}
         {% set answers = fields if annotation_quality.columns_starting(table, 'data_') else annotation_quality.answer_columns(table, columns.task_id, fields) %}
         {% do columns.update({

@@ -14,7 +14,9 @@
     }) %}
     {% set answers = annotation_quality.columns_starting(table, 'answer_') %}
     {% set inputs = annotation_quality.columns_starting(table, 'input_') | sort(attribute='key') %}
-    {% if 'worker_id' not in columns or not answers or not ('task_id' in columns or inputs) %} {{ return(none) }} {% endif %}
+    {% if 'worker_id' not in columns or not answers or not ('task_id' in columns or inputs) %}
+        {{ return(none) }}
+    {% endif %}
 
     {# MTurk joins the ticks of a multi-select answer with a bar. #}
     {% set label = chosen.get('label') or annotation_quality.only_candidate(table, answers) %}

@@ -2,25 +2,34 @@
 -- often workers err, so there is no probability.
 {{ config(materialized='view') }}
 
-with informed as (
-    select distinct workers.project
-    from {{ ref('int_aq__dawid_skene') }} as fitted
-    inner join {{ ref('stg_aq__workers') }} as workers on fitted.worker_key = workers.worker_key
-),
+with
+    informed as (
+        select distinct workers.project
+        from {{ ref('int_aq__dawid_skene') }} as fitted
+        inner join {{ ref('stg_aq__workers') }} as workers on fitted.worker_key = workers.worker_key
+    ),
 
-classes as (
-    select labels.project_key, labels.class_index, labels.label_key, informed.project is not null and labels.n_classes > 1 as is_informed
-    from {{ ref('int_aq__labels') }} as labels
-    left join informed on labels.project = informed.project
-    where labels.is_class
-)
+    classes as (
+        select
+            labels.project_key,
+            labels.class_index,
+            labels.label_key,
+            informed.project is not null and labels.n_classes > 1 as is_informed
+        from {{ ref('int_aq__labels') }} as labels
+        left join informed on labels.project = informed.project
+        where labels.is_class
+    )
 
 select
     verdicts.*,
     experts.label_key as expert_key,
     coalesce(experts.label_key, classes.label_key) as best_key,
-    case when experts.label_key is not null then 1 when classes.is_informed then fitted.best_probability end as best_probability,
-    case when experts.label_key is null and classes.is_informed then 1 - fitted.verdict_probability end as doubt
+    case
+        when experts.label_key is not null then 1 when classes.is_informed then fitted.best_probability
+    end as best_probability,
+    case
+        when experts.label_key is null and classes.is_informed then 1 - fitted.verdict_probability
+    end as doubt
 from {{ ref('int_aq__verdicts') }} as verdicts
 inner join {{ ref('int_aq__dawid_skene') }} as fitted on verdicts.task_key = fitted.task_key
 inner join classes on verdicts.project_key = classes.project_key and fitted.best_class = classes.class_index

@@ -1,23 +1,29 @@
 -- One row per control task: how the crowd does on it.
-with counted as (
-    select task_key, label_key, control_key, count(*) as n
-    from {{ ref('stg_aq__control_answers') }}
-    group by task_key, label_key, control_key
-),
+with
+    counted as (
+        select task_key, label_key, control_key, count(*) as n
+        from {{ ref('stg_aq__control_answers') }}
+        group by task_key, label_key, control_key
+    ),
 
-scored as (
-    select
-        task_key,
-        max_by(control_key, n * 4294967296 - control_key) as control_key,
-        max_by(label_key, n * 4294967296 - label_key) as commonest_key,
-        cast(sum(n) as bigint) as n_answers,
-        sum(case when label_key = control_key then n else 0 end) as n_right,
-        max(case when label_key = control_key then 0 else n end) as n_rival
-    from counted
-    group by task_key
-),
+    scored as (
+        select
+            task_key,
+            max_by(control_key, n * 4294967296 - control_key) as control_key,
+            max_by(label_key, n * 4294967296 - label_key) as commonest_key,
+            cast(sum(n) as bigint) as n_answers,
+            sum(case when label_key = control_key then n else 0 end) as n_right,
+            max(case when label_key = control_key then 0 else n end) as n_rival
+        from counted
+        group by task_key
+    ),
 
-repeats as (select task_key, count(*) as n_repeats from {{ ref('stg_aq__repeats') }} where outcome = 'control_repeat' group by task_key)
+    repeats as (
+        select task_key, count(*) as n_repeats
+        from {{ ref('stg_aq__repeats') }}
+        where outcome = 'control_repeat'
+        group by task_key
+    )
 
 select
     task_key,

@@ -2,29 +2,28 @@
 -- than if an unvoted one is.
 {{ config(materialized='view') }}
 
-with projects as (select distinct project_key, n_classes from {{ ref('int_aq__labels') }}),
+with
+    projects as (select distinct project_key, n_classes from {{ ref('int_aq__labels') }}),
 
-weights as (
-    select
-        skills.worker_key,
-        ln(skills.smoothed_accuracy / (1 - skills.smoothed_accuracy)) as log_odds
-    from {{ ref('int_aq__skills') }} as skills
-    inner join projects on skills.period_key = projects.project_key
-),
+    weights as (
+        select skills.worker_key, ln(skills.smoothed_accuracy / (1 - skills.smoothed_accuracy)) as log_odds
+        from {{ ref('int_aq__skills') }} as skills
+        inner join projects on skills.period_key = projects.project_key
+    ),
 
-summed as (
-    select
-        votes.project_key,
-        votes.task_key,
-        votes.round,
-        votes.label_key,
-        -- A worker with no first-round answers is as likely right as wrong.
-        sum(coalesce(weights.log_odds, 0)) as log_odds,
-        count(*) as n_votes
-    from {{ ref('stg_aq__votes') }} as votes
-    left join weights on votes.worker_key = weights.worker_key
-    group by 1, 2, 3, 4
-)
+    summed as (
+        select
+            votes.project_key,
+            votes.task_key,
+            votes.round,
+            votes.label_key,
+            -- A worker with no first-round answers is as likely right as wrong.
+            sum(coalesce(weights.log_odds, 0)) as log_odds,
+            count(*) as n_votes
+        from {{ ref('stg_aq__votes') }} as votes
+        left join weights on votes.worker_key = weights.worker_key
+        group by 1, 2, 3, 4
+    )
 
 select
     summed.task_key,
@@ -33,5 +32,8 @@ select
     summed.log_odds + summed.n_votes * ln(greatest(projects.n_classes - 1, 1)) as log_ratio,
     cast(projects.n_classes as integer) as n_classes
 from summed
-inner join {{ ref('int_aq__verdicts') }} as verdicts on summed.task_key = verdicts.task_key and summed.round = verdicts.round
+inner join
+    {{ ref('int_aq__verdicts') }} as verdicts
+    on summed.task_key = verdicts.task_key
+    and summed.round = verdicts.round
 inner join projects on summed.project_key = projects.project_key

@@ -1,50 +1,73 @@
--- One row per period and worker: scores against controls, verdicts and experts, and the skills blended from them.
+-- One row per period and worker: scores against controls, verdicts and experts, and the skills blended from
+-- them.
 {% set sides = {'control': 'vote_vs_control', 'mv': 'vote_vs_verdict', 'expert': 'vote_vs_expert', 'own': 'vote_vs_own_vote'} %}
 {% set skill_metric = annotation_quality.setting('aq_skill_metric') %}
-with scores as ({{ annotation_quality.overall_scores(ref('int_aq__worker_classes'), 'period_key, comparison, worker_key') }}),
+with
+    scores as (
+        {{ annotation_quality.overall_scores(ref('int_aq__worker_classes'), 'period_key, comparison, worker_key') }}
+    ),
 
-side_by_side as (
-    select
-        period_key,
-        worker_key
-        {% for side, comparison in sides.items() %}
-            {% for column in ['n_answers', 'n_right', 'accuracy', 'balanced_accuracy', 'macro_f1', 'mcc'] %}
-                , max(case when comparison = '{{ comparison }}' then {{ column }} end) as {{ side }}_{{ column }}
+    side_by_side as (
+        select
+            period_key,
+            worker_key
+            {% for side, comparison in sides.items() %}
+                {% for column in ['n_answers', 'n_right', 'accuracy', 'balanced_accuracy', 'macro_f1', 'mcc'] %}
+                    ,
+                    max(
+                        case when comparison = '{{ comparison }}' then {{ column }} end
+                    ) as {{ side }}_{{ column }}
+                {% endfor %}
             {% endfor %}
-        {% endfor %}
-    from scores
-    group by period_key, worker_key
-),
+        from scores
+        group by period_key, worker_key
+    ),
 
-voted as (
-    select scope_key as period_key, worker_key, sum(n) as n_votes
-    from {{ annotation_quality.in_own_period_and_all(ref('int_aq__worker_votes')) }} as both_periods
-    group by scope_key, worker_key
-),
+    voted as (
+        select scope_key as period_key, worker_key, sum(n) as n_votes
+        from {{ annotation_quality.in_own_period_and_all(ref('int_aq__worker_votes')) }} as both_periods
+        group by scope_key, worker_key
+    ),
 
-parts as (
-    select
-        *,
-        coalesce(control_n_answers, 0) >= {{ annotation_quality.setting('aq_min_control_answers') }} as has_enough_controls,
-        (coalesce(mv_n_right, 0) + 1) / (coalesce(mv_n_answers, 0) + 2) as mv_smoothed,
-        (control_n_right + 1) / (control_n_answers + 2) as control_smoothed
-    from side_by_side
-    full join voted using (period_key, worker_key)
-),
+    parts as (
+        select
+            *,
+            coalesce(control_n_answers, 0)
+            >= {{ annotation_quality.setting('aq_min_control_answers') }} as has_enough_controls,
+            (coalesce(mv_n_right, 0) + 1) / (coalesce(mv_n_answers, 0) + 2) as mv_smoothed,
+            (control_n_right + 1) / (control_n_answers + 2) as control_smoothed
+        from side_by_side
+        full join voted using (period_key, worker_key)
+    ),
 
-given as (select worker_key, min(skill) as skill from {{ ref('stg_aq__given_skills') }} where is_used group by worker_key)
+    given as (
+        select worker_key, min(skill) as skill
+        from {{ ref('stg_aq__given_skills') }}
+        where is_used
+        group by worker_key
+    )
 
 select
     parts.*,
     case
-        when not has_enough_controls then mv_{{ skill_metric }}
-        else coalesce((control_{{ skill_metric }} + mv_{{ skill_metric }}) / 2, control_{{ skill_metric }}, mv_{{ skill_metric }})
+        when not has_enough_controls
+        then mv_{{ skill_metric }}
+        else
+            coalesce(
+                (control_{{ skill_metric }} + mv_{{ skill_metric }}) / 2,
+                control_{{ skill_metric }},
+                mv_{{ skill_metric }}
+            )
     end as skill,
     -- Each of a worker's periods shows the figure of the whole project, whose key is the lowest.
-    first_value(case
-        when given.skill is not null then least(greatest(given.skill, 1e-6), 1 - 1e-6)
-        when has_enough_controls then (mv_smoothed + control_smoothed) / 2
-        else mv_smoothed
-    end) over (partition by parts.worker_key order by parts.period_key) as smoothed_accuracy
+    first_value(
+        case
+            when given.skill is not null
+            then least(greatest(given.skill, 1e-6), 1 - 1e-6)
+            when has_enough_controls
+            then (mv_smoothed + control_smoothed) / 2
+            else mv_smoothed
+        end
+    ) over (partition by parts.worker_key order by parts.period_key) as smoothed_accuracy
 from parts
 left join given on parts.worker_key = given.worker_key

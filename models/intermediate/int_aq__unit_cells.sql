@@ -1,17 +1,35 @@
 -- One row per period, comparison, sampling unit and confusion cell. A unit stands for `n_tasks` equal tasks,
 -- each with `n` answers in the cell. A new comparison is one more select here.
-with patterns as (select * from {{ ref('int_aq__vote_patterns') }}),
+with
+    patterns as (select * from {{ ref('int_aq__vote_patterns') }}),
 
-reannotated as (
-    select original.project_key, original.period_key, original.task_key, original.verdict_key, later.later_key
-    from {{ ref('int_aq__verdicts') }} as original
-    inner join (
-        select task_key, max_by(verdict_key, round) as later_key from {{ ref('int_aq__verdicts') }} where round > 1 group by task_key
-    ) as later on original.task_key = later.task_key
-    where original.round = 1
-)
+    reannotated as (
+        select
+            original.project_key,
+            original.period_key,
+            original.task_key,
+            original.verdict_key,
+            later.later_key
+        from {{ ref('int_aq__verdicts') }} as original
+        inner join
+            (
+                select task_key, max_by(verdict_key, round) as later_key
+                from {{ ref('int_aq__verdicts') }}
+                where round > 1
+                group by task_key
+            ) as later
+            on original.task_key = later.task_key
+        where original.round = 1
+    )
 
-select period_key, 'vote_vs_verdict' as comparison, unit_key, n_tasks, verdict_key as reference_key, label_key as assigned_key, n_votes as n
+select
+    period_key,
+    'vote_vs_verdict' as comparison,
+    unit_key,
+    n_tasks,
+    verdict_key as reference_key,
+    label_key as assigned_key,
+    n_votes as n
 from patterns
 where n_task_votes > 1
 union all

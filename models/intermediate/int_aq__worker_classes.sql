@@ -1,36 +1,57 @@
 -- One row per period, comparison, worker and class: one-vs-rest counts.
-with repeated as (
-    select votes.task_key, votes.worker_key, votes.label_key, later.later_key
-    from {{ ref('stg_aq__votes') }} as votes
-    inner join (
-        select task_key, worker_key, max_by(label_key, round) as later_key
-        from {{ ref('stg_aq__votes') }}
-        where round > 1
-        group by task_key, worker_key
-    ) as later on votes.task_key = later.task_key and votes.worker_key = later.worker_key
-    where votes.round = 1
-),
+with
+    repeated as (
+        select votes.task_key, votes.worker_key, votes.label_key, later.later_key
+        from {{ ref('stg_aq__votes') }} as votes
+        inner join
+            (
+                select task_key, worker_key, max_by(label_key, round) as later_key
+                from {{ ref('stg_aq__votes') }}
+                where round > 1
+                group by task_key, worker_key
+            ) as later
+            on votes.task_key = later.task_key
+            and votes.worker_key = later.worker_key
+        where votes.round = 1
+    ),
 
-cells as (
-    select project_key, period_key, 'vote_vs_verdict' as comparison, worker_key, verdict_key as reference_key, label_key as assigned_key, n
-    from {{ ref('int_aq__worker_votes') }}
-    where verdict_key is not null
-    union all
-    select project_key, period_key, 'vote_vs_expert', worker_key, audit_key, label_key, n
-    from {{ ref('int_aq__worker_votes') }}
-    where audit_key is not null
-    union all
-    select project_key, period_key, 'vote_vs_control', worker_key, control_key, label_key, 1
-    from {{ ref('stg_aq__control_answers') }}
-    union all
-    select verdicts.project_key, verdicts.period_key, 'vote_vs_own_vote', repeated.worker_key, repeated.label_key, repeated.later_key, 1
-    from repeated
-    inner join {{ ref('int_aq__verdicts') }} as verdicts on repeated.task_key = verdicts.task_key and verdicts.round = 1
-),
+    cells as (
+        select
+            project_key,
+            period_key,
+            'vote_vs_verdict' as comparison,
+            worker_key,
+            verdict_key as reference_key,
+            label_key as assigned_key,
+            n
+        from {{ ref('int_aq__worker_votes') }}
+        where verdict_key is not null
+        union all
+        select project_key, period_key, 'vote_vs_expert', worker_key, audit_key, label_key, n
+        from {{ ref('int_aq__worker_votes') }}
+        where audit_key is not null
+        union all
+        select project_key, period_key, 'vote_vs_control', worker_key, control_key, label_key, 1
+        from {{ ref('stg_aq__control_answers') }}
+        union all
+        select
+            verdicts.project_key,
+            verdicts.period_key,
+            'vote_vs_own_vote',
+            repeated.worker_key,
+            repeated.label_key,
+            repeated.later_key,
+            1
+        from repeated
+        inner join
+            {{ ref('int_aq__verdicts') }} as verdicts
+            on repeated.task_key = verdicts.task_key
+            and verdicts.round = 1
+    ),
 
-scoped as (
-    select scope_key as period_key, comparison, worker_key, reference_key, assigned_key, n
-    from {{ annotation_quality.in_own_period_and_all('cells') }} as both_periods
-)
+    scoped as (
+        select scope_key as period_key, comparison, worker_key, reference_key, assigned_key, n
+        from {{ annotation_quality.in_own_period_and_all('cells') }} as both_periods
+    )
 
-{{ annotation_quality.class_scores('scoped', 'period_key, comparison, worker_key') }}
+    {{ annotation_quality.class_scores('scoped', 'period_key, comparison, worker_key') }}

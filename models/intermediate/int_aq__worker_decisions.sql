@@ -1,55 +1,64 @@
--- One row per worker with an answer that can be checked: estimated accuracy, and what to do. docs/decisions.md gives the rules.
+-- One row per worker with an answer that can be checked: estimated accuracy, and what to do.
+-- docs/decisions.md gives the rules.
 {{ config(materialized='ephemeral') }}
 
-with evidence as (
-    select
-        fitted.*,
-        workers.project,
-        -- No pattern of answers can have a larger standard error than this.
-        sqrt(0.5 / greatest(fitted.information, 1e-9)) as informedness_error,
-        {{ annotation_quality.confidence_z() }} as z
-    from {{ ref('int_aq__dawid_skene') }} as fitted
-    inner join {{ ref('stg_aq__workers') }} as workers on fitted.worker_key = workers.worker_key
-),
+with
+    evidence as (
+        select
+            fitted.*,
+            workers.project,
+            -- No pattern of answers can have a larger standard error than this.
+            sqrt(0.5 / greatest(fitted.information, 1e-9)) as informedness_error,
+            {{ annotation_quality.confidence_z() }} as z
+        from {{ ref('int_aq__dawid_skene') }} as fitted
+        inner join {{ ref('stg_aq__workers') }} as workers on fitted.worker_key = workers.worker_key
+    ),
 
-peers as (
-    select project, median(accuracy) as usual_accuracy, median(informedness) as usual_informedness
-    from evidence
-    where n_judged >= 20
-    group by project
-),
+    peers as (
+        select project, median(accuracy) as usual_accuracy, median(informedness) as usual_informedness
+        from evidence
+        where n_judged >= 20
+        group by project
+    ),
 
-judged as (
-    select
-        evidence.*,
-        peers.usual_accuracy,
-        peers.usual_informedness,
-        n_judged >= 50 and (informedness < 0.1 or informedness < 3 * informedness_error) as may_be_guessing,
-        informedness < usual_informedness / 4 and informedness + 3 * informedness_error < usual_informedness as tracks_far_worse,
-        informedness < usual_informedness / 2
-        and 1 - {{ annotation_quality.wilson('accuracy', 'n_effective', 3) }} > 1.75 * (1 - usual_accuracy) as errs_far_more,
-        {{ annotation_quality.wilson('accuracy', 'n_effective', 2) }} < usual_accuracy - 0.05
-        or informedness + 2.33 * informedness_error < 0.7 * usual_informedness as is_behind,
-        {{ annotation_quality.wilson('accuracy', 'n_effective', -2) }} >= usual_accuracy - 0.15
-        and informedness > 2 * informedness_error as is_sound
-    from evidence
-    left join peers on evidence.project = peers.project
-),
+    judged as (
+        select
+            evidence.*,
+            peers.usual_accuracy,
+            peers.usual_informedness,
+            n_judged >= 50
+            and (informedness < 0.1 or informedness < 3 * informedness_error) as may_be_guessing,
+            informedness < usual_informedness / 4
+            and informedness + 3 * informedness_error < usual_informedness as tracks_far_worse,
+            informedness < usual_informedness / 2
+            and 1 - {{ annotation_quality.wilson('accuracy', 'n_effective', 3) }}
+            > 1.75 * (1 - usual_accuracy) as errs_far_more,
+            {{ annotation_quality.wilson('accuracy', 'n_effective', 2) }} < usual_accuracy - 0.05
+            or informedness + 2.33 * informedness_error < 0.7 * usual_informedness as is_behind,
+            {{ annotation_quality.wilson('accuracy', 'n_effective', -2) }} >= usual_accuracy - 0.15
+            and informedness > 2 * informedness_error as is_sound
+        from evidence
+        left join peers on evidence.project = peers.project
+    ),
 
-decided as (
-    select
-        *,
-        case
-            when n_judged < 20 or coalesce(usual_informedness, 0) < 0.2 then 'needs_evidence'
-            when may_be_guessing and (tracks_far_worse or errs_far_more) then 'remove'
-            when is_behind then 'retrain'
-            when is_sound then 'keep'
-            else 'needs_evidence'
-        end as action
-    from judged
-)
+    decided as (
+        select
+            *,
+            case
+                when n_judged < 20 or coalesce(usual_informedness, 0) < 0.2
+                then 'needs_evidence'
+                when may_be_guessing and (tracks_far_worse or errs_far_more)
+                then 'remove'
+                when is_behind
+                then 'retrain'
+                when is_sound
+                then 'keep'
+                else 'needs_evidence'
+            end as action
+        from judged
+    )
 
-{% set percent = 'cast(round(100 * round(%s, 6)) as integer)' %}
+    {% set percent = 'cast(round(100 * round(%s, 6)) as integer)' %}
 select
     worker_key,
     accuracy as estimated_accuracy,
@@ -60,18 +69,44 @@ select
     concat_ws(
         ' ',
         case
-            when n_judged < 20 then 'Only ' || cast(n_judged as bigint) || ' of their answers can be checked.'
-            when coalesce(usual_informedness, 0) < 0.2 then 'Answers in this project agree or vary too little to judge anyone.'
+            when n_judged < 20
+            then 'Only ' || cast(n_judged as bigint) || ' of their answers can be checked.'
+            when coalesce(usual_informedness, 0) < 0.2
+            then 'Answers in this project agree or vary too little to judge anyone.'
             else
-                case action when 'remove' then 'Cannot be told from guessing or one fixed answer: about ' when 'needs_evidence' then 'Too uncertain: about ' else 'About ' end
-                || {{ percent % 'accuracy' }} || '% right on ' || cast(n_judged as bigint) || ' answers, where the median worker has '
-                || {{ percent % 'usual_accuracy' }} || '%.'
+                case
+                    action
+                    when 'remove'
+                    then 'Cannot be told from guessing or one fixed answer: about '
+                    when 'needs_evidence'
+                    then 'Too uncertain: about '
+                    else 'About '
+                end
+                || {{ percent % 'accuracy' }}
+                || '% right on '
+                || cast(n_judged as bigint)
+                || ' answers, where the median worker has '
+                || {{ percent % 'usual_accuracy' }}
+                || '%.'
         end,
         case
             when action in ('remove', 'retrain')
-            then 'Answers "' || given.label || '" on ' || {{ percent % 'confused_rate' }} || '% of "' || truth.label || '" tasks.'
+            then
+                'Answers "'
+                || given.label
+                || '" on '
+                || {{ percent % 'confused_rate' }}
+                || '% of "'
+                || truth.label
+                || '" tasks.'
         end
     ) as action_reason
 from decided
-left join {{ ref('int_aq__labels') }} as given on decided.project = given.project and decided.confused_given_class = given.class_index
-left join {{ ref('int_aq__labels') }} as truth on decided.project = truth.project and decided.confused_true_class = truth.class_index
+left join
+    {{ ref('int_aq__labels') }} as given
+    on decided.project = given.project
+    and decided.confused_given_class = given.class_index
+left join
+    {{ ref('int_aq__labels') }} as truth
+    on decided.project = truth.project
+    and decided.confused_true_class = truth.class_index

@@ -1,82 +1,117 @@
 -- One row per period and watched metric: how much of its change is turnover, and how much drift.
--- An answer's excess is its error less the baseline's error on its class, so a new class mix leaves excess at 0.
+-- An answer's excess is its error less the baseline's error on its class, so a new class mix leaves excess
+-- at 0.
 -- Drift is the change in the excess of workers seen before. Turnover is the rest: who does the work now.
-with watched as (
-    select
-        periods.period_key,
-        metrics.comparison,
-        case metrics.comparison when 'votes' then 'vote_vs_verdict' when 'verdict_vs_expert' then 'vote_vs_expert' else metrics.comparison end as witness,
-        1 - max(case when metrics.metric != 'fleiss_kappa' then metrics.value end) as error_rate,
-        -- Kappa loses this much for each point of disagreement.
-        coalesce(
-            {{ annotation_quality.ratio(
+with
+    watched as (
+        select
+            periods.period_key,
+            metrics.comparison,
+            case
+                metrics.comparison
+                when 'votes'
+                then 'vote_vs_verdict'
+                when 'verdict_vs_expert'
+                then 'vote_vs_expert'
+                else metrics.comparison
+            end as witness,
+            1 - max(case when metrics.metric != 'fleiss_kappa' then metrics.value end) as error_rate,
+            -- Kappa loses this much for each point of disagreement.
+            coalesce(
+                {{ annotation_quality.ratio(
                 "1 - max(case when metrics.metric = 'fleiss_kappa' then metrics.value end)",
                 "1 - max(case when metrics.metric = 'percent_agreement' then metrics.value end)",
-            ) }}, 1
-        ) as leverage
-    from {{ ref('aq_metrics') }} as metrics
-    inner join {{ ref('int_aq__periods') }} as periods on metrics.project = periods.project and metrics.period = periods.period
-    where periods.period_number is not null and (
-        (metrics.comparison = 'votes' and metrics.metric in ('fleiss_kappa', 'percent_agreement'))
-        or (metrics.comparison in ('vote_vs_control', 'verdict_vs_expert') and metrics.metric = 'accuracy')
-    )
-    group by periods.period_key, metrics.comparison
-),
+            ) }},
+                1
+            ) as leverage
+        from {{ ref('aq_metrics') }} as metrics
+        inner join
+            {{ ref('int_aq__periods') }} as periods
+            on metrics.project = periods.project
+            and metrics.period = periods.period
+        where
+            periods.period_number is not null
+            and (
+                (metrics.comparison = 'votes' and metrics.metric in ('fleiss_kappa', 'percent_agreement'))
+                or (
+                    metrics.comparison in ('vote_vs_control', 'verdict_vs_expert')
+                    and metrics.metric = 'accuracy'
+                )
+            )
+        group by periods.period_key, metrics.comparison
+    ),
 
--- Workers' errors show who is behind the metric's own errors, and are scaled to add up to them.
-errors as (
-    select
-        watched.period_key,
-        watched.comparison,
-        classes.worker_key,
-        classes.label_key,
-        classes.n_reference as n,
-        coalesce((classes.n_reference - classes.n_right) * watched.error_rate * {{ annotation_quality.ratio(
+    -- Workers' errors show who is behind the metric's own errors, and are scaled to add up to them.
+    errors as (
+        select
+            watched.period_key,
+            watched.comparison,
+            classes.worker_key,
+            classes.label_key,
+            classes.n_reference as n,
+            coalesce(
+                (classes.n_reference - classes.n_right)
+                * watched.error_rate
+                * {{ annotation_quality.ratio(
             'sum(classes.n_reference) over whole', 'sum(classes.n_reference - classes.n_right) over whole'
-        ) }}, 0) as n_errors
-    from {{ ref('int_aq__worker_classes') }} as classes
-    inner join watched on classes.period_key = watched.period_key and classes.comparison = watched.witness
-    where classes.n_reference > 0
-    window whole as (partition by watched.period_key, watched.comparison)
-),
+        ) }},
+                0
+            ) as n_errors
+        from {{ ref('int_aq__worker_classes') }} as classes
+        inner join watched on classes.period_key = watched.period_key and classes.comparison = watched.witness
+        where classes.n_reference > 0
+        window whole as (partition by watched.period_key, watched.comparison)
+    ),
 
-paired as (
-    select period_key, comparison, worker_key, label_key, n as n_now, n_errors as errors_now, 0 as n_before, 0 as errors_before
-    from errors
-    union all
-    select baselines.period_key, comparison, worker_key, label_key, 0, 0, n, n_errors
-    from errors
-    inner join {{ ref('int_aq__baselines') }} as baselines on errors.period_key = baselines.baseline_key
-),
+    paired as (
+        select
+            period_key,
+            comparison,
+            worker_key,
+            label_key,
+            n as n_now,
+            n_errors as errors_now,
+            0 as n_before,
+            0 as errors_before
+        from errors
+        union all
+        select baselines.period_key, comparison, worker_key, label_key, 0, 0, n, n_errors
+        from errors
+        inner join {{ ref('int_aq__baselines') }} as baselines on errors.period_key = baselines.baseline_key
+    ),
 
--- A class that the baseline never saw sets its own rate: its arrival is class mix.
-rates as (
-    select
-        period_key,
-        comparison,
-        label_key,
-        coalesce({{ annotation_quality.ratio('sum(errors_before)', 'sum(n_before)') }}, {{ annotation_quality.ratio('sum(errors_now)', 'sum(n_now)') }}) as usual_rate
-    from paired
-    group by period_key, comparison, label_key
-),
+    -- A class that the baseline never saw sets its own rate: its arrival is class mix.
+    rates as (
+        select
+            period_key,
+            comparison,
+            label_key,
+            coalesce(
+                {{ annotation_quality.ratio('sum(errors_before)', 'sum(n_before)') }},
+                {{ annotation_quality.ratio('sum(errors_now)', 'sum(n_now)') }}
+            ) as usual_rate
+        from paired
+        group by period_key, comparison, label_key
+    ),
 
-workers as (
-    select
-        period_key,
-        comparison,
-        sum(n_now) as n_now,
-        sum(errors_now - n_now * usual_rate) as excess_now,
-        {{ annotation_quality.ratio('sum(errors_before - n_before * usual_rate)', 'sum(n_before)') }} as excess_rate_before
-    from paired
-    inner join rates using (period_key, comparison, label_key)
-    group by period_key, comparison, worker_key
-)
+    workers as (
+        select
+            period_key,
+            comparison,
+            sum(n_now) as n_now,
+            sum(errors_now - n_now * usual_rate) as excess_now,
+            {{ annotation_quality.ratio('sum(errors_before - n_before * usual_rate)', 'sum(n_before)') }}
+            as excess_rate_before
+        from paired
+        inner join rates using (period_key, comparison, label_key)
+        group by period_key, comparison, worker_key
+    )
 
 select
     period_key,
     comparison,
-    -leverage * sum(coalesce(n_now * excess_rate_before, excess_now)) / sum(n_now) as turnover_effect,
-    -leverage * sum(coalesce(excess_now - n_now * excess_rate_before, 0)) / sum(n_now) as drift_effect,
+    - leverage * sum(coalesce(n_now * excess_rate_before, excess_now)) / sum(n_now) as turnover_effect,
+    - leverage * sum(coalesce(excess_now - n_now * excess_rate_before, 0)) / sum(n_now) as drift_effect,
     leverage
 from workers
 inner join watched using (period_key, comparison)

@@ -1,90 +1,119 @@
 -- One row per project, period and watched metric: how it differs from the periods before, and why.
-with watched as (
-    select project, period, comparison, metric, label, value, n, value - ci_low as arm_down, ci_high - value as arm_up
-    from {{ ref('aq_metrics') }}
-    where value is not null and period_number is not null and (
-        (comparison = 'votes' and metric in ('fleiss_kappa', 'prevalence'))
-        or (comparison in ('vote_vs_control', 'verdict_vs_expert') and metric = 'accuracy')
-    )
-),
+with
+    watched as (
+        select
+            project,
+            period,
+            comparison,
+            metric,
+            label,
+            value,
+            n,
+            value - ci_low as arm_down,
+            ci_high - value as arm_up
+        from {{ ref('aq_metrics') }}
+        where
+            value is not null
+            and period_number is not null
+            and (
+                (comparison = 'votes' and metric in ('fleiss_kappa', 'prevalence'))
+                or (comparison in ('vote_vs_control', 'verdict_vs_expert') and metric = 'accuracy')
+            )
+    ),
 
-earlier as (
-    select
-        baselines.period_key,
-        baselines.project,
-        baselines.period,
-        comparison,
-        metric,
-        label,
-        sum(n * value) / sum(n) as baseline,
-        sqrt(sum(power(n * arm_down, 2))) / sum(n) as arm_down,
-        sqrt(sum(power(n * arm_up, 2))) / sum(n) as arm_up
-    from watched
-    inner join {{ ref('int_aq__baselines') }} as baselines on watched.project = baselines.project and watched.period = baselines.baseline_period
-    group by baselines.period_key, baselines.project, baselines.period, comparison, metric, label
-),
+    earlier as (
+        select
+            baselines.period_key,
+            baselines.project,
+            baselines.period,
+            comparison,
+            metric,
+            label,
+            sum(n * value) / sum(n) as baseline,
+            sqrt(sum(power(n * arm_down, 2))) / sum(n) as arm_down,
+            sqrt(sum(power(n * arm_up, 2))) / sum(n) as arm_up
+        from watched
+        inner join
+            {{ ref('int_aq__baselines') }} as baselines
+            on watched.project = baselines.project
+            and watched.period = baselines.baseline_period
+        group by baselines.period_key, baselines.project, baselines.period, comparison, metric, label
+    ),
 
-differences as (
-    select
-        earlier.period_key,
-        watched.comparison,
-        watched.metric,
-        watched.label,
-        watched.value,
-        earlier.baseline,
-        watched.value - earlier.baseline as difference,
-        {{ annotation_quality.joint_arm('watched.arm_down', 'earlier.arm_up') }} as arm_down,
-        {{ annotation_quality.joint_arm('watched.arm_up', 'earlier.arm_down') }} as arm_up,
-        count(*) over (partition by earlier.period_key, watched.comparison, watched.metric) as n_labels
-    from watched
-    inner join earlier
-        on watched.project = earlier.project
-        and watched.period = earlier.period
-        and watched.comparison = earlier.comparison
-        and watched.metric = earlier.metric
-        and watched.label is not distinct from earlier.label
-),
+    differences as (
+        select
+            earlier.period_key,
+            watched.comparison,
+            watched.metric,
+            watched.label,
+            watched.value,
+            earlier.baseline,
+            watched.value - earlier.baseline as difference,
+            {{ annotation_quality.joint_arm('watched.arm_down', 'earlier.arm_up') }} as arm_down,
+            {{ annotation_quality.joint_arm('watched.arm_up', 'earlier.arm_down') }} as arm_up,
+            count(*) over (partition by earlier.period_key, watched.comparison, watched.metric) as n_labels
+        from watched
+        inner join
+            earlier
+            on watched.project = earlier.project
+            and watched.period = earlier.period
+            and watched.comparison = earlier.comparison
+            and watched.metric = earlier.metric
+            and watched.label is not distinct from earlier.label
+    ),
 
--- Bonferroni: the metrics share the chance of a false alert, and labels share their metric's. Two labels are one test.
-widened as (
-    select
-        *,
-        {{ annotation_quality.normal_quantile('tail') }} / {{ annotation_quality.confidence_z() }} as widening
-    from (
+    -- Bonferroni: the metrics share the chance of a false alert, and labels share their metric's. Two
+    -- labels are one test.
+    widened as (
         select
             *,
-            {{ annotation_quality.setting('aq_false_alert_rate') / 2 }}
-            / sum(1 / cast(n_labels as double)) over (partition by period_key)
-            / case when n_labels > 2 then n_labels else 1 end as tail
-        from differences
-    ) as shared
-),
+            {{ annotation_quality.normal_quantile('tail') }}
+            / {{ annotation_quality.confidence_z() }} as widening
+        from
+            (
+                select
+                    *,
+                    {{ annotation_quality.setting('aq_false_alert_rate') / 2 }}
+                    / sum(1 / cast(n_labels as double)) over (partition by period_key)
+                    / case when n_labels > 2 then n_labels else 1 end as tail
+                from differences
+            ) as shared
+    ),
 
-split as (
-    select
-        widened.*,
-        difference - widening * arm_down as ci_low,
-        difference + widening * arm_up as ci_high,
-        effects.turnover_effect,
-        effects.drift_effect,
-        -- The change in disagreement that the workers made, when it is more than noise.
-        max(case
-            when metric = 'fleiss_kappa' and abs(turnover_effect + drift_effect) > greatest(arm_down, arm_up)
-            then abs(turnover_effect + drift_effect) / effects.leverage
-        end) over (partition by widened.period_key) as workers_change
-    from widened
-    left join {{ ref('int_aq__worker_effects') }} as effects
-        on widened.period_key = effects.period_key and widened.comparison = effects.comparison
-),
+    split as (
+        select
+            widened.*,
+            difference - widening * arm_down as ci_low,
+            difference + widening * arm_up as ci_high,
+            effects.turnover_effect,
+            effects.drift_effect,
+            -- The change in disagreement that the workers made, when it is more than noise.
+            max(
+                case
+                    when
+                        metric = 'fleiss_kappa'
+                        and abs(turnover_effect + drift_effect) > greatest(arm_down, arm_up)
+                    then abs(turnover_effect + drift_effect) / effects.leverage
+                end
+            ) over (partition by widened.period_key) as workers_change
+        from widened
+        left join
+            {{ ref('int_aq__worker_effects') }} as effects
+            on widened.period_key = effects.period_key
+            and widened.comparison = effects.comparison
+    ),
 
-judged as (
-    select
-        *,
-        {{ annotation_quality.settled('ci_low') }} > 0 or {{ annotation_quality.settled('ci_high') }} < 0 as is_alert,
-        {{ annotation_quality.settled(annotation_quality.ratio('turnover_effect', 'difference')) }} as turnover_share,
-        {{ annotation_quality.settled(annotation_quality.ratio('drift_effect', 'difference')) }} as drift_share
-    from split
-)
+    judged as (
+        select
+            *,
+            {{ annotation_quality.settled('ci_low') }} > 0
+            or {{ annotation_quality.settled('ci_high') }} < 0 as is_alert,
+            {{ annotation_quality.settled(annotation_quality.ratio('turnover_effect', 'difference')) }}
+            as turnover_share,
+            {{ annotation_quality.settled(annotation_quality.ratio('drift_effect', 'difference')) }}
+            as drift_share
+        from split
+    )
 
 select
     periods.project,
@@ -102,18 +131,26 @@ select
     is_alert,
     periods.is_recent,
     case
-        when not is_alert then null
+        when not is_alert
+        then null
         -- Workers cannot move a label's share far without disagreeing more or less than before.
         when metric = 'prevalence'
-        then case
-            when coalesce(workers_change, 0) < abs(difference) / 4 then 'class_mix'
-            when workers_change < abs(difference) / 2 then 'unclear'
-            when abs(turnover_effect) > abs(drift_effect) then 'turnover'
-            else 'drift'
-        end
-        when turnover_share > greatest(0.5, drift_share, 1 - turnover_share - drift_share) then 'turnover'
-        when drift_share > greatest(0.5, 1 - turnover_share - drift_share) then 'drift'
-        when turnover_share + drift_share < 0.5 then 'class_mix'
+        then
+            case
+                when coalesce(workers_change, 0) < abs(difference) / 4
+                then 'class_mix'
+                when workers_change < abs(difference) / 2
+                then 'unclear'
+                when abs(turnover_effect) > abs(drift_effect)
+                then 'turnover'
+                else 'drift'
+            end
+        when turnover_share > greatest(0.5, drift_share, 1 - turnover_share - drift_share)
+        then 'turnover'
+        when drift_share > greatest(0.5, 1 - turnover_share - drift_share)
+        then 'drift'
+        when turnover_share + drift_share < 0.5
+        then 'class_mix'
         else 'unclear'
     end as cause,
     case when metric != 'prevalence' then turnover_effect end as turnover_effect,

@@ -10,9 +10,11 @@ select
     coalesce(credibility.ci_low, 0) as ci_low,
     coalesce(credibility.ci_high, 0) as ci_high
 from {{ ref('int_aq__periods') }} as periods
-inner join {{ ref('int_aq__labels') }} as labels on periods.project_key = labels.project_key and labels.is_class
-cross join (values ('votes'), ('votes_and_tasks')) as resamplings (resampling)
-left join {{ ref('int_aq__credibility') }} as credibility
+inner join
+    {{ ref('int_aq__labels') }} as labels on periods.project_key = labels.project_key and labels.is_class
+cross join (values ('votes'), ('votes_and_tasks')) as resamplings(resampling)
+left join
+    {{ ref('int_aq__credibility') }} as credibility
     on periods.period_key = credibility.period_key
     and labels.label_key = credibility.label_key
     and resamplings.resampling = credibility.resampling

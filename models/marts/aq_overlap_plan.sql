@@ -1,7 +1,8 @@
 -- One row per project and number of votes a task: how often the verdict would be right.
-with plan as ({{ annotation_quality.with_mean_interval(ref('int_aq__overlap_curve')) }}),
+with
+    plan as ({{ annotation_quality.with_mean_interval(ref('int_aq__overlap_curve')) }}),
 
-audits as (select distinct project_key, is_audited from {{ ref('int_aq__truth_patterns') }})
+    audits as (select distinct project_key, is_audited from {{ ref('int_aq__truth_patterns') }})
 
 select
     periods.project,
@@ -14,7 +15,8 @@ select
     cast(round(coalesce(plan.n, 0)) as bigint) as n_tasks,
     case when plan.value is null then 'nothing shows how often votes are wrong' end as null_reason
 from {{ ref('int_aq__periods') }} as periods
-cross join ({{ annotation_quality.constant_rows({'n_votes': 'integer'}, range(1, 16) | batch(1) | list) }}) as sizes
+cross join
+    ({{ annotation_quality.constant_rows({'n_votes': 'integer'}, range(1, 16) | batch(1) | list) }}) as sizes
 left join plan on periods.project_key = plan.project_key and sizes.n_votes = plan.n_votes
 left join audits on periods.project_key = audits.project_key
 where periods.period_key = periods.project_key

@@ -1,9 +1,13 @@
 -- One row per project, period and worker who has a used answer, or whose pages all expired.
-with listed as (
-    select period_key, worker_key from {{ ref('int_aq__skills') }}
-    union
-    select period_key, worker_key from {{ ref('int_aq__worker_pace') }} where is_often_overdue
-)
+with
+    listed as (
+        select period_key, worker_key
+        from {{ ref('int_aq__skills') }}
+        union
+        select period_key, worker_key
+        from {{ ref('int_aq__worker_pace') }}
+        where is_often_overdue
+    )
 
 select
     periods.project,
@@ -14,7 +18,9 @@ select
     cast(coalesce(skills.control_n_answers, 0) as bigint) as n_control,
     cast(coalesce(skills.expert_n_answers, 0) as bigint) as n_expert,
     {% for side in ['control', 'mv'] %}
-        {% for metric in ['accuracy', 'balanced_accuracy', 'macro_f1', 'mcc'] %} skills.{{ side }}_{{ metric }}, {% endfor %}
+        {% for metric in ['accuracy', 'balanced_accuracy', 'macro_f1', 'mcc'] %}
+            skills.{{ side }}_{{ metric }},
+        {% endfor %}
     {% endfor %}
     skills.expert_accuracy,
     skills.skill,
@@ -34,12 +40,17 @@ select
     decisions.ci_high as estimated_accuracy_ci_high,
     decisions.informedness,
     coalesce(decisions.action, 'needs_evidence') as action,
-    coalesce(decisions.action_reason, 'None of their answers can be checked against another vote, a control or an expert.') as action_reason
+    coalesce(
+        decisions.action_reason,
+        'None of their answers can be checked against another vote, a control or an expert.'
+    ) as action_reason
 from listed
 inner join {{ ref('int_aq__periods') }} as periods on listed.period_key = periods.period_key
 inner join {{ ref('stg_aq__workers') }} as workers on listed.worker_key = workers.worker_key
 left join {{ ref('int_aq__worker_decisions') }} as decisions on listed.worker_key = decisions.worker_key
 {% for name, source in [('skills', 'skills'), ('pace', 'worker_pace'), ('habits', 'worker_habits'), ('drift', 'worker_drift')] %}
-    left join {{ ref('int_aq__' ~ source) }} as {{ name }}
-        on listed.period_key = {{ name }}.period_key and listed.worker_key = {{ name }}.worker_key
+    left join
+        {{ ref('int_aq__' ~ source) }} as {{ name }}
+        on listed.period_key = {{ name }}.period_key
+        and listed.worker_key = {{ name }}.worker_key
 {% endfor %}

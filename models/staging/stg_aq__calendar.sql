@@ -2,51 +2,68 @@
 -- Period keys follow time. The key of 'all' comes first, and doubles as the project's key.
 {% set unit = annotation_quality.setting('aq_period') %}
 {% set span = unit if unit in ['day', 'month'] else 'week' %}
-with days as (
-    select
-        project,
-        batch,
-        cast(answered_at as date) as day,
-        min(case when set_aside_as is null then answered_at end) as first_at
-    from {{ ref('stg_aq__rows') }}
-    group by project, batch, cast(answered_at as date)
-),
+with
+    days as (
+        select
+            project,
+            batch,
+            cast(answered_at as date) as day,
+            min(case when set_aside_as is null then answered_at end) as first_at
+        from {{ ref('stg_aq__rows') }}
+        group by project, batch, cast(answered_at as date)
+    ),
 
-spans as (
-    select
-        *,
-        {% if unit %} {{ unit == 'batch' }} {% else %} max(batch) over (partition by project) != '' {% endif %} as is_by_batch,
-        cast(date_trunc('{{ span }}', day) as date) as span_start
-    from days
-),
+    spans as (
+        select
+            *,
+            {% if unit %} {{ unit == 'batch' }}
+            {% else %} max(batch) over (partition by project) != ''
+            {% endif %} as is_by_batch,
+            cast(date_trunc('{{ span }}', day) as date) as span_start
+        from days
+    ),
 
-named as (
-    select *, coalesce(case when is_by_batch then nullif(batch, '') else cast(span_start as string) end, 'undated') as period
-    from spans
-),
+    named as (
+        select
+            *,
+            coalesce(
+                case when is_by_batch then nullif(batch, '') else cast(span_start as string) end, 'undated'
+            ) as period
+        from spans
+    ),
 
-periods as (
-    select
-        project,
-        period,
-        case when period = 'undated' then 2 else 1 end as section,
-        min(case when is_by_batch then first_at else cast(span_start as timestamp) end) as starts_at,
-        min(case when not is_by_batch then cast(span_start + interval 1 {{ span }} as date) end) as period_end
-    from named
-    group by project, period
-    union all
-    select distinct project, 'all', 0, null, null from days
-),
+    periods as (
+        select
+            project,
+            period,
+            case when period = 'undated' then 2 else 1 end as section,
+            min(case when is_by_batch then first_at else cast(span_start as timestamp) end) as starts_at,
+            min(
+                case when not is_by_batch then cast(span_start + interval 1 {{ span }} as date) end
+            ) as period_end
+        from named
+        group by project, period
+        union all
+        select distinct project, 'all', 0, null, null
+        from days
+    ),
 
-keyed as (
-    {% set padded = annotation_quality.replace_all('period', '([0-9]+)', '0' * 20 ~ '\\1') %}
-    select
-        *,
-        cast(row_number() over (
-            order by project, section, starts_at nulls last, {{ annotation_quality.replace_all(padded, '0*([0-9]{20})', '\\1') }}, period
-        ) as integer) as period_key
-    from periods
-)
+    keyed as (
+        {% set padded = annotation_quality.replace_all('period', '([0-9]+)', '0' * 20 ~ '\\1') %}
+        select
+            *,
+            cast(
+                row_number() over (
+                    order by
+                        project,
+                        section,
+                        starts_at nulls last,
+                        {{ annotation_quality.replace_all(padded, '0*([0-9]{20})', '\\1') }},
+                        period
+                ) as integer
+            ) as period_key
+        from periods
+    )
 
 select
     keyed.project,

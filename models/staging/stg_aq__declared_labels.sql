@@ -8,6 +8,7 @@ select
     given.position as written_position,
     {{ annotation_quality.as_number('given.position') }} as position
 from given
-left join (select distinct project from {{ ref('stg_aq__calendar') }}) as projects
+left join
+    (select distinct project from {{ ref('stg_aq__calendar') }}) as projects
     on coalesce(given.project, projects.project) = projects.project
 where given.label is not null

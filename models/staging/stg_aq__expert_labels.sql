@@ -4,7 +4,10 @@ select
     case when min(matches.label_key) = max(matches.label_key) then min(matches.label_key) end as label_key,
     bool_or(experts.sample = 'random') as is_random
 from {{ ref('stg_aq__expert_rows') }} as experts
-inner join {{ ref('stg_aq__label_matches') }} as matches
-    on experts.project = matches.project and experts.label = matches.written and not matches.is_control
+inner join
+    {{ ref('stg_aq__label_matches') }} as matches
+    on experts.project = matches.project
+    and experts.label = matches.written
+    and not matches.is_control
 where matches.label_key is not null
 group by experts.task_key

@@ -1,9 +1,12 @@
 -- One row per expert label and task that it applies to. `task_key` is NULL when there is none.
-with given as (
-    {{ annotation_quality.optional_input('aq_expert_labels', ['task_id', 'label'], ['project', 'sample']) }}
-    union all
-    select task_id, label, project, null from {{ ref('stg_aq__rows') }} where is_expert
-)
+with
+    given as (
+        {{ annotation_quality.optional_input('aq_expert_labels', ['task_id', 'label'], ['project', 'sample']) }}
+        union all
+        select task_id, label, project, null
+        from {{ ref('stg_aq__rows') }}
+        where is_expert
+    )
 
 select
     tasks.project,
@@ -12,5 +15,7 @@ select
     coalesce(given.label, '') as label,
     coalesce(lower(given.sample), 'random') as sample
 from given
-left join {{ ref('stg_aq__tasks') }} as tasks
-    on given.task_id = tasks.task_id and coalesce(given.project, tasks.project) = tasks.project
+left join
+    {{ ref('stg_aq__tasks') }} as tasks
+    on given.task_id = tasks.task_id
+    and coalesce(given.project, tasks.project) = tasks.project

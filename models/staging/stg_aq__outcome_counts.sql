@@ -1,5 +1,10 @@
 -- One row per project and outcome.
-with counted as (select project_key, outcome, count(*) as n from {{ ref('stg_aq__outcomes') }} group by project_key, outcome)
+with
+    counted as (
+        select project_key, outcome, count(*) as n
+        from {{ ref('stg_aq__outcomes') }}
+        group by project_key, outcome
+    )
 
 select calendar.project, counted.outcome, counted.n
 from counted

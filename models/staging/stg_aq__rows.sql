@@ -4,29 +4,39 @@
 {% set name = annotation_quality.input_name('aq_annotations') %}
 {{ config(materialized='view' if (name or '').endswith('.parquet') else 'table') }}
 
-with mapped as (
-    {% for table in annotation_quality.input_tables('aq_annotations') %}
-        {{ annotation_quality.mapped_annotations(table, annotation_quality.setting('aq_columns')) }}
-        {{ 'union all' if not loop.last }}
-    {% endfor %}
-),
+with
+    mapped as (
+        {% for table in annotation_quality.input_tables('aq_annotations') %}
+            {{ annotation_quality.mapped_annotations(table, annotation_quality.setting('aq_columns')) }}
+            {{ 'union all' if not loop.last }}
+        {% endfor %}
+    ),
 
-typed as (
-    select
-        *,
-        {{ annotation_quality.as_number('round') }} as round_number,
-        {{ annotation_quality.as_seconds('duration_seconds') }} as stated_seconds,
-        case
-            when status is null then 'submitted'
-            when lower(status) in ('approved', 'accepted', 'submitted', 'completed', 'complete', 'done', 'pending') then 'submitted'
-            when lower(status) in ('rejected', 'declined', 'tainted') then 'rejected'
-            when lower(status) in ('expired', 'overdue', 'timed out', 'timed_out') then 'expired'
-            when lower(status) in ('skipped', 'cancelled', 'canceled', 'returned', 'abandoned') then 'skipped'
-            when lower(status) in ('active', 'draft', 'in progress', 'in_progress') then 'unfinished'
-            when lower(status) = 'expert' then 'expert_label'
-        end as known_status
-    from mapped
-)
+    typed as (
+        select
+            *,
+            {{ annotation_quality.as_number('round') }} as round_number,
+            {{ annotation_quality.as_seconds('duration_seconds') }} as stated_seconds,
+            case
+                when status is null
+                then 'submitted'
+                when
+                    lower(status)
+                    in ('approved', 'accepted', 'submitted', 'completed', 'complete', 'done', 'pending')
+                then 'submitted'
+                when lower(status) in ('rejected', 'declined', 'tainted')
+                then 'rejected'
+                when lower(status) in ('expired', 'overdue', 'timed out', 'timed_out')
+                then 'expired'
+                when lower(status) in ('skipped', 'cancelled', 'canceled', 'returned', 'abandoned')
+                then 'skipped'
+                when lower(status) in ('active', 'draft', 'in progress', 'in_progress')
+                then 'unfinished'
+                when lower(status) = 'expert'
+                then 'expert_label'
+            end as known_status
+        from mapped
+    )
 
 select
     layout,
@@ -44,24 +54,34 @@ select
     coalesce(submitted_at, started_at) as answered_at,
     coalesce(
         stated_seconds,
-        {{ annotation_quality.epoch_seconds('submitted_at') }} - {{ annotation_quality.epoch_seconds('started_at') }}
+        {{ annotation_quality.epoch_seconds('submitted_at') }}
+        - {{ annotation_quality.epoch_seconds('started_at') }}
     ) as seconds,
     case
-        when known_status != 'submitted' then known_status
-        when task_id is null or worker_id is null then 'missing_id'
+        when known_status != 'submitted'
+        then known_status
+        when task_id is null or worker_id is null
+        then 'missing_id'
     end as set_aside_as,
     known_status = 'expert_label' as is_expert,
     case when known_status is null then status end as unknown_status,
     case
         -- A row of units or a footnote is only counted.
-        when task_id is null and worker_id is null then null
+        when task_id is null and worker_id is null
+        then null
         {% for name in ['started_at', 'submitted_at'] %}
             when written_{{ name }} is not null and {{ name }} is null
-            then file || ': the column for {{ name }} holds "' || written_{{ name }}
+            then
+                file
+                || ': the column for {{ name }} holds "'
+                || written_{{ name }}
                 || '", which is not a time. Write it as 2026-01-31 09:30:00, or leave the column out by mapping {{ name }} to null in aq_columns.'
         {% endfor %}
-        when lower(worker_kind) not in ('human', 'model') then file || ': worker_kind holds "' || worker_kind || '". Write human or model.'
-        when round is not null and not coalesce(round_number between 1 and 1e6 and round_number = floor(round_number), false)
+        when lower(worker_kind) not in ('human', 'model')
+        then file || ': worker_kind holds "' || worker_kind || '". Write human or model.'
+        when
+            round is not null
+            and not coalesce(round_number between 1 and 1e6 and round_number = floor(round_number), false)
         then file || ': round holds "' || round || '". Number the rounds 1, 2, 3 and so on.'
         when duration_seconds is not null and stated_seconds is null
         then file || ': duration_seconds holds "' || duration_seconds || '". Give a number of seconds.'

@@ -18,5 +18,6 @@ select
     cast({{ annotation_quality.setting('aq_bootstrap_samples') }} as integer) as bootstrap_samples,
     cast({{ annotation_quality.setting('aq_seed') }} as bigint) as seed,
     cast({{ annotation_quality.setting('aq_beta') }} as double) as beta,
-    {{ annotation_quality.literal(tojson({'inputs': inputs, 'header_words': header_words})) }} as files_request,
+    {{ annotation_quality.literal(tojson({'inputs': inputs, 'header_words': header_words})) }}
+    as files_request,
     {{ annotation_quality.literal(package_root) }} as package_root

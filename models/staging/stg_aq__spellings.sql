@@ -1,4 +1,5 @@
--- One row per project and pair of label and control label as written. Labels are cleaned here, not row by row.
+-- One row per project and pair of label and control label as written. Labels are cleaned here, not row by
+-- row.
 select
     project,
     label,

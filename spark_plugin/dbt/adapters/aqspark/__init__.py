@@ -49,11 +49,13 @@ class AqSparkAdapter(SparkAdapter):
         fields = spark.table(table).schema.fields
         rows = [[None if value is None else str(value) for value in row] for row in seed.rows]
         text = spark.createDataFrame(rows, ", ".join(f"c{place} string" for place in range(len(fields))))
-        text.select([text[place].cast(field.dataType) for place, field in enumerate(fields)]).write.insertInto(table)
+        text.select(
+            [text[place].cast(field.dataType) for place, field in enumerate(fields)]
+        ).write.insertInto(table)
 
 
 Plugin = AdapterPlugin(
-    adapter=AqSparkAdapter,
+    adapter=AqSparkAdapter,  # type: ignore[arg-type]
     credentials=SessionCredentials,
     include_path=str(Path(__file__).parents[2] / "include" / "aqspark"),
     dependencies=["spark"],

@@ -1,0 +1,47 @@
+"""No setting, mart column or metric goes undocumented."""
+
+import re
+
+import make_mart_docs
+from cases import MARTS
+from harness import ROOT
+
+
+def text(path):
+    return (ROOT / path).read_text()
+
+
+def test_the_settings_page_lists_exactly_the_settings():
+    settings = set(re.findall(r"'(aq_\w+)': \{'kind'", text("macros/settings.sql")))
+    assert "aq_annotations" in settings
+    assert set(re.findall(r"^\| `(aq_\w+)`", text("docs/settings.md"), re.MULTILINE)) == settings
+
+
+def test_every_built_column_is_described(random_build):
+    described = {
+        mart["name"]: [column["name"] for column in mart["columns"] if column["description"]]
+        for mart in make_mart_docs.contracts()
+    }
+    assert described == {mart: list(random_build.table(mart)) for mart in MARTS}
+
+
+def test_the_marts_page_is_current():
+    assert make_mart_docs.PAGE.read_text() == make_mart_docs.page(), "run `make docs`"
+
+
+def test_every_metric_is_explained(random_build):
+    names = set(
+        random_build.table("aq_metrics")["metric"].str.replace("^(macro|weighted)_.*", r"\1_*", regex=True)
+    )
+    assert {name for name in names if f"`{name}`" not in text("docs/metrics.md")} == set()
+
+
+def test_links_lead_somewhere():
+    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    links = {
+        (page.parent / link).resolve()
+        for page in pages
+        for link in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text())
+    }
+    assert {link for link in links if not link.exists()} == set()
+    assert set(pages[1:]) <= links

@@ -1,0 +1,268 @@
+# docs/marts.md is made from this file by `make docs`.
+models:
+  - name: aq_scorecard
+    description: "One row per project and period: can these labels ship?"
+    config: {tags: [aq_gates]}
+    columns:
+      - &project {name: project, data_type: string, description: "The labelling project; `default` when the input names none."}
+      - &period {name: period, data_type: string, description: "A batch, the date on which the period starts, `undated`, or `all` for the whole project. Always filter on it."}
+      - &period_start {name: period_start, data_type: date, description: "The period's first day (a batch's first answer); NULL for `all` and `undated`."}
+      - &period_number {name: period_number, data_type: integer, description: "The period's place in time, from 1; NULL for `all` and `undated`."}
+      - {name: status, data_type: string, description: "The worst of its gates: `pass`, `inconclusive` or `fail`."}
+      - &is_tested {name: is_tested, data_type: boolean, description: "Whether this is the period that the dbt tests read."}
+      - {name: n_tasks, data_type: bigint, description: "Tasks with a first-round vote."}
+      - {name: n_votes, data_type: bigint, description: "First-round votes."}
+      - {name: n_control, data_type: bigint, description: "Scored control answers."}
+      - {name: control_accuracy, data_type: double, description: "Accuracy of control answers."}
+      - {name: control_mcc, data_type: double, description: "MCC of control answers."}
+      - {name: expert_accuracy, data_type: double, description: "Accuracy of verdicts against random expert labels."}
+      - {name: expert_mcc, data_type: double, description: "MCC of verdicts against random expert labels."}
+      - {name: mv_accuracy, data_type: double, description: "The share of votes that equal their verdict."}
+      - {name: mv_mcc, data_type: double, description: "MCC of votes against verdicts."}
+      - {name: fleiss_kappa, data_type: double, description: "Agreement beyond chance, each task counting the same."}
+      - {name: krippendorff_alpha, data_type: double, description: "Agreement beyond chance, each vote counting the same."}
+      - {name: consistency, data_type: double, description: "The mean posterior of the verdicts. It is not accuracy."}
+      - {name: credibility, data_type: double, description: "The mean share of a task's votes that equal its verdict."}
+      - {name: longitudinal_kappa, data_type: double, description: "Fleiss kappa between first and re-annotated verdicts."}
+      - {name: control_mix_distance, data_type: double, description: "How far the controls' classes are from the verdicts', from 0 to 1."}
+      - {name: data_through, data_type: timestamp, description: "The time of the newest vote, in UTC."}
+      - {name: diagnosis, data_type: string, description: "What the figures suggest, in words."}
+      - {name: advice, data_type: string, description: "What to do about it."}
+
+  - name: aq_metrics
+    description: "One row per project, period, comparison, metric and label."
+    config: {tags: [aq_accuracy, aq_consistency]}
+    columns:
+      - *project
+      - *period
+      - *period_start
+      - *period_number
+      - &comparison {name: comparison, data_type: string, description: "What is scored against what, or `votes` for the metrics of the votes alone."}
+      - &metric {name: metric, data_type: string, description: "The metric's name."}
+      - &label {name: label, data_type: string, description: "The label, for a metric that is per label; else NULL."}
+      - {name: value, data_type: double, description: "The metric's value."}
+      - {name: n, data_type: bigint, description: "Tasks behind the value; workers, for `mean_skill`."}
+      - &ci_low {name: ci_low, data_type: double, description: "The lower end of the interval."}
+      - &ci_high {name: ci_high, data_type: double, description: "The upper end of the interval."}
+      - &null_reason {name: null_reason, data_type: string, description: "Why the figure is NULL."}
+
+  - name: aq_gates
+    description: "One row per project, period and gate."
+    config: {tags: [aq_gates]}
+    columns:
+      - *project
+      - *period
+      - *period_start
+      - {name: gate, data_type: string, description: "A scorecard column, `name:label` for a limit on one label, or `max_age_days`."}
+      - {name: value, data_type: double, description: "The measured value."}
+      - *ci_low
+      - *ci_high
+      - {name: threshold, data_type: double, description: "The limit: a lower one, but for `max_age_days`."}
+      - {name: status, data_type: string, description: "`pass`, `inconclusive` or `fail`."}
+      - *null_reason
+      - {name: is_built_in, data_type: boolean, description: "Whether the limit is the package's own, which only warns."}
+      - *is_tested
+
+  - name: aq_changes
+    description: "One row per project, period and watched metric that has a baseline."
+    config: {tags: [aq_consistency]}
+    columns:
+      - *project
+      - *period
+      - *period_start
+      - *period_number
+      - *comparison
+      - *metric
+      - *label
+      - {name: value, data_type: double, description: "The value in this period."}
+      - {name: baseline, data_type: double, description: "Its mean over the periods before."}
+      - {name: difference, data_type: double, description: "The value less the baseline."}
+      - {name: ci_low, data_type: double, description: "The lower end of the difference's interval, widened for testing several metrics."}
+      - {name: ci_high, data_type: double, description: "Its upper end."}
+      - {name: is_alert, data_type: boolean, description: "Whether that interval excludes 0."}
+      - {name: is_recent, data_type: boolean, description: "Whether this is the latest complete period or a later one."}
+      - {name: cause, data_type: string, description: "For an alert: `turnover`, `drift`, `class_mix` or `unclear`."}
+      - {name: turnover_effect, data_type: double, description: "The part of the difference that is other people."}
+      - {name: drift_effect, data_type: double, description: "The part that is the same people labelling differently."}
+      - {name: class_mix_effect, data_type: double, description: "The part that is other tasks."}
+
+  - name: aq_confusion
+    description: "One row per project, period, comparison and confusion cell that is not empty."
+    config: {tags: [aq_accuracy]}
+    columns:
+      - *project
+      - *period
+      - *period_start
+      - *comparison
+      - {name: reference_label, data_type: string, description: "The label taken as right."}
+      - {name: assigned_label, data_type: string, description: "The label that was given."}
+      - {name: n, data_type: bigint, description: "Answers, or verdicts, in the cell."}
+
+  - name: aq_credibility
+    description: "One row per project, period, label and resampling: the paper's bootstrap of prevalence."
+    config: {tags: [aq_credibility]}
+    columns:
+      - *project
+      - *period
+      - *period_start
+      - {name: label, data_type: string, description: "The label."}
+      - {name: resampling, data_type: string, description: "`votes` (step 1) or `votes_and_tasks` (both steps)."}
+      - {name: prevalence, data_type: double, description: "The label's observed share of the verdicts."}
+      - {name: mean, data_type: double, description: "Its mean share under resampling."}
+      - *ci_low
+      - *ci_high
+
+  - name: aq_tasks
+    description: "One row per project, task and round."
+    config: {tags: [aq_credibility, aq_consistency]}
+    columns:
+      - *project
+      - &task_id {name: task_id, data_type: string, description: "The task, as the input names it."}
+      - {name: round, data_type: integer, description: "1 for the first annotation."}
+      - {name: period, data_type: string, description: "The period of the round's first vote; never `all`."}
+      - *period_start
+      - {name: n_votes, data_type: integer, description: "Votes on the task in this round."}
+      - &verdict {name: verdict, data_type: string, description: "The task's most frequent vote."}
+      - {name: is_tie, data_type: boolean, description: "Whether the verdict was drawn from several leaders."}
+      - {name: credibility, data_type: double, description: "The share of the votes that equal the verdict."}
+      - {name: consistency, data_type: double, description: "The posterior that the verdict is right. It runs high."}
+      - {name: expert_label, data_type: string, description: "An expert's label, random or targeted."}
+      - {name: best_label, data_type: string, description: "In round 1: the expert's label, or else the likeliest under the Dawid-Skene model."}
+      - {name: best_label_probability, data_type: double, description: "Its probability; NULL when nothing shows how often workers err."}
+
+  - name: aq_workers
+    description: "One row per project, period and worker."
+    config: {tags: [aq_workers]}
+    columns:
+      - *project
+      - *period
+      - *period_start
+      - &worker_id {name: worker_id, data_type: string, description: "The worker, as the input names them."}
+      - {name: n_votes, data_type: bigint, description: "First-round votes."}
+      - {name: n_control, data_type: bigint, description: "Scored control answers."}
+      - {name: n_expert, data_type: bigint, description: "Votes on tasks with a random expert label."}
+      - {name: control_accuracy, data_type: double, description: "Accuracy against control labels."}
+      - {name: control_balanced_accuracy, data_type: double, description: "Balanced accuracy against control labels."}
+      - {name: control_macro_f1, data_type: double, description: "Macro F1 against control labels."}
+      - {name: control_mcc, data_type: double, description: "MCC against control labels."}
+      - {name: mv_accuracy, data_type: double, description: "Accuracy against verdicts."}
+      - {name: mv_balanced_accuracy, data_type: double, description: "Balanced accuracy against verdicts."}
+      - {name: mv_macro_f1, data_type: double, description: "Macro F1 against verdicts."}
+      - {name: mv_mcc, data_type: double, description: "MCC against verdicts."}
+      - {name: expert_accuracy, data_type: double, description: "Accuracy against random expert labels."}
+      - {name: skill, data_type: double, description: "The mean of `aq_skill_metric` against controls and against verdicts."}
+      - {name: smoothed_accuracy, data_type: double, description: "The accuracy that consistency uses. Of the whole project, on every row."}
+      - {name: n_repeated, data_type: bigint, description: "Tasks that they voted on again in a later round."}
+      - {name: self_agreement, data_type: double, description: "The share of those on which they gave the same label."}
+      - {name: seconds_per_task, data_type: double, description: "Their median time per task."}
+      - {name: is_too_fast, data_type: boolean, description: "Far faster than their peers; NULL without times."}
+      - {name: is_often_overdue, data_type: boolean, description: "Many of their pages expired."}
+      - {name: is_volume_outlier, data_type: boolean, description: "Far more or far fewer answers than their peers."}
+      - {name: is_single_answer, data_type: boolean, description: "The same answer whatever the task."}
+      - {name: is_control_gamer, data_type: boolean, description: "Much better on controls than on other tasks; NULL without both."}
+      - {name: is_drifting, data_type: boolean, description: "Their use of a label moved more than their peers' did."}
+      - {name: drift, data_type: string, description: "Which way, and on which label."}
+      - {name: estimated_accuracy, data_type: double, description: "Accuracy under the Dawid-Skene model. This and the rest are of the whole project, on every row."}
+      - {name: estimated_accuracy_ci_low, data_type: double, description: "The lower end of its interval."}
+      - {name: estimated_accuracy_ci_high, data_type: double, description: "The upper end of its interval."}
+      - {name: informedness, data_type: double, description: "How closely their answers follow what all other evidence implies: 0 for guessing, 1 for perfect."}
+      - {name: action, data_type: string, description: "`keep`, `retrain`, `remove` or `needs_evidence`."}
+      - {name: action_reason, data_type: string, description: "Why, with the classes that they confuse most."}
+
+  - name: aq_worker_pairs
+    description: "One row per project and pair of workers with enough shared tasks."
+    config: {tags: [aq_workers]}
+    columns:
+      - *project
+      - *worker_id
+      - {name: other_worker_id, data_type: string, description: "The worker whose id sorts later."}
+      - {name: n, data_type: bigint, description: "Tasks that both voted on."}
+      - {name: agreement, data_type: double, description: "The share on which they agree."}
+      - {name: cohen_kappa, data_type: double, description: "Their agreement beyond chance."}
+      - *null_reason
+
+  - name: aq_judges
+    description: "One row per project, period, model and reference."
+    config: {tags: [aq_accuracy]}
+    columns:
+      - *project
+      - *period
+      - *period_start
+      - {name: worker_id, data_type: string, description: "The model."}
+      - {name: reference, data_type: string, description: "`expert`, or `verdict`: that of the human votes with one held out."}
+      - {name: n, data_type: bigint, description: "Tasks scored."}
+      - {name: accuracy, data_type: double, description: "The model's accuracy against the reference."}
+      - {name: human_accuracy, data_type: double, description: "A held-out human's, on the same tasks."}
+      - {name: difference, data_type: double, description: "The model's less the human's."}
+      - {name: ci_low, data_type: double, description: "The lower end of the difference's interval."}
+      - {name: ci_high, data_type: double, description: "Its upper end."}
+      - {name: verdict_agreement, data_type: double, description: "The share of those tasks on which the model gives the verdict of all human votes."}
+
+  - name: aq_control_tasks
+    description: "One row per project and control task."
+    config: {tags: [aq_accuracy]}
+    columns:
+      - *project
+      - *task_id
+      - {name: control_label, data_type: string, description: "The label taken as right; of several, the one given most."}
+      - {name: commonest_answer, data_type: string, description: "The crowd's commonest answer."}
+      - {name: n_answers, data_type: bigint, description: "Scored answers, one per worker."}
+      - {name: n_repeats, data_type: bigint, description: "Later answers by the same workers."}
+      - {name: accuracy, data_type: double, description: "The share of scored answers that are right."}
+      - {name: is_suspect, data_type: boolean, description: "The crowd contradicts the control label."}
+      - {name: is_too_easy, data_type: boolean, description: "Everyone gets it right."}
+      - {name: is_overexposed, data_type: boolean, description: "The same workers meet it again and again."}
+
+  - name: aq_queue
+    description: "One row per project, queue and task to send out."
+    config: {tags: [aq_queues]}
+    columns:
+      - *project
+      - {name: queue, data_type: string, description: "`expert_audit`, `reannotation`, `spot_check`, `control_candidate` or `relabel`."}
+      - *task_id
+      - {name: rank, data_type: integer, description: "The place in the queue, from 1."}
+      - *verdict
+      - {name: reason, data_type: string, description: "Why the task is in the queue."}
+      - {name: sample, data_type: string, description: "`random` or `targeted`: hand it back with the answers."}
+
+  - name: aq_overlap_plan
+    description: "One row per project and number of votes a task, from 1 to 15."
+    config: {tags: [aq_queues]}
+    columns:
+      - *project
+      - {name: n_votes, data_type: integer, description: "Votes a task."}
+      - {name: expected_accuracy, data_type: double, description: "How often the verdict would be right."}
+      - *ci_low
+      - *ci_high
+      - {name: basis, data_type: string, description: "`measured` from real votes against experts, or `modelled`."}
+      - {name: reference, data_type: string, description: "What stands for the truth: `expert` or `best_label`."}
+      - {name: n_tasks, data_type: bigint, description: "Tasks behind the figure."}
+      - *null_reason
+
+  - name: aq_input_report
+    description: "One row per project and outcome. The counts sum to the rows read."
+    config: {tags: [aq_gates]}
+    columns:
+      - *project
+      - {name: outcome, data_type: string, description: "`vote`, `control`, `model_vote`, or why the rows are set aside."}
+      - {name: n, data_type: bigint, description: "Rows."}
+
+exposures:
+  - name: aq_report
+    label: Annotation quality report
+    type: dashboard
+    description: The offline HTML report that `make report` writes, with a board per project.
+    owner: {name: annotation_quality}
+    depends_on:
+      - ref('aq_scorecard')
+      - ref('aq_metrics')
+      - ref('aq_gates')
+      - ref('aq_changes')
+      - ref('aq_confusion')
+      - ref('aq_credibility')
+      - ref('aq_workers')
+      - ref('aq_judges')
+      - ref('aq_control_tasks')
+      - ref('aq_queue')
+      - ref('aq_overlap_plan')
+      - ref('aq_input_report')

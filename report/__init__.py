@@ -1,0 +1,1 @@
+"""Writes the marts as one offline HTML file."""

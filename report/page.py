@@ -1,0 +1,166 @@
+"""Chooses what each section shows, and fills in the page's template."""
+
+import base64
+import hashlib
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+import jinja2
+import vl_convert
+
+from report import charts
+from report.marts import Project, Row, where
+
+TEMPLATES = Path(__file__).with_name("templates")
+MOST_CLASSES = 12
+MOST_ROWS = 15
+MOST_POINTS = 2000
+FLAGS = ["too_fast", "single_answer", "control_gamer", "drifting", "often_overdue", "volume_outlier"]
+
+NEEDS_CONTROLS = "Needs control tasks: give aq_annotations a control_label column."
+NEEDS_EXPERTS = (
+    "Needs a random sample of expert labels in aq_expert_labels. Start with the expert audit queue."
+)
+NEEDS_OVERLAP = "Needs tasks with two or more votes in aq_annotations."
+NEEDS_ROUNDS = (
+    "Needs tasks labelled again later: give aq_annotations a round column, or set aq_round_gap_days."
+)
+
+# By comparison: its title, what the rows and the columns of its matrix are, and the input that it needs.
+COMPARISONS = {
+    "verdict_vs_expert": ("Verdicts against experts", "Expert label", "Verdict", NEEDS_EXPERTS),
+    "vote_vs_control": ("Answers to control tasks", "Control label", "Answer", NEEDS_CONTROLS),
+    "vote_vs_expert": ("Votes against experts", "Expert label", "Vote", NEEDS_EXPERTS),
+    "vote_vs_verdict": ("Votes against verdicts (agreement only)", "Verdict", "Vote", NEEDS_OVERLAP),
+    "reannotation_vs_original": (
+        "Later against first verdicts",
+        "First verdict",
+        "Later verdict",
+        NEEDS_ROUNDS,
+    ),
+}
+
+
+class Headline(NamedTuple):
+    comparison: str
+    metric: str
+    title: str
+    meaning: str
+
+
+# By the name of the gate.
+HEADLINES = {
+    "control_accuracy": Headline(
+        "vote_vs_control", "accuracy", "Accuracy on controls", "Share of control answers that are right."
+    ),
+    "expert_accuracy": Headline(
+        "verdict_vs_expert", "accuracy", "Accuracy against experts", "Share of verdicts that experts confirm."
+    ),
+    "credibility": Headline("votes", "credibility", "Credibility", "Share of votes that back their verdict."),
+    "fleiss_kappa": Headline(
+        "votes", "fleiss_kappa", "Instant consistency", "Fleiss kappa: workers' agreement beyond chance."
+    ),
+    "consistency": Headline(
+        "votes", "consistency", "Skill-weighted consistency", "Runs high on real data. It is not accuracy."
+    ),
+    "longitudinal_kappa": Headline(
+        "reannotation_vs_original",
+        "fleiss_kappa",
+        "Longitudinal consistency",
+        "Fleiss kappa between first and later verdicts.",
+    ),
+}
+
+
+def headlines(project: Project) -> list[Row]:
+    panels = []
+    for name, headline in HEADLINES.items():
+        key = {"comparison": headline.comparison, "metric": headline.metric}
+        (whole,) = where(project["metrics"], **key)
+        series = where(project["series"], **key)
+        gate = next(iter(where(project["gates"], gate=name)), {})
+        alerted = {alert["period"] for alert in where(project["alerts"], **key)}
+        is_drawn = len(series) > 1 and any(row["value"] is not None for row in series)
+        panels.append(
+            {**whole, **headline._asdict()}
+            | {
+                "name": name,
+                "status": gate.get("status"),
+                "needs": COMPARISONS[headline.comparison][-1]
+                if key["comparison"] != "votes"
+                else NEEDS_OVERLAP,
+                "chart": charts.trend(series, gate.get("threshold"), alerted) if is_drawn else None,
+            }
+        )
+    return panels
+
+
+def matrices(project: Project) -> list[Row]:
+    panels = []
+    for comparison, (title, reference, assigned, needs) in COMPARISONS.items():
+        cells = where(project["confusion"], comparison=comparison)
+        totals: Counter[str] = Counter()
+        for cell in cells:
+            totals.update({cell["assigned_label"]: 0})
+            totals[cell["reference_label"]] += cell["n"]
+        scores: dict[str, Row] = {label: {"label": label, "n": n} for label, n in totals.items()}
+        for row in where(project["metrics"], comparison=comparison):
+            if row["label"] in scores:
+                scores[row["label"]][row["metric"]] = row["value"]
+        shown = dict(sorted(totals.most_common(MOST_CLASSES)))
+        is_cut = len(shown) < len(totals)
+        listed = sorted(scores.values(), key=lambda row: (is_cut and (row.get("f1") or 0), row["label"]))
+        panels.append(
+            {
+                "comparison": comparison,
+                "title": title,
+                "needs": needs,
+                "chart": charts.confusion(cells, shown, reference, assigned) if cells else None,
+                "scores": listed,
+                "mistakes": [cell for cell in cells if cell["reference_label"] != cell["assigned_label"]],
+            }
+        )
+    return panels
+
+
+def workers_to_act_on(project: Project) -> list[Row]:
+    flagged = (row | {"flags": [flag for flag in FLAGS if row[f"is_{flag}"]]} for row in project["workers"])
+    listed = [row for row in flagged if row["action"] in ("remove", "retrain") or row["flags"]]
+    # Much work is no fault in itself, so that flag alone comes last.
+    return sorted(
+        listed, key=lambda row: row["action"] not in ("remove", "retrain") and row["flags"] == FLAGS[-1:]
+    )
+
+
+def render(projects: dict[str, Project]) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "score": lambda value: "–" if value is None else f"{value:.3f}",
+        "count": "{:,}".format,
+        "words": lambda name: name.replace("_", " "),
+    }
+    libraries = vl_convert.javascript_bundle()  # type: ignore[call-arg]  # Its stub omits the default.
+    script = libraries + ";\n" + (TEMPLATES / "draw.js").read_text(encoding="utf-8")
+    return environment.get_template("page.html").render(
+        projects=projects,
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        charts=charts,
+        where=where,
+        headlines=headlines,
+        matrices=matrices,
+        workers_to_act_on=workers_to_act_on,
+        HEADLINES=HEADLINES,
+        MOST_CLASSES=MOST_CLASSES,
+        MOST_ROWS=MOST_ROWS,
+        MOST_POINTS=MOST_POINTS,
+        NEEDS_CONTROLS=NEEDS_CONTROLS,
+        NEEDS_OVERLAP=NEEDS_OVERLAP,
+    )

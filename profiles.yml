@@ -4,8 +4,8 @@ annotation_quality:
     duckdb:
       type: duckdb
       path: "{{ env_var('AQ_DATABASE', 'annotation_quality.duckdb') }}"
-      # A second thread works while the first waits for Python or the disk.
-      threads: 2
+      # DuckDB spreads each query over the cores by itself.
+      threads: 1
       settings:
         # Beyond this DuckDB works on disk. The Python models need memory of their own beside it.
         memory_limit: "{{ env_var('AQ_MEMORY_LIMIT', '2500MB') }}"

@@ -40,7 +40,7 @@ FINDINGS = {
     "disagree": ("Agreement beyond chance is low", "more reviewers"),
     "overruled": ("Experts often overrule", "Train the workers"),
     "unstable": ("another verdict when they are annotated again", "guidelines or their reading"),
-    "flagged": ("1 worker shows a red flag", "Review their work"),
+    "flagged": ("1 worker shows a red flag", "Review the flagged workers"),
     "ties": ("20% of the verdicts are ties", "Add a reviewer"),
     "all_right": ("Everyone gets most of the controls right", "harder ones"),
     "overexposed": ("meet 40 controls again and again", "Rotate the controls"),

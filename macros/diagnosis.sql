@@ -37,7 +37,7 @@
             ~ " 'The figures are in aq_changes.')"),
         ('n_flagged > 0',
             "n_flagged || case when n_flagged = 1 then ' worker shows' else ' workers show' end || ' a red flag.'",
-            "'Review their work; aq_workers names them.'"),
+            "'Review the flagged workers in aq_workers.'"),
         (judged ~ 'tie_rate > 0.1',
             "cast(round(100 * tie_rate) as integer) || '% of the verdicts are ties.'",
             "'Add a reviewer to tied tasks.'"),

@@ -45,7 +45,7 @@
                 having max(answered_at) >= min(answered_at) + interval 14 day
             ) as late_repeats
         having count(*) > 0
-    {% endif %} {% set unit = annotation_quality.setting('aq_period') %}
+        {% endif %} {% set unit = annotation_quality.setting('aq_period') %}
     {% if unit %}
         union all
         select

@@ -122,7 +122,9 @@ with
             verdict_key,
             place,
             'targeted',
-            'the verdict has a ' || cast(round(100 * round(doubt, 6)) as integer) || '% chance of being wrong'
+            'the model gives the verdict a '
+            || least(99, greatest(1, cast(round(100 * round(doubt, 6)) as integer)))
+            || '% chance of being wrong'
         from doubted
         inner join {{ ref('int_aq__periods') }} as periods on doubted.project_key = periods.period_key
         where place <= periods.n_tasks * {{ annotation_quality.setting('aq_relabel_budget') }} + 1e-6

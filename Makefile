@@ -39,7 +39,7 @@ docs: .venv/runtime.stamp
 	$(BIN)/python integration_tests/make_mart_docs.py
 
 # The scripts import the simulator, which lives with the tests.
-BENCHMARK := PYTHONPATH=integration_tests $(BIN)/python benchmarks
+BENCHMARK := PYTHONPATH=integration_tests:python_models $(BIN)/python benchmarks
 
 benchmark: .venv/dev.stamp
 	$(BENCHMARK)/speed.py peer $(VOTES)

@@ -54,6 +54,7 @@ def test_builds_on_the_consumers_model(sources, tmp_path, source):
     assert built.row("aq_tasks", task_id="3")["verdict"] == "false"
     assert set(built.table("aq_scorecard")["project"]) == {"default"}
     assert "deprecat" not in built.output.lower()
+    assert "[WARNING]" not in built.output
 
     names = built.query("select table_name from information_schema.tables")["table_name"]
     assert not names.str.contains("demo").any()

@@ -33,7 +33,8 @@
     {% if not name %} {{ return([]) }} {% endif %}
     {% if annotation_quality.is_file(name) %} {{ return(annotation_quality.file_tables(input)) }} {% endif %}
 
-    {% set relation = ref(name) %}
+    {# Without the project's name, dbt warns that a package depends on the root project. #}
+    {% set relation = ref(project_name, name) %}
     {% if not execute %} {{ return([]) }} {% endif %}
     {% if relation.is_cte %}
         {% do annotation_quality.stop(input ~ ' names the ephemeral model ' ~ name ~ '. Materialise it as a view or a table.') %}

@@ -73,18 +73,3 @@
     {% set verdict = '%s (%s %g)' | format(gate.status, 'built-in limit' if gate.is_built_in else 'limit', gate.threshold) if gate else '' %}
     {{ return(('  %-19s %-26s %s' | format(name, figure, verdict)).rstrip()) }}
 {% endmacro %}
-
-
-{# A model's relation without ref(), which would make a hook or an operation depend on it. #}
-{% macro relation_of(name) %}
-    {{ return(graph.nodes['model.annotation_quality.' ~ name].relation_name) }}
-{% endmacro %}
-
-
-{% macro rows_of(name, condition) %}
-    {% set rows = [] %}
-    {% for row in run_query('select * from ' ~ annotation_quality.relation_of(name) ~ ' where ' ~ condition) %}
-        {% do rows.append(dict(row.items())) %}
-    {% endfor %}
-    {{ return(rows) }}
-{% endmacro %}

@@ -58,18 +58,6 @@
 {% endmacro %}
 
 
-{# Trimmed text, NULL when blank or when the column is absent. #}
-{% macro as_text(column) %}
-    {{ return("nullif(trim(" ~ column.text ~ "), '')" if column else 'cast(null as string)') }}
-{% endmacro %}
-
-
-{# An id or a name. macOS writes accents as separate characters, which must not make one worker two. #}
-{% macro as_name(column) %}
-    {{ return('nullif(' ~ annotation_quality.trimmed_nfc(column.text) ~ ", '')" if column else annotation_quality.as_text(none)) }}
-{% endmacro %}
-
-
 {# The rows of an optional input, as text in our columns; no rows when it is not named. #}
 {% macro optional_input(input, required, optional) %}
     {% set aliases = {'task_id': ['task'], 'worker_id': ['worker']} %}

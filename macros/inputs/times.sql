@@ -7,11 +7,6 @@
 {% endmacro %}
 
 
-{% macro extracted(text, pattern, group=1) %}
-    {{ return("nullif(regexp_extract(" ~ text ~ ', ' ~ annotation_quality.literal(pattern) ~ ', ' ~ group ~ "), '')") }}
-{% endmacro %}
-
-
 {% macro is_typed_time(column) %} {{ return(column.type.startswith(('timestamp', 'date'))) }} {% endmacro %}
 
 

@@ -76,3 +76,21 @@
     {% set dotted = annotation_quality.replace_all(folded, '^([-+]?[0-9]+),([0-9]{1,2})$', '\\1.\\2') %}
     {{ return(annotation_quality.replace_all(dotted, '^([-+]?[0-9]+)[.]0+$', '\\1')) }}
 {% endmacro %}
+
+
+{# A group of the pattern's first match, or NULL. #}
+{% macro extracted(text, pattern, group=1) %}
+    {{ return("nullif(regexp_extract(" ~ text ~ ', ' ~ annotation_quality.literal(pattern) ~ ', ' ~ group ~ "), '')") }}
+{% endmacro %}
+
+
+{# Trimmed text, NULL when blank or when the column is absent. #}
+{% macro as_text(column) %}
+    {{ return("nullif(trim(" ~ column.text ~ "), '')" if column else 'cast(null as string)') }}
+{% endmacro %}
+
+
+{# An id or a name. macOS writes accents as separate characters, which must not make one worker two. #}
+{% macro as_name(column) %}
+    {{ return('nullif(' ~ annotation_quality.trimmed_nfc(column.text) ~ ", '')" if column else annotation_quality.as_text(none)) }}
+{% endmacro %}

@@ -1,5 +1,5 @@
 -- One row per period and each of the periods before it that it is compared with.
-{{ config(materialized='ephemeral') }}
+{{ config(materialized='view') }}
 
 select
     later.project,

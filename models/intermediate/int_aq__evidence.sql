@@ -70,95 +70,14 @@ with
         inner join {{ ref('int_aq__periods') }} as periods on met.period_key = periods.period_key
         inner join {{ ref('int_aq__control_health') }} as health on met.unit_key = health.task_key
         group by periods.project, periods.period
-    ),
-
-    -- The share of control answers that would have to change class for the controls to look like the
-    -- verdicts.
-    class_mix as (
-        select
-            project, period, {{ annotation_quality.settled('sum(abs(share)) / 2') }} as control_mix_distance
-        from
-            (
-                select
-                    project,
-                    period,
-                    label,
-                    sum(share) as share,
-                    (max(max(side)) over whole) - (min(min(side)) over whole) as sides_apart
-                from
-                    (
-                        select project, period, label, value as share, 0 as side
-                        from {{ ref('aq_metrics') }}
-                        where metric = 'prevalence'
-                        union all
-                        select
-                            project,
-                            period,
-                            reference_label,
-                            -{{ annotation_quality.ratio('n', 'sum(n) over (partition by project, period)') }},
-                            1
-                        from {{ ref('aq_confusion') }}
-                        where comparison = 'vote_vs_control'
-                    ) as both_sides
-                group by project, period, label
-                window whole as (partition by project, period)
-            ) as gaps
-        where sides_apart = 1
-        group by project, period
-    ),
-
-    moves as (
-        select
-            *,
-            case
-                when comparison = 'vote_vs_control'
-                then 'control accuracy'
-                when metric = 'accuracy'
-                then 'expert accuracy'
-                when metric = 'prevalence'
-                then 'the share of ' || label
-                else 'agreement'
-            end
-            || case when difference > 0 then ' rose' else ' fell' end as move
-        from {{ ref('aq_changes') }}
-        where is_alert
-    ),
-
-    causes as (
-        select
-            project,
-            period,
-            period_number,
-            is_recent,
-            cause,
-            {{ annotation_quality.joined('move', ', ', 'move') }}
-            || ' in '
-            || period
-            || ' (cause: '
-            || replace(cause, '_', ' ')
-            || ')' as story,
-            bool_or(difference < 0 or metric = 'prevalence') as needs_action
-        from moves
-        group by project, period, period_number, is_recent, cause
-    ),
-
-    -- 'all' tells of the recent alerts.
-    alerts as (
-        select
-            project,
-            case when scopes.is_all then 'all' else period end as period,
-            {{ annotation_quality.joined('story', '; ', 'period_number, cause') }} as alerts,
-            {% for cause in ['turnover', 'drift', 'class_mix'] %}
-                bool_or(cause = '{{ cause }}' and needs_action) as has_{{ cause }}{{ ',' if not loop.last }}
-            {% endfor %}
-        from causes
-        cross join (values (false), (true)) as scopes(is_all)
-        where is_recent or not scopes.is_all
-        group by 1, 2
     )
 
 select *
 from (select project, period, n_votes + n_control as n_answers from {{ ref('int_aq__periods') }}) as periods
-{% for part in ['metrics', 'gates', 'answers', 'workers', 'controls', 'class_mix', 'alerts'] %}
-    left join {{ part }} using (project, period)
-{% endfor %}
+left join metrics using (project, period)
+left join gates using (project, period)
+left join answers using (project, period)
+left join workers using (project, period)
+left join controls using (project, period)
+left join {{ ref('int_aq__control_mix') }} as mix using (project, period)
+left join {{ ref('int_aq__alert_stories') }} as stories using (project, period)

@@ -1,5 +1,5 @@
 -- One row per project, period and rule of macros/diagnosis.sql that applies to it.
-{{ config(materialized='ephemeral') }}
+{{ config(materialized='view') }}
 
 with
     evidence as (

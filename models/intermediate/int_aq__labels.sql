@@ -1,6 +1,5 @@
 -- One row per label. A project's classes are its declared labels, else those of its first round and its
--- controls.
--- `class_index` numbers them from 0, and `scale_rank` orders them when every one has a position.
+-- controls. `class_index` numbers them from 0, and `scale_rank` orders them when every one has a position.
 with
     used as (
         select distinct label_key

@@ -1,5 +1,4 @@
--- One row per period, comparison, metric and label (NULL unless per label): the scores of each confusion
--- matrix.
+-- One row per period, comparison, metric and label (NULL unless per label): each confusion matrix's scores.
 with
     classes as ({{ annotation_quality.class_scores(ref('int_aq__period_cells'), 'period_key, comparison') }}),
 

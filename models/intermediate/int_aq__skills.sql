@@ -1,5 +1,4 @@
--- One row per period and worker: scores against controls, verdicts and experts, and the skills blended from
--- them.
+-- One row per period and worker: scores against controls, verdicts and experts, and the blended skills.
 {% set sides = {'control': 'vote_vs_control', 'mv': 'vote_vs_verdict', 'expert': 'vote_vs_expert', 'own': 'vote_vs_own_vote'} %}
 {% set skill_metric = annotation_quality.setting('aq_skill_metric') %}
 with

@@ -1,6 +1,6 @@
 -- What the Dawid-Skene model reads: a row per task (worker_key -1, with its verdict and any known class)
--- and a
--- row per vote. A control answer is a task of its own, under a negative key. Suspect controls teach nothing.
+-- and a row per vote. A control answer is a task of its own, under a negative key. Suspect controls teach
+-- nothing.
 {{ config(materialized='view') }}
 
 with

@@ -1,6 +1,6 @@
 -- One row per project, vote pattern, true label and voted label, for the overlap plan. Truth is the random
--- expert
--- sample when it is large enough, and otherwise the best label, which is true for `n_true` of `n_tasks`.
+-- expert sample when it is large enough, and otherwise the best label, which is true for `n_true` of
+-- `n_tasks`.
 with
     patterns as (
         select

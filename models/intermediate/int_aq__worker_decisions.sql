@@ -1,6 +1,7 @@
 -- One row per worker with an answer that can be checked: estimated accuracy, and what to do.
 -- docs/decisions.md gives the rules.
-{{ config(materialized='ephemeral') }}
+{{ config(materialized='view') }}
+{% set percent = 'cast(round(100 * round(%s, 6)) as integer)' %}
 
 with
     evidence as (
@@ -58,7 +59,6 @@ with
         from judged
     )
 
-    {% set percent = 'cast(round(100 * round(%s, 6)) as integer)' %}
 select
     worker_key,
     accuracy as estimated_accuracy,

@@ -1,7 +1,6 @@
--- One row per period and watched metric: how much of its change is turnover, and how much drift.
--- An answer's excess is its error less the baseline's error on its class, so a new class mix leaves excess
--- at 0.
--- Drift is the change in the excess of workers seen before. Turnover is the rest: who does the work now.
+-- One row per period and watched metric: how much of its change is turnover, and how much drift. An
+-- answer's excess is its error less the baseline's error on its class, so a new class mix leaves excess at
+-- 0. Drift is the change in the excess of workers seen before. Turnover is the rest: who does the work now.
 with
     watched as (
         select

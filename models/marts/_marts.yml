@@ -261,7 +261,6 @@ exposures:
       - ref('aq_confusion')
       - ref('aq_credibility')
       - ref('aq_workers')
-      - ref('aq_judges')
       - ref('aq_control_tasks')
       - ref('aq_queue')
       - ref('aq_overlap_plan')

@@ -1,4 +1,5 @@
 -- One row per project, period and gate.
+{% set max_age = annotation_quality.setting('aq_max_age_days') %}
 with
     limits as (
         select *, {{ annotation_quality.normalised_label('label') }} as normalised
@@ -73,7 +74,6 @@ where
     and applied.is_relevant
     and applied.threshold is not null
     and (metrics.value is not null or not applied.is_built_in)
-    {% set max_age = annotation_quality.setting('aq_max_age_days') %}
 {% if max_age is not none %}
     union all
     select

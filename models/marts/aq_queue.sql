@@ -1,5 +1,4 @@
--- One row per project, queue and task to send out. Samples are drawn by hash, so every build draws the same
--- tasks.
+-- One row per project, queue and task to send out. Samples are drawn by hash, so every build agrees.
 {% set spot_checks_per_class = 5 %}
 {% set candidates_per_class = 100 %}
 {% set candidate_min_votes = 5 %}

@@ -1,5 +1,4 @@
--- One row per project and pair of workers with enough shared tasks; `worker_id` sorts before
--- `other_worker_id`.
+-- One row per project and pair of workers with enough shared tasks. `worker_id` sorts first.
 with
     scored as (
         select

@@ -1,6 +1,6 @@
 -- One row per project and text given as a label, and the class that it stands for. A control label has a
--- row for
--- each of its lines. `label_key` is NULL for a text that means no answer and for an undeclared label.
+-- row for each of its lines. `label_key` is NULL for a text that means no answer and for an undeclared
+-- label.
 with
     declared as (select distinct project, label, normalised from {{ ref('stg_aq__declared_labels') }}),
 

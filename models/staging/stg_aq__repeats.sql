@@ -1,6 +1,6 @@
 -- The answers of workers who met a task more than once in a round, with their final outcome. A worker's
--- latest
--- vote counts, and their first answer to a control. These rows are few, so only they go through the windows.
+-- latest vote counts, and their first answer to a control. These rows are few, so only they go through the
+-- windows.
 {% set turn = 'task_key, worker_key, round, outcome' %}
 with
     answers as (

@@ -1,11 +1,9 @@
--- One row per project and pair of label and control label as written. Labels are cleaned here, not row by
--- row.
+-- One row per project and pair of label and control label as written, so that each is cleaned only once.
 select
     project,
     label,
     control_label,
     layout,
-    count(*) as n_rows,
     count(*) - count(set_aside_as) as n_usable,
     min(fault) as fault,
     min(unknown_status) as unknown_status

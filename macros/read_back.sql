@@ -1,0 +1,14 @@
+{# Built tables, as the summary and the operations read them. #}
+{# A model's relation without ref(), which would make a hook or an operation depend on it. #}
+{% macro relation_of(name) %}
+    {{ return(graph.nodes['model.annotation_quality.' ~ name].relation_name) }}
+{% endmacro %}
+
+
+{% macro rows_of(name, condition) %}
+    {% set rows = [] %}
+    {% for row in run_query('select * from ' ~ annotation_quality.relation_of(name) ~ ' where ' ~ condition) %}
+        {% do rows.append(dict(row.items())) %}
+    {% endfor %}
+    {{ return(rows) }}
+{% endmacro %}

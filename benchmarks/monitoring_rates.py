@@ -141,6 +141,12 @@ def flag_rates(workers: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({"planted": hits.div(projects, level="variant"), "honest": honest})
 
 
+def long_service_rates(workers: pd.DataFrame) -> pd.DataFrame:
+    """The share of honest workers with each flag in `all`, after a long and stable programme."""
+    rows = workers[(workers["kind"] == "stable") & (workers["period"] == "all")]
+    return pd.DataFrame({"workers": len(rows), "flagged": rows[FLAGS].fillna(False).astype(float).mean()})
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--projects", type=int, default=50, help="per scenario")
@@ -152,6 +158,7 @@ def main() -> None:
         "Stable periods (at most 2% should be alerted)": false_alert_rates(changes),
         "Changes (90% of falls should be caught, 80% of causes named)": change_rates(changes),
         "Red flags": flag_rates(workers),
+        "Red flags after 21 stable periods": long_service_rates(workers),
     }.items():
         print(f"\n{title}\n{rates.round(4).to_string()}")
 

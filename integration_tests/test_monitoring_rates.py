@@ -3,7 +3,16 @@
 import pandas as pd
 import pytest
 
-from monitoring_rates import CHANGES, CROWDS, FLAGS, built_marts, change_rates, false_alert_rates, flag_rates
+from monitoring_rates import (
+    CHANGES,
+    CROWDS,
+    FLAGS,
+    built_marts,
+    change_rates,
+    false_alert_rates,
+    flag_rates,
+    long_service_rates,
+)
 
 PROJECTS = {"stable": 10, "flags": 10} | dict.fromkeys(CHANGES, 10)
 Marts = tuple[pd.DataFrame, pd.DataFrame]
@@ -34,3 +43,9 @@ def test_a_flag_finds_its_worker_and_spares_honest_ones(marts: Marts, crowd: str
     rates = flag_rates(marts[1]).loc[crowd].xs(flag, level="flag")
     assert rates.loc["all", "planted"] >= 0.9, rates
     assert rates["honest"].max() <= 0.01, rates
+
+
+def test_long_service_does_not_collect_false_flags(marts: Marts) -> None:
+    # One false flag in 1,000 a period, left to add up over 20 periods, would reach 2%.
+    rates = long_service_rates(marts[1])
+    assert rates["flagged"].max() <= 0.005, rates

@@ -1,6 +1,5 @@
 -- One row per period and worker who has grown more liberal or more conservative on a label; in 'all', their
--- latest drift.
--- A worker's lean is how much more often they give the label than the verdicts of the same tasks do.
+-- latest drift. A worker's lean is how much more often they give the label than the same tasks' verdicts do.
 {% set min_votes = 20 %}
 with
     classes as (
@@ -57,23 +56,22 @@ with
         select period_key, label_key, median(shift) as usual_shift from shifts group by period_key, label_key
     ),
 
-    drifted as (
+    tested as (
         select
             labels.project_key,
             shifts.period_key,
             shifts.worker_key,
             labels.label,
-            {{ annotation_quality.settled('shift - usual_shift') }} as excess
+            periods.is_recent,
+            shifts.standard_error,
+            {{ annotation_quality.settled('shift - usual_shift') }} as excess,
+            -- One false flag in a thousand. Two labels mirror each other, and are one test.
+            cast(0.0005 as double) / case when labels.n_classes > 2 then labels.n_classes else 1 end as tail,
+            count(*) over (partition by shifts.worker_key, shifts.label_key) as n_periods
         from shifts
         inner join peers on shifts.period_key = peers.period_key and shifts.label_key = peers.label_key
         inner join {{ ref('int_aq__labels') }} as labels on shifts.label_key = labels.label_key
-        -- One false flag in a thousand. Two labels mirror each other, and are one test.
-        where
-            {{ annotation_quality.settled('abs(shift - usual_shift)') }} >= greatest(
-                0.05,
-                standard_error
-                * {{ annotation_quality.normal_quantile('0.0005 / case when labels.n_classes > 2 then labels.n_classes else 1 end') }}
-            )
+        inner join {{ ref('int_aq__periods') }} as periods on shifts.period_key = periods.period_key
     ),
 
     ranked as (
@@ -83,7 +81,14 @@ with
                 partition by scope_key, worker_key
                 order by period_key desc, abs(excess) desc, excess desc, label
             ) as place
-        from {{ annotation_quality.in_own_period_and_all('drifted') }} as both_periods
+        from {{ annotation_quality.in_own_period_and_all('tested') }} as both_periods
+        -- In 'all', old periods share one chance of a false flag, so that long service does not collect them.
+        where
+            abs(excess) >= greatest(
+                0.05,
+                standard_error
+                * {{ annotation_quality.normal_quantile('tail / case when scope_key = period_key or is_recent then 1 else n_periods end') }}
+            )
     )
 
 select

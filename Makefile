@@ -5,7 +5,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 SQL := macros models tests
 
-.PHONY: demo report test test-spark lint format seeds docs benchmark benchmark-shapes benchmark-quality
+.PHONY: demo report test test-compat test-spark lint format seeds docs benchmark benchmark-shapes benchmark-quality
 
 demo: .venv/runtime.stamp
 	$(BIN)/dbt build
@@ -16,6 +16,9 @@ report: .venv/report.stamp
 # A dbt run keeps one core busy. A file's tests share builds, so they stay on one worker.
 test: lint
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+test-compat: .venv/compat.stamp
+	AQ_TEST_DBT="$(CURDIR)/.venv/compat/bin/dbt" $(BIN)/pytest --numprocesses 2 integration_tests/test_consumer.py integration_tests/compat
 
 test-spark: .venv/spark.stamp
 	$(BIN)/mypy --implicit-reexport spark_plugin/dbt/adapters/aqspark
@@ -69,6 +72,11 @@ $(BIN)/pip:
 
 .venv/report.stamp: requirements-report.txt .venv/runtime.stamp
 	$(PIP) -r requirements-report.txt
+	@touch $@
+
+.venv/compat.stamp: integration_tests/compat/requirements.txt .venv/dev.stamp
+	$(BIN)/python -m venv .venv/compat
+	.venv/compat/bin/python -m pip install --quiet --disable-pip-version-check -r $<
 	@touch $@
 
 .venv/spark.stamp: requirements-spark.txt $(shell find spark_plugin -type f) .venv/dev.stamp

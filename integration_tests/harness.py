@@ -13,7 +13,7 @@ import duckdb
 import pandas as pd
 
 ROOT = Path(__file__).resolve().parents[1]
-DBT = Path(sys.executable).with_name("dbt")
+DBT = Path(os.environ.get("AQ_TEST_DBT") or Path(sys.executable).with_name("dbt"))
 
 
 @dataclass

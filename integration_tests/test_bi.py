@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 from cases import MARTS, projects, stack, votes
+from consumer import consumer
 from harness import DBT, ROOT, run_dbt
 from simulator import Controls, Period, crowd, simulate
 
@@ -27,12 +28,7 @@ def built(tmp_path_factory):
     weeks.expert_labels.to_csv(directory / "experts.csv", index=False)
     variables = {"aq_annotations": "answers.csv", "aq_expert_labels": "experts.csv", "aq_metricflow": True}
     variables |= {"aq_max_age_days": 7, "aq_as_of": "2026-01-27"}
-    project = {"name": "shop", "version": "1.0.0", "profile": "annotation_quality", "vars": variables}
-    (directory / "dbt_project.yml").write_text(json.dumps(project))
-    (directory / "packages.yml").write_text(json.dumps({"packages": [{"local": str(ROOT)}]}))
-    (directory / "profiles.yml").write_text((ROOT / "profiles.yml").read_text())
-    run_dbt(directory, ["deps"], directory).succeeded()
-    return run_dbt(directory, ["build"], directory)
+    return run_dbt(directory, ["build"], consumer(directory, {"local": str(ROOT)}, **variables))
 
 
 def export(built, **arguments):

@@ -1,36 +1,13 @@
 """Someone else's dbt project installs the package and builds it on a table of their own."""
 
-import json
+import re
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 
+from consumer import consumer
 from harness import ROOT, run_dbt
-
-PROFILE = """
-shop:
-  target: dev
-  outputs:
-    dev: {type: duckdb, path: "{{ env_var('AQ_DATABASE') }}"}
-"""
-REVIEWS = """
-select * from (values (1, 'ann', true), (1, 'bob', false), (2, 'ann', true), (2, 'bob', true),
-    (3, 'ann', false), (3, 'bob', false)) as reviews (task, worker, label)
-"""
-
-
-def consumer(directory: Path, package: dict[str, str], **variables: str) -> Path:
-    """Writes a project and installs the package. JSON is YAML too."""
-    project = {"name": "shop", "version": "1.0.0", "profile": "shop", "vars": variables}
-    (directory / "models").mkdir()
-    (directory / "models" / "reviews.sql").write_text(REVIEWS)
-    (directory / "dbt_project.yml").write_text(json.dumps(project))
-    (directory / "packages.yml").write_text(json.dumps({"packages": [package]}))
-    (directory / "profiles.yml").write_text(PROFILE)
-    run_dbt(directory, ["deps"], project=directory).succeeded()
-    return directory
 
 
 @pytest.fixture(scope="module")
@@ -54,7 +31,9 @@ def test_builds_on_the_consumers_model(sources, tmp_path, source):
     assert built.row("aq_tasks", task_id="3")["verdict"] == "false"
     assert set(built.table("aq_scorecard")["project"]) == {"default"}
     assert "deprecat" not in built.output.lower()
-    assert "[WARNING]" not in built.output
+    # Three tasks leave the gates inconclusive, which is the only thing to warn of.
+    warnings = [line for line in built.output.splitlines() if "[WARNING]" in line]
+    assert [line for line in warnings if not re.search("aq_gates_are_conclusive|Got 2 results", line)] == []
 
     names = built.query("select table_name from information_schema.tables")["table_name"]
     assert not names.str.contains("demo").any()

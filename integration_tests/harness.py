@@ -12,6 +12,8 @@ from typing import Any
 import duckdb
 import pandas as pd
 
+import warm_dbt
+
 ROOT = Path(__file__).resolve().parents[1]
 DBT = Path(os.environ.get("AQ_TEST_DBT") or Path(sys.executable).with_name("dbt"))
 
@@ -74,18 +76,23 @@ class Build:
         return self
 
 
-def started_dbt(directory: Path, arguments: Sequence[str], project: Path = ROOT) -> "subprocess.Popen[str]":
-    """Starts dbt from `project`, with the database, target and logs under `directory`."""
-    environment = {
+def environment_for(directory: Path) -> dict[str, str]:
+    """Puts the database, target and logs under `directory`."""
+    return {
         **os.environ,
         "AQ_DATABASE": str(directory / "annotation_quality.duckdb"),
         "DBT_TARGET_PATH": str(directory / "target"),
+        "DBT_LOG_PATH": str(directory / "logs"),
+        "DBT_USE_COLORS": "false",
         "DO_NOT_TRACK": "1",
     }
+
+
+def started_dbt(directory: Path, arguments: Sequence[str], project: Path = ROOT) -> "subprocess.Popen[str]":
     return subprocess.Popen(
-        [str(DBT), *arguments, "--no-use-colors", "--log-path", str(directory / "logs")],
+        [str(DBT), *arguments],
         cwd=project,
-        env=environment,
+        env=environment_for(directory),
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         encoding="utf-8",
@@ -108,4 +115,5 @@ def build(directory: Path, command: Sequence[str] = ("build",), **variables: obj
             value.to_csv(path, index=False)
             variables[name] = path
     settings = json.dumps(variables, default=str, ensure_ascii=False)
-    return run_dbt(directory, [*command, "--target-path", str(directory / "target"), "--vars", settings])
+    arguments = [*command, "--target-path", str(directory / "target"), "--vars", settings]
+    return Build(*warm_dbt.run(arguments, ROOT, environment_for(directory)), directory)

@@ -13,7 +13,7 @@ COLUMN = 'the "worker\'s" answer'
 LABELS = ["it's", 'say "no"', "'); drop table aq_tasks; --", "back\\slash\\", "{{ 1 + 1 }}", "100%s"]
 FINE = votes("aa,ab,bb")
 
-# The vars that differ from a good build, and what the message must mention.
+# The vars that differ from a good build, and what each message must mention.
 BAD_INPUTS = {
     "missing file": ({"aq_annotations": "nobody's/pool.tsv"}, ["aq_annotations", "nobody's/pool.tsv"]),
     "missing column": (
@@ -21,19 +21,21 @@ BAD_INPUTS = {
         ["worker_id", "rater", "aq_columns"],
     ),
     "no usable row": ({"aq_annotations": FINE.assign(status="rejected")}, ["usable", "rejected"]),
-    "undeclared labels": (
+    "four faults, each named": (
         {
-            "aq_annotations": votes([["a", "a"]] * 9 + [["a", "zebra's"], ["zebra's"]]),
+            "aq_annotations": votes([["a", "a"]] * 9 + [["a", "zebra's"], ["zebra's"]]).assign(batch="all"),
             "aq_labels": declared("ab"),
+            "aq_worker_skills": csv("worker_id,skill\nw0,85"),
+            "aq_gates": {"projects": {"rbc": {"fleiss_kappa": 0.5}}},
         },
         ["aq_labels", "zebra's"],
+        ["aq_worker_skills", "85"],
+        ["batch", '"all"'],
+        ["aq_gates", "rbc"],
     ),
-    "skill in percent": ({"aq_worker_skills": csv("worker_id,skill\nw0,85")}, ["aq_worker_skills", "85"]),
-    "batch named all": ({"aq_annotations": FINE.assign(batch="all")}, ["batch", "all"]),
     "setting out of range": ({"aq_confidence": 95}, ["aq_confidence", "95"]),
     "misspelt var": ({"aq_expert_label": "x.csv"}, ["aq_expert_label ", "aq_expert_labels"]),
     "unknown gate": ({"aq_gates": {"fleiss_kapa": 0.5}}, ["fleiss_kapa", "fleiss_kappa"]),
-    "unknown project": ({"aq_gates": {"projects": {"rbc": {"fleiss_kappa": 0.5}}}}, ["aq_gates", "rbc"]),
 }
 
 
@@ -65,13 +67,15 @@ def test_quotes_in_labels_paths_and_settings_are_text(good):
 
 @pytest.mark.parametrize("case", BAD_INPUTS)
 def test_bad_input_names_its_cause_and_keeps_the_marts(good, tmp_path, case):
-    variables, causes = BAD_INPUTS[case]
+    variables, *messages = BAD_INPUTS[case]
     shutil.copy(good.database, tmp_path)
     failed = build(tmp_path, **{"aq_annotations": FINE} | variables)
 
     assert failed.returncode != 0, failed.output
-    messages = [line for line in failed.output.splitlines() if "annotation_quality: " in line]
-    assert any(all(cause in message for cause in causes) for message in messages), failed.output
+    lines = failed.output.partition("annotation_quality: ")[2].partition("> in macro")[0].splitlines()
+    for causes in messages:
+        assert any(all(cause in line for cause in causes) for line in lines), failed.output
+    assert "Completed with 1 error" in failed.output
     for noise in ("Traceback", "Binder Error", "Catalog Error", "Parser Error"):
         assert noise not in failed.output
     assert "period all" not in failed.output, "the last build's scorecard must not pass for this one's"

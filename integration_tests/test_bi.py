@@ -11,7 +11,7 @@ import pytest
 
 from cases import MARTS, projects, stack, votes
 from consumer import consumer
-from harness import DBT, ROOT, run_dbt
+from harness import DBT, ROOT, build, run_dbt
 from simulator import Controls, Period, crowd, simulate
 
 FORMULAS = {"=1+1": "'=1+1", "@x": "'@x", "+a": "'+a", "-a": "'-a", "a;=b": "a;'=b", "-1": "-1", "a-b": "a-b"}
@@ -81,6 +81,6 @@ def test_csv_export_disarms_formulas(built):
     [("aq_workers", "aq_worker_pairs", "aq_gates_hold"), ("aq_gates", "aq_gates_hold", "aq_queue")],
 )
 def test_a_selector_picks_its_facet(tmp_path, selector, wanted, unwanted):
-    listed = run_dbt(tmp_path, ["ls", "--selector", selector, "--output", "name"]).succeeded().output.split()
+    listed = build(tmp_path, ["ls", "--selector", selector, "--output", "name"]).succeeded().output.split()
     assert wanted in listed and "stg_aq__rows" in listed
     assert unwanted not in listed

@@ -2,7 +2,8 @@
 
 Each worker has a confusion matrix. It is shrunk towards the project's pooled matrix, shifted by the worker's
 overall ability, so a worker with few answers keeps the usual kinds of error at their own rate. Control
-answers and expert labels are tasks whose truth is known.
+answers and expert labels are tasks whose truth is known. Classes are as likely beforehand as they are common
+in the project, but on the tasks of the workers in int_aq__unusual_mixes.
 
 Blocks of tasks stay where the engine put them. Only cells (worker, given class, true class) travel.
 The result has a row per task and a row per worker, since a dbt model returns one table.
@@ -65,6 +66,7 @@ class Batch:
     vote_cells: Ints  # [vote, candidate, task]: a place in `cells`
     cells: Ints  # keys of worker, given class and true class; later, places in the list of all cells
     is_right: NDArray[np.bool_]  # per cell
+    own_prior: Floats | None = None  # [candidate, task]: a log prior in place of the project's, or NaN
 
 
 def most_voted(given: Ints) -> Ints:
@@ -127,6 +129,15 @@ def batches_of(rows: pd.DataFrame) -> list[Batch]:
     return batches
 
 
+def with_own_prior(batch: Batch, log_mix: Floats) -> Batch:
+    """A task gets the mean mix of its unusual workers. `log_mix` is per cell, and NaN for other workers."""
+    if np.isnan(log_mix[batch.cells]).all():
+        return batch
+    logs = log_mix[batch.cells].take(batch.vote_cells)
+    n_unusual = (~np.isnan(logs)).sum(0)
+    return replace(batch, own_prior=np.nansum(logs, 0) / np.where(n_unusual, n_unusual, np.nan))
+
+
 @dataclass(frozen=True)
 class Fit:
     log_likelihood: Floats  # per cell
@@ -136,7 +147,10 @@ class Fit:
 
 def log_posterior(batch: Batch, fit: Fit) -> Floats:
     evidence = fit.log_likelihood[batch.cells].take(batch.vote_cells, mode="clip")
-    return np.asarray(evidence.sum(0) + fit.log_prior.take(batch.class_keys, mode="clip"))
+    prior = fit.log_prior.take(batch.class_keys, mode="clip")
+    if batch.own_prior is not None:
+        prior = np.where(np.isnan(batch.own_prior), prior, batch.own_prior)
+    return np.asarray(evidence.sum(0) + prior)
 
 
 def cell_sums(batch: Batch, amounts: Floats) -> Floats:
@@ -152,7 +166,10 @@ def expect(batch: Batch, fit: Fit | None) -> tuple[Ints, Floats, Floats]:
         votes = batch.is_right.take(batch.vote_cells).sum(0) + (len(batch.classes) == 1)
         truth = votes / votes.sum(0)
     # Controls are picked by hand, so they say nothing about how common a class is.
-    class_counts = np.bincount(batch.class_keys.ravel(), exact(truth * (batch.task_keys >= 0)).ravel())
+    is_typical = batch.task_keys >= 0
+    if batch.own_prior is not None:
+        is_typical &= np.isnan(batch.own_prior).all(0)
+    class_counts = np.bincount(batch.class_keys.ravel(), exact(truth * is_typical).ravel())
     return batch.cells, cell_sums(batch, truth), np.asarray(class_counts, float)
 
 
@@ -184,6 +201,11 @@ class Cells:
         self.is_other_key = (
             np.arange(self.n_class_keys) - sizes.index.to_numpy()[self.class_project] >= self.class_k
         )
+
+    def log_mix(self, mixes: pd.DataFrame) -> Floats:
+        keys = mixes["worker_key"].to_numpy(np.int64) * BASE + mixes["class_index"].to_numpy(np.int64)
+        logs = pd.Series(exact(np.log(mixes["share"].to_numpy(float))), keys)
+        return logs.reindex(self.worker * BASE + self.true).to_numpy()
 
     def maximise(self, counts: Floats, class_counts: Floats) -> Fit:
         right = counts * self.is_right
@@ -302,6 +324,7 @@ def worker_evidence(cells: Cells, fit: Fit, counts: Floats, sums: Floats) -> pd.
 def model(dbt: Any, session: Any) -> Any:
     rows = dbt.ref("int_aq__truth_inputs")
     workers = dbt.ref("int_aq__truth_workers")
+    mixes = dbt.ref("int_aq__unusual_mixes")
     tasks = dbt.ref("stg_aq__tasks")
     prepared = dbt.blocks(rows, tasks).flatMap(batches_of).cache()
     keys = pd.unique(
@@ -310,9 +333,11 @@ def model(dbt: Any, session: Any) -> Any:
     if not len(keys):
         return dbt.table(session, pd.DataFrame(), COLUMNS)
     keys = np.sort(keys)
-    batches = prepared.map(lambda batch: replace(batch, cells=np.searchsorted(keys, batch.cells))).cache()
-    teaching = batches.filter(lambda batch: batch.teaches).cache()
     cells = Cells(keys, dbt.collect(workers))
+    numbered = prepared.map(lambda batch: replace(batch, cells=np.searchsorted(keys, batch.cells)))
+    log_mix = cells.log_mix(dbt.collect(mixes.filter("not may_be_escalated")))
+    batches = numbered.map(partial(with_own_prior, log_mix=log_mix)).cache()
+    teaching = batches.filter(lambda batch: batch.teaches).cache()
     fit, counts = fit_model(teaching, cells)
     sums = np.zeros((3, len(keys)))
     for found_cells, found in teaching.map(partial(held_out, fit=fit)).collect():

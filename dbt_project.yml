@@ -11,7 +11,7 @@ flags:
   send_anonymous_usage_stats: false
 
 on-run-end:
-  - "{{ annotation_quality.print_summary(results) }}"
+  - "{{ annotation_quality.stamp_marts(results) }}{{ annotation_quality.print_summary(results) }}"
 
 models:
   annotation_quality:

@@ -9,6 +9,6 @@ annotation_quality:
       settings:
         # Beyond this DuckDB works on disk. The Python models need memory of their own beside it.
         memory_limit: "{{ env_var('AQ_MEMORY_LIMIT', '2500MB') }}"
-      # Waits about half a minute for another program to let go of the file.
+      # Waits under a minute for another program to let go of the file.
       retries:
         connect_attempts: 5

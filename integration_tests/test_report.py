@@ -221,6 +221,36 @@ def test_5000_workers_and_100_classes_say_what_is_left_out(marts: Build, tmp_pat
     assert large.console == []
 
 
+def test_a_later_partial_build_sets_the_status_and_is_pointed_out(
+    page: Page, marts: Build, tmp_path: Path
+) -> None:
+    assert "aq_annotations.csv on" in text(page.root.find(".//p[@class='note source']"))
+    assert page.root.find(".//p[@class='card fail']") is None
+
+    shutil.copy(marts.database, tmp_path)
+    weeks = {"2026-01-05": ["aaa", "bbb"] * 300, "2026-01-12": ["aab", "bba"] * 20}
+    rows = stack(*(votes(tasks, day).assign(submitted_at=day) for day, tasks in weeks.items()))
+    settings = {
+        "aq_gate_period": "latest",
+        "aq_as_of": "2026-01-23",
+        "aq_max_age_days": 3,
+        "aq_confidence": 0.8,
+    }
+    later = build(tmp_path, ["run", "--selector", "aq_gates"], aq_annotations=rows, **settings).succeeded()
+    assert later.row("aq_scorecard", period="all")["status"] == "pass"
+
+    exported = build(tmp_path, ["run-operation", "aq_export", "--args", f"{{directory: '{tmp_path}'}}"])
+    warning = "earlier build than the others: aq_control_tasks, aq_credibility, aq_judges,"
+    assert warning in exported.output and warning in report(tmp_path).stderr
+    mixed = opened(tmp_path / "report.html")
+    assert warning in text(mixed.root.find(".//p[@class='card fail']"))
+    assert "Intervals are at 80%" in text(mixed.root)
+    project = mixed.project("default")
+    assert text(project.find("h2")) == "default fail"
+    assert ["max_age_days", "11", "", "at most 3", "fail"] in table(project, "gates")
+    assert "The newest vote is 11 days old." in text(project)
+
+
 def test_the_schema_is_asked_for_only_when_several_hold_marts(marts: Build, tmp_path: Path) -> None:
     database = shutil.copy(marts.database, tmp_path / "shop.duckdb")
     with duckdb.connect(database) as connection:
@@ -249,7 +279,7 @@ def test_failures_say_what_to_do_and_keep_the_old_report(marts: Build, tmp_path:
     assert "does not exist" in refusal()
     with duckdb.connect(database):
         assert "is locked" in refusal()
-    assert "holds no marts" in refusal()
+    assert "holds no scorecard" in refusal()
     with duckdb.connect(database) as connection:
         connection.execute("create table aq_scorecard (project text)")
     assert "incomplete or out of date" in refusal()

@@ -35,6 +35,10 @@
         {% do run_query(query) %}
     {% endfor %}
     {% do log('Wrote ' ~ marts | length ~ ' marts to ' ~ directory, info=true) %}
+    {% set outdated = annotation_quality.outdated_marts() %}
+    {% if outdated %}
+        {% do exceptions.warn('These marts are from an earlier build than the others: ' ~ outdated | join(', ') ~ '. Run dbt build.') %}
+    {% endif %}
 {% endmacro %}
 
 

@@ -12,3 +12,9 @@
     {% endfor %}
     {{ return(rows) }}
 {% endmacro %}
+
+
+{# The package's nodes that a run has built. #}
+{% macro built_models(results) %}
+    {{ return(results | selectattr('status', 'eq', 'success') | map(attribute='node') | selectattr('package_name', 'eq', 'annotation_quality') | list if execute else []) }}
+{% endmacro %}

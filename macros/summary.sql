@@ -1,7 +1,6 @@
 {# Prints the scorecard at the end of a run that built it. #}
 {% macro print_summary(results) %}
-    {% set built = results | selectattr('status', 'eq', 'success') | map(attribute='node') | selectattr('package_name', 'eq', 'annotation_quality') | list if execute else [] %}
-    {% set names = built | map(attribute='name') | list %}
+    {% set names = annotation_quality.built_models(results) | map(attribute='name') | list %}
     {% if 'aq_scorecard' not in names or flags.EMPTY or not annotation_quality.setting('aq_print_summary') %}
         {{ return('') }}
     {% endif %}
@@ -69,7 +68,8 @@
 
 
 {% macro metric_line(name, row, gate) %}
-    {% set figure = row.null_reason if row.value is none else '%7.4f  [%.3f, %.3f]' | format(row.value, row.ci_low, row.ci_high) %}
+    {% set figure = row.null_reason if row.value is none else '%7d' | format(row.value) if name == 'max_age_days'
+        else '%7.4f  [%.3f, %.3f]' | format(row.value, row.ci_low, row.ci_high) %}
     {% set verdict = '%s (%s %g)' | format(gate.status, 'built-in limit' if gate.is_built_in else 'limit', gate.threshold) if gate else '' %}
     {{ return(('  %-19s %-26s %s' | format(name, figure, verdict)).rstrip()) }}
 {% endmacro %}

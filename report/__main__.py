@@ -38,19 +38,21 @@ def main() -> None:
     try:
         from report import marts
 
-        projects = marts.read(options.database, options.schema)
+        projects, stamps = marts.read(options.database, options.schema)
         from report import page
     except ModuleNotFoundError as error:
         requirements = ROOT / "requirements-report.txt"
         sys.exit(f"The report needs {error.name}. Run: {sys.executable} -m pip install -r {requirements}")
     except marts.UnreadableError as error:
         sys.exit(str(error))
-    html = page.render(projects)
+    html = page.render(projects, stamps)
     try:
         write_atomically(options.output, html)
     except OSError as error:
         sys.exit(f"Cannot write {options.output}: {error.strerror}.")
     print(f"Wrote {options.output}")
+    if warning := page.outdated_warning(stamps):
+        print(warning, file=sys.stderr)
 
 
 if __name__ == "__main__":

@@ -14,9 +14,11 @@ WHOLE = "where period = 'all'"
 # Each query gives a project one list of rows. `total` counts the rows before a long list was cut.
 QUERIES = {
     "scorecard": f"from aq_scorecard {WHOLE} order by project",
+    "tested": "from aq_scorecard where is_tested",
+    "tested_gates": "from aq_gates where is_tested order by status = 'pass', status, gate",
     "periods": "from aq_scorecard where period_number is not null order by period_number",
     "undated": "from aq_scorecard where period = 'undated' and period_number is null",
-    "gates": f"from aq_gates {WHOLE} order by status = 'pass', status, gate",
+    "gates": f"from aq_gates {WHOLE}",
     "metrics": f"from aq_metrics {WHOLE} order by label",
     "series": "from aq_metrics where period_number is not null and label is null order by period_number",
     "alerts": "from aq_changes where is_alert order by period_number desc, metric, comparison, label",
@@ -42,7 +44,8 @@ class UnreadableError(Exception):
     """The marts cannot be read. The message says what to do."""
 
 
-def read(database: Path, schema: str | None) -> dict[str, Project]:
+def read(database: Path, schema: str | None) -> tuple[dict[str, Project], list[Row]]:
+    """The projects, and which reading of the input each mart holds, the newest first."""
     if not database.is_file():
         raise UnreadableError(
             f"{database} does not exist. Run `dbt build` first, or name it with --database."
@@ -61,23 +64,30 @@ def read(database: Path, schema: str | None) -> dict[str, Project]:
         try:
             _use_schema(connection, database, schema)
             for name, query in QUERIES.items():
-                result = connection.sql(query)
-                columns = result.columns
-                for values in result.fetchall():
-                    row = dict(zip(columns, values, strict=True))
+                for row in _rows(connection, query):
                     projects[row["project"]][name].append(row)
+            is_stamped = _rows(connection, "from (show tables) where name = 'int_aq__stamps'")
+            stamps = (
+                _rows(connection, "from int_aq__stamps order by read_at desc, mart") if is_stamped else []
+            )
         except duckdb.Error as error:
             raise UnreadableError(
                 f"The marts in {database} are incomplete or out of date. Run `dbt build`.\n{error}"
             ) from error
-    return dict(projects)
+    return dict(projects), stamps
+
+
+def _rows(connection: duckdb.DuckDBPyConnection, query: str) -> list[Row]:
+    result = connection.sql(query)
+    columns = result.columns
+    return [dict(zip(columns, values, strict=True)) for values in result.fetchall()]
 
 
 def _use_schema(connection: duckdb.DuckDBPyConnection, database: Path, schema: str | None) -> None:
     tables = "select table_schema from information_schema.tables where table_name = 'aq_scorecard' order by 1"
     built = [name for (name,) in connection.sql(tables).fetchall()]
     if not built:
-        raise UnreadableError(f"{database} holds no marts. Run `dbt build` first.")
+        raise UnreadableError(f"{database} holds no scorecard. Run a full `dbt build` first.")
     chosen = [name for name in built if schema is None or name.lower() == schema.lower()]
     if len(chosen) != 1:
         raise UnreadableError(f"The marts in {database} are in: {', '.join(built)}. Name one with --schema.")

@@ -133,7 +133,14 @@ def workers_to_act_on(project: Project) -> list[Row]:
     )
 
 
-def render(projects: dict[str, Project]) -> str:
+def outdated_warning(stamps: list[Row]) -> str | None:
+    names = ", ".join(row["mart"] for row in stamps if row["read_at"] < stamps[0]["read_at"])
+    return (
+        f"These marts are from an earlier build than the others: {names}. Run dbt build." if names else None
+    )
+
+
+def render(projects: dict[str, Project], stamps: list[Row]) -> str:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES),
         autoescape=True,
@@ -150,6 +157,8 @@ def render(projects: dict[str, Project]) -> str:
     script = libraries + ";\n" + (TEMPLATES / "draw.js").read_text(encoding="utf-8")
     return environment.get_template("page.html").render(
         projects=projects,
+        stamps=stamps,
+        outdated_warning=outdated_warning(stamps),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         charts=charts,

@@ -14,6 +14,8 @@
 {% set package_root = adapter.config.load_dependencies()['annotation_quality'].project_root if execute %}
 
 select
+    {{ annotation_quality.literal(annotation_quality.input_name('aq_annotations')) }} as input,
+    cast('{{ run_started_at.strftime("%Y-%m-%d %H:%M:%S.%f") }}' as timestamp) as read_at,
     cast({{ annotation_quality.setting('aq_confidence') }} as double) as confidence,
     cast({{ annotation_quality.setting('aq_bootstrap_samples') }} as integer) as bootstrap_samples,
     cast({{ annotation_quality.setting('aq_seed') }} as bigint) as seed,

@@ -1,5 +1,6 @@
 """Someone else's dbt project installs the package and builds it on a table of their own."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -46,3 +47,11 @@ def test_naming_no_input_is_an_error_that_spares_the_consumers_models(sources, t
     assert "aq_annotations" in built.output
     assert "Traceback" not in built.output
     assert (built.status("reviews"), built.status("aq_scorecard")) == ("success", "skipped")
+
+
+def test_a_default_of_views_for_every_package_is_refused_at_once(sources, tmp_path):
+    settings = consumer(tmp_path, sources["local"], aq_annotations="reviews") / "dbt_project.yml"
+    settings.write_text(json.dumps(json.loads(settings.read_text()) | {"models": {"+materialized": "view"}}))
+    built = run_dbt(tmp_path, ["run", "--select", "stg_aq__settings"], project=tmp_path)
+    assert built.returncode == 1
+    assert "Move that line under shop:" in built.output

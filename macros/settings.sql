@@ -87,6 +87,12 @@
 
 {% macro check_settings() %}
     {% do annotation_quality.check_engine() %}
+    {% if graph.nodes['model.annotation_quality.int_aq__estimates'].config.materialized != 'table' %}
+        {% do annotation_quality.stop(
+            'Your dbt_project.yml sets +materialized for every package, but these models must be tables. Move that line under '
+            ~ project_name ~ ': in its models section.'
+        ) %}
+    {% endif %}
     {% set known = annotation_quality.setting_rules() %}
     {% set project_vars = adapter.config.vars.to_dict() %}
     {% set given = project_vars | list + (project_vars.get('annotation_quality') or {}) | list + adapter.config.cli_vars | list %}

@@ -39,6 +39,9 @@ EARLY = at(votes("aab,aaa,bbb"), "2026-01-05")
 LATE = at(votes(["---bb"]), "2026-06-01").query("label != ''")
 PAPER = votes(["yyy"] * 30 + ["nnn"] * 970)
 PAPER_EXPERTS = experts("y" * 20 + "n" * 10 + "y" * 20 + "n" * 950)
+# Four more votes overturn the wrong "no" verdicts that the sampled audit did not meet.
+RELABELS = stack(*(votes(["---yyyy"]).assign(task_id=f"t{n}") for n in range(31, 50) if n != 40))
+RELABELS = RELABELS.query("label != ''").assign(sample="targeted")
 # The model has a label, a spelling and tasks that no human has.
 INTRUDER = stack(
     votes([[label] for label in ["NO", "NO", "unsure"] * 20], prefix="extra"),
@@ -60,6 +63,7 @@ ANSWERS = {
     "late_random": stack(EARLY, LATE.assign(sample="random")),
     "paper": PAPER,
     "paper_sampled": PAPER,
+    "paper_relabelled": stack(PAPER, RELABELS),
 }
 EXPERTS = {
     "fixed": FIXES,
@@ -69,6 +73,7 @@ EXPERTS = {
     # Every yes verdict, and a tenth of the rest.
     "paper_sampled": pd.concat([PAPER_EXPERTS[:30], PAPER_EXPERTS[30::10]]),
 }
+EXPERTS["paper_relabelled"] = EXPERTS["paper_sampled"]
 
 
 @pytest.fixture(scope="module")
@@ -155,6 +160,15 @@ def test_the_papers_prevalence_is_corrected_from_3_to_4_percent(built, project):
     assert built.metric(project, "votes", "prevalence", "y")["value"] == pytest.approx(0.03)
     found = [built.metric(project, "verdict_vs_expert", "corrected_prevalence", x)["value"] for x in "yn"]
     assert found == pytest.approx([0.04, 0.96])
+
+
+def test_relabelled_verdicts_are_not_corrected_twice(built):
+    project = "paper_relabelled"
+    assert built.metric(project, "votes", "prevalence", "y")["value"] == pytest.approx(0.048)
+    assert built.metric(project, "verdict_vs_expert", "corrected_prevalence", "y")["value"] == pytest.approx(
+        0.04
+    )
+    assert f'Project "{project}" has answers to the relabel queue' in built.output
 
 
 def test_a_full_audit_leaves_the_sampling_of_tasks_in_the_interval(built):

@@ -46,6 +46,13 @@ FINDINGS = {
     "overexposed": ("meet 40 controls again and again", "Rotate the controls"),
     "unlike": ("do not resemble", "rebalance the controls"),
     "unmeasured": ("Accuracy is unmeasured", "expert_audit"),
+    "barely": ("Accuracy is barely measured", "expert_audit"),
+    "missed": ("miss most tasks that experts call c", "Cover that class"),
+    "guesser": ("1 worker cannot be told from guessing", "action_reason"),
+    "unchecked": (
+        "cannot be checked: longitudinal_kappa (no task was annotated again)",
+        "Supply what it lacks",
+    ),
 }
 # A project is named after all the findings it should get.
 CASES = {
@@ -63,6 +70,10 @@ CASES = {
     "overexposed": stack(tasks(GOOD), met_twice(controls(GOOD))),
     "unlike": stack(tasks(GOOD), controls("aaaaa,aaaab", right="a")),
     "unmeasured": tasks(GOOD),
+    "barely disagree": stack(tasks(POOR), controls("a", count=1)),
+    "missed": HEALTHY,
+    "guesser": stack(HEALTHY, tasks("a,a,b,b").assign(worker_id="guesser")),
+    "unchecked": HEALTHY,
 }
 # Answers to a control whose label is a, and the flag that they should raise.
 CONTROLS = {
@@ -93,7 +104,10 @@ def built(tmp_path_factory: pytest.TempPathFactory) -> Build:
     return build(
         tmp_path_factory.mktemp("diagnosis"),
         aq_annotations=projects(CASES | others),
-        aq_expert_labels=projects({"overruled": experts("aabb" * 25)}),
+        aq_expert_labels=projects(
+            {"overruled": experts("abaa" * 25), "missed": experts("ab" * 45 + "c" * 10)}
+        ),
+        aq_gates={"projects": {"unchecked": {"longitudinal_kappa": 0.6}}},
     ).succeeded()
 
 

@@ -47,6 +47,11 @@ ALERTS = {
     "recent_fall": programme([WEEK] * 5 + [COLLAPSE]),
     "old_fall": programme([WEEK] * 4 + [COLLAPSE] * 5, start="2025-12-15"),
 }
+RARE = replace(WEEK, tasks=3000, shares={"no": 0.9, "yes": 0.1})
+FEWER_VOTES = {
+    "fewer_votes": programme([RARE] * 4 + [replace(RARE, votes=1)]),
+    "fewer_votes_other_tasks": programme([RARE] * 4 + [replace(WEEK, votes=1)]),
+}
 CANDIDATES = stack(
     votes("aaaaa,bbbbb,aaaa,aaaab,aaaaa,aaaaa"), votes(["a"] * 6).tail(1).assign(control_label="a")
 )
@@ -67,7 +72,9 @@ def half_of(tasks: set[str]) -> list[str]:
 @pytest.fixture(scope="module")
 def first(tmp_path_factory: pytest.TempPathFactory) -> Build:
     """With a round column and default settings."""
-    cases = {"redone": REDONE, "queued": QUEUED, "gaps": GAPS, "candidates": CANDIDATES} | ALERTS
+    cases = (
+        {"redone": REDONE, "queued": QUEUED, "gaps": GAPS, "candidates": CANDIDATES} | ALERTS | FEWER_VOTES
+    )
     return build(
         tmp_path_factory.mktemp("first"),
         aq_annotations=stack(projects(cases), DEMO),
@@ -199,6 +206,15 @@ def test_an_old_alert_is_kept_but_is_not_recent(first: Build) -> None:
     alerts = first.rows("aq_changes", project="old_fall", is_alert=True)
     assert alerts["period"].min() == "2026-01-12"
     assert not alerts["is_recent"].any()
+
+
+@pytest.mark.parametrize(
+    ("project", "cause"), [("fewer_votes", "unclear"), ("fewer_votes_other_tasks", "class_mix")]
+)
+def test_fewer_votes_a_task_do_not_pass_for_a_new_class_mix(first: Build, project: str, cause: str) -> None:
+    assert first.row("aq_changes", project=project, period_number=5, label="yes")["cause"] == cause
+    diagnosis = first.row("aq_scorecard", project=project, period_number=5)["diagnosis"]
+    assert ("the votes per task changed" in diagnosis) == (cause == "unclear")
 
 
 def test_the_baseline_is_the_four_periods_before(first: Build) -> None:

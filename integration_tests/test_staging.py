@@ -93,6 +93,26 @@ CASES = {
             timeless,w0,a,"""),
         {"vote": 6},
     ),
+    "inline_experts": (
+        stack(votes("aa,aa"), votes("a,b").assign(status="expert", sample=["random", "targeted"])),
+        {"vote": 4, "expert_label": 2},
+    ),
+    "model_first": (
+        csv("""
+            task_id,worker_id,label,submitted_at,batch,worker_kind
+            t0,w0,a,2025-03-04,early,
+            t1,w0,a,2025-03-05,late,
+            t1,llm,a,2025-03-03,late,model"""),
+        {"vote": 2, "model_vote": 1},
+    ),
+    "model_batch": (
+        csv("""
+            task_id,worker_id,label,submitted_at,batch,worker_kind
+            t0,w0,a,2025-03-04,,
+            t0,llm,a,2025-03-04,run1,model"""),
+        {"vote": 1, "model_vote": 1},
+    ),
+    "targeted_round": (votes("aa").assign(sample="targeted", round="2"), {"vote": 2}),
     "experts": (votes("aa,aa,aa,aa,bb"), {"vote": 10}),
     "nothing_usable": (votes("--"), {"no_label": 2}),
 }
@@ -207,6 +227,24 @@ def test_only_random_unconflicted_expert_labels_are_scored(built):
         task: label for task, label in per_task(built, "experts", "expert_label").items() if pd.notna(label)
     }
     assert shown == {"t0": "a", "t2": "b", "t3": "b"}
+
+
+def test_a_targeted_expert_row_is_not_scored(built):
+    assert built.metric("inline_experts", "verdict_vs_expert", "accuracy")[["value", "n"]].tolist() == [1, 1]
+
+
+def test_a_models_rows_neither_choose_nor_order_the_periods(built):
+    assert built.row("aq_scorecard", project="model_first", period_number=1)["period"] == "early"
+    assert per_task(built, "model_batch", "period") == {"t0": "2025-03-03"}
+
+
+def test_a_targeted_vote_in_a_later_round_is_moved_under_a_warning(built):
+    assert per_task(built, "targeted_round", "n_votes") == {"t0": 2}
+    assert 'sample "targeted" and a round above 1' in built.output
+
+
+def test_a_task_that_became_a_control_ships_the_controls_label(built):
+    assert per_task(built, "became_control", "best_label") == {"t0": "b"}
 
 
 def batches(names, **columns):

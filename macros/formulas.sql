@@ -116,3 +116,9 @@
 {% macro first_period(time) -%}
     min_by(period_key, (coalesce({{ time }}, cast('9999-01-01' as timestamp)), period_key))
 {%- endmacro %}
+
+
+{# Of tied labels, the verdict is the one with the least of this. #}
+{% macro tie_order(task_id, round, match_text) -%}
+    md5(concat_ws('|', {{ task_id }}, cast({{ round }} as string), {{ match_text }}))
+{%- endmacro %}

@@ -50,17 +50,13 @@ def corrected(
 
 def model(dbt: Any, session: Any) -> Any:
     settings = dbt.ref("stg_aq__settings")
-    patterns = dbt.ref("int_aq__vote_patterns")
+    strata = dbt.ref("int_aq__audit_strata")
     classes = dbt.ref("int_aq__period_classes")
     given = dbt.collect(settings).iloc[0]
     options = float(given["confidence"]), int(given["bootstrap_samples"]), int(given["seed"])
-    audited = dbt.collect(patterns.filter("label_key = verdict_key and is_period_audited"))
-    tasks = audited.groupby(["period_key", "verdict_key", "audit_key"], dropna=False, as_index=False)[
-        "n_tasks"
-    ].sum()
     labels = dbt.collect(classes).groupby("period_key")["label_key"]
     found = [
         corrected(rows, labels.get_group(period), *options).assign(period_key=period)
-        for period, rows in tasks.groupby("period_key")
+        for period, rows in dbt.collect(strata).groupby("period_key")
     ]
     return dbt.table(session, pd.concat(found or [pd.DataFrame()]), COLUMNS)

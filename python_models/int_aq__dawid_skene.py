@@ -205,7 +205,7 @@ class Cells:
     def log_mix(self, mixes: pd.DataFrame) -> Floats:
         keys = mixes["worker_key"].to_numpy(np.int64) * BASE + mixes["class_index"].to_numpy(np.int64)
         logs = pd.Series(exact(np.log(mixes["share"].to_numpy(float))), keys)
-        return logs.reindex(self.worker * BASE + self.true).to_numpy()
+        return np.asarray(logs.reindex(self.worker * BASE + self.true), float)
 
     def maximise(self, counts: Floats, class_counts: Floats) -> Fit:
         right = counts * self.is_right

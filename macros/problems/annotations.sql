@@ -29,6 +29,12 @@
     from {{ ref('stg_aq__spellings') }}
     where unknown_status is not null
     group by unknown_status
+    union all
+    select distinct
+        'warning',
+        'Some rows have sample "targeted" and a round above 1. They count as more votes in round 1. For a re-annotation, leave sample empty.'
+    from {{ ref('stg_aq__spellings') }}
+    where is_round_overruled
     {% if not annotation_quality.setting('aq_round_gap_days') %}
         union all
         select

@@ -46,6 +46,21 @@
     having
         count(distinct case when position is not null then label end) between 1 and count(distinct label) - 1
     union all
+    select distinct
+        'hint',
+        'Project "'
+        || project
+        || '" has answers to the relabel queue, which skips audited tasks. '
+        || 'So expert_accuracy may not show what relabelling gained.'
+    from {{ ref('stg_aq__expert_rows') }}
+    where
+        sample = 'random'
+        and project in (
+            select project
+            from {{ ref('stg_aq__targeted_votes') }} as targeted
+            inner join {{ ref('stg_aq__tasks') }} as tasks on targeted.task_key = tasks.task_key
+        )
+    union all
     select distinct 'error', 'aq_expert_labels: sample holds "' || sample || '". Write random or targeted.'
     from {{ ref('stg_aq__expert_rows') }}
     where sample not in ('random', 'targeted')

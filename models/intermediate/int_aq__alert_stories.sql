@@ -31,6 +31,7 @@ with
             || period
             || ' (cause: '
             || replace(cause, '_', ' ')
+            || case when bool_or(is_from_overlap) then '; the votes per task changed' else '' end
             || ')' as story,
             bool_or(difference < 0 or metric = 'prevalence') as needs_action
         from moves

@@ -28,10 +28,15 @@ select
         when experts.label_key is not null then 1 when classes.is_informed then fitted.best_probability
     end as best_probability,
     case
-        when experts.label_key is null and classes.is_informed then 1 - fitted.verdict_probability
+        when experts.label_key is null and health.task_key is null and classes.is_informed
+        then 1 - fitted.verdict_probability
     end as doubt
 from {{ ref('int_aq__verdicts') }} as verdicts
 inner join {{ ref('int_aq__dawid_skene') }} as fitted on verdicts.task_key = fitted.task_key
 inner join classes on verdicts.project_key = classes.project_key and fitted.best_class = classes.class_index
 left join {{ ref('stg_aq__expert_labels') }} as experts on verdicts.task_key = experts.task_key
+left join
+    {{ ref('int_aq__control_health') }} as health
+    on verdicts.task_key = health.task_key
+    and not health.is_suspect
 where verdicts.round = 1

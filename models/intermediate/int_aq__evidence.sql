@@ -7,12 +7,17 @@ with
             project,
             period,
             {% for name in ['control_accuracy', 'expert_accuracy', 'mv_accuracy', 'fleiss_kappa', 'longitudinal_kappa'] %}
-                {% for column, suffix in [('value', ''), ('n', '_n'), ('ci_high', '_high')] %}
+                {% for column, suffix in [('value', ''), ('n', '_n'), ('ci_low', '_low'), ('ci_high', '_high')] %}
                     {{ annotation_quality.settled(annotation_quality.metric_column(headline[name], column)) }}
                     as {{ name }}{{ suffix }},
                 {% endfor %}
             {% endfor %}
-            {{ annotation_quality.metric_column(['votes', 'tie_rate'], 'value') }} as tie_rate
+            {{ annotation_quality.metric_column(['votes', 'tie_rate'], 'value') }} as tie_rate,
+            min(
+                case
+                    when comparison = 'verdict_vs_expert' and metric = 'recall' and ci_high < 0.5 then label
+                end
+            ) as missed_label
         from {{ ref('aq_metrics') }}
         group by project, period
     ),
@@ -26,7 +31,12 @@ with
             {% endfor %}
             {{ annotation_quality.joined("case when status = 'fail' then gate end", ', ', 'gate') }}
             as failed_gates,
-            {{ annotation_quality.joined("case when status = 'inconclusive' then gate end", ', ', 'gate') }}
+            max(
+                case when gate = 'max_age_days' and status = 'fail' then cast(value as integer) end
+            ) as days_stale,
+            {{ annotation_quality.joined("case when value is null then gate || ' (' || null_reason || ')' end", ', ', 'gate') }}
+            as unmeasured_gates,
+            {{ annotation_quality.joined("case when status = 'inconclusive' and value is not null then gate end", ', ', 'gate') }}
             as open_gates
         from {{ ref('aq_gates') }}
         group by project, period
@@ -48,7 +58,11 @@ with
     ),
 
     workers as (
-        select project, period, count(case when {{ flags | join(' or ') }} then 1 end) as n_flagged
+        select
+            project,
+            period,
+            count(case when {{ flags | join(' or ') }} then 1 end) as n_flagged,
+            count(case when action = 'remove' then 1 end) as n_to_remove
         from {{ ref('aq_workers') }}
         group by project, period
     ),

@@ -11,6 +11,7 @@ with
                 control_accuracy < coalesce(control_accuracy_limit, 0.8) and control_accuracy_high < 0.9,
                 false
             ) as is_low_on_controls,
+            coalesce(control_accuracy >= 0.85 and control_accuracy_low >= 0.6, false) as is_high_on_controls,
             coalesce(
                 fleiss_kappa < coalesce(fleiss_kappa_limit, 0.4) and fleiss_kappa_n >= 20, false
             ) as is_low_on_agreement,

@@ -24,9 +24,13 @@ with
             verdicts.task_key,
             -1 as worker_key,
             verdicts.verdict_key as label_key,
-            experts.label_key as anchor_key
+            coalesce(experts.label_key, health.control_key) as anchor_key
         from {{ ref('int_aq__verdicts') }} as verdicts
         left join {{ ref('stg_aq__expert_labels') }} as experts on verdicts.task_key = experts.task_key
+        left join
+            {{ ref('int_aq__control_health') }} as health
+            on verdicts.task_key = health.task_key
+            and not health.is_suspect
         where verdicts.round = 1
         union all
         select task_key, worker_key, label_key, null

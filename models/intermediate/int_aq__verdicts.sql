@@ -24,7 +24,7 @@ with
             tallied.round,
             min_by(
                 leaders.label_key,
-                md5(concat_ws('|', tasks.task_id, cast(tallied.round as string), labels.match_text))
+                {{ annotation_quality.tie_order('tasks.task_id', 'tallied.round', 'labels.match_text') }}
             ) as verdict_key
         from tallied
         inner join

@@ -28,7 +28,6 @@ with
 
 select
     scoped.*,
-    bool_or(scoped.audit_key is not null) over (partition by scoped.period_key) as is_period_audited,
     counts.label_key,
     counts.n_votes,
     cast(

@@ -81,6 +81,7 @@ models:
       - {name: ci_high, data_type: double, description: "Its upper end."}
       - {name: is_alert, data_type: boolean, description: "Whether that interval excludes 0."}
       - {name: is_recent, data_type: boolean, description: "Whether this is the latest complete period or a later one."}
+      - {name: is_from_overlap, data_type: boolean, description: "For an alert: a change in the votes per task may explain it."}
       - {name: cause, data_type: string, description: "For an alert: `turnover`, `drift`, `class_mix` or `unclear`."}
       - {name: turnover_effect, data_type: double, description: "The part of the difference that is other people."}
       - {name: drift_effect, data_type: double, description: "The part that is the same people labelling differently."}

@@ -105,14 +105,29 @@ with
 
     judged as (
         select
-            *,
+            split.*,
             {{ annotation_quality.settled('ci_low') }} > 0
             or {{ annotation_quality.settled('ci_high') }} < 0 as is_alert,
             {{ annotation_quality.settled(annotation_quality.ratio('turnover_effect', 'difference')) }}
             as turnover_share,
             {{ annotation_quality.settled(annotation_quality.ratio('drift_effect', 'difference')) }}
-            as drift_share
+            as drift_share,
+            coalesce(
+                case
+                    when metric = 'prevalence'
+                    then
+                        {{ annotation_quality.settled(annotation_quality.ratio('by_label.vote_share_change', 'difference')) }}
+                        < 0.5
+                    when comparison = 'verdict_vs_expert'
+                    then (by_period.overlap_ratio - 1) * difference > 0
+                end,
+                false
+            ) as is_from_overlap
         from split
+        left join {{ ref('int_aq__overlap_changes') }} as by_label using (period_key, label)
+        left join
+            (select distinct period_key, overlap_ratio from {{ ref('int_aq__overlap_changes') }}) as by_period
+            using (period_key)
     )
 
 select
@@ -130,9 +145,12 @@ select
     ci_high,
     is_alert,
     periods.is_recent,
+    is_alert and is_from_overlap as is_from_overlap,
     case
         when not is_alert
         then null
+        when is_from_overlap
+        then 'unclear'
         -- Workers cannot move a label's share far without disagreeing more or less than before.
         when metric = 'prevalence'
         then

@@ -58,7 +58,7 @@ with
             best.task_key,
             best.project_key,
             best.verdict_key,
-            best.doubt,
+            best.best_key,
             row_number() over (
                 partition by best.project_key
                 order by {{ annotation_quality.settled('best.doubt') }} desc, tasks.spot_draw
@@ -121,10 +121,14 @@ with
             verdict_key,
             place,
             'targeted',
-            'the model gives the verdict a '
-            || least(99, greatest(1, cast(round(100 * round(doubt, 6)) as integer)))
-            || '% chance of being wrong'
+            -- No percentage: the model's probabilities rank well, but run high on real data.
+            case
+                when best_key != verdict_key
+                then 'the model finds "' || best.label || '" likelier than the verdict'
+                else 'among the verdicts that the model is least sure of'
+            end
         from doubted
+        inner join {{ ref('int_aq__labels') }} as best on doubted.best_key = best.label_key
         inner join {{ ref('int_aq__periods') }} as periods on doubted.project_key = periods.period_key
         where place <= periods.n_tasks * {{ annotation_quality.setting('aq_relabel_budget') }} + 1e-6
     )

@@ -8,7 +8,9 @@ with
             project,
             batch,
             cast(answered_at as date) as day,
-            min(case when set_aside_as is null then answered_at end) as first_at
+            -- Only people's usable rows choose the kind of period, and order batches.
+            min(case when set_aside_as is null and not is_model then answered_at end) as first_at,
+            bool_or(set_aside_as is null and not is_model) as is_used
         from {{ ref('stg_aq__rows') }}
         group by project, batch, cast(answered_at as date)
     ),
@@ -17,7 +19,7 @@ with
         select
             *,
             {% if unit %} {{ unit == 'batch' }}
-            {% else %} max(batch) over (partition by project) != ''
+            {% else %} bool_or(is_used and batch != '') over (partition by project)
             {% endif %} as is_by_batch,
             cast(date_trunc('{{ span }}', day) as date) as span_start
         from days

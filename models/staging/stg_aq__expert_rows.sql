@@ -3,7 +3,7 @@ with
     given as (
         {{ annotation_quality.optional_input('aq_expert_labels', ['task_id', 'label'], ['project', 'sample']) }}
         union all
-        select task_id, label, project, null
+        select task_id, label, project, case when is_targeted then 'targeted' end
         from {{ ref('stg_aq__rows') }}
         where is_expert
     )

@@ -48,6 +48,8 @@ select
     coalesce(batch, '') as batch,
     -- Answers to the relabel queue are more first-round votes, however late they come.
     case when lower(sample) = 'targeted' then 1 else try_cast(round_number as integer) end as round,
+    coalesce(lower(sample) = 'targeted', false) as is_targeted,
+    coalesce(lower(sample) = 'targeted' and round_number > 1, false) as is_round_overruled,
     coalesce(lower(worker_kind) = 'model', false) as is_model,
     assignment_id,
     started_at,

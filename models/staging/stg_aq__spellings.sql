@@ -5,6 +5,7 @@ select
     control_label,
     layout,
     count(*) - count(set_aside_as) as n_usable,
+    bool_or(is_round_overruled) as is_round_overruled,
     min(fault) as fault,
     min(unknown_status) as unknown_status
 from {{ ref('stg_aq__rows') }}

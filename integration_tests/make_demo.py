@@ -54,7 +54,7 @@ def simulated_moderation() -> Simulation:
         controls=Controls(tasks=40, rate=0.09),
         page_size=10,
         expert_rate=0.1,
-        reannotation=Reannotation(rate=0.4, days=60),
+        reannotation=Reannotation(rate=0.2, days=21),
     )
 
 

@@ -99,10 +99,14 @@ def started_dbt(directory: Path, arguments: Sequence[str], project: Path = ROOT)
     )
 
 
-def run_dbt(directory: Path, arguments: Sequence[str], project: Path = ROOT) -> Build:
-    with started_dbt(directory.resolve(), arguments, project) as process:
+def run_dbt(directory: Path, arguments: Sequence[str], project: Path = ROOT, *, cold: bool = False) -> Build:
+    """`cold` starts the dbt command itself, which sees nothing of the tests' import path."""
+    directory = directory.resolve()
+    if not cold and "AQ_TEST_DBT" not in os.environ:
+        return Build(*warm_dbt.run(arguments, project, environment_for(directory)), directory)
+    with started_dbt(directory, arguments, project) as process:
         output, _ = process.communicate()
-    return Build(process.returncode, output, directory.resolve())
+    return Build(process.returncode, output, directory)
 
 
 def build(directory: Path, command: Sequence[str] = ("build",), **variables: object) -> Build:
@@ -115,5 +119,4 @@ def build(directory: Path, command: Sequence[str] = ("build",), **variables: obj
             value.to_csv(path, index=False)
             variables[name] = path
     settings = json.dumps(variables, default=str, ensure_ascii=False)
-    arguments = [*command, "--target-path", str(directory / "target"), "--vars", settings]
-    return Build(*warm_dbt.run(arguments, ROOT, environment_for(directory)), directory)
+    return run_dbt(directory, [*command, "--target-path", str(directory / "target"), "--vars", settings])

@@ -28,7 +28,7 @@ def built(tmp_path_factory):
     weeks.expert_labels.to_csv(directory / "experts.csv", index=False)
     variables = {"aq_annotations": "answers.csv", "aq_expert_labels": "experts.csv", "aq_metricflow": True}
     variables |= {"aq_max_age_days": 7, "aq_as_of": "2026-01-27"}
-    return run_dbt(directory, ["build"], consumer(directory, {"local": str(ROOT)}, **variables))
+    return run_dbt(directory, ["build"], consumer(directory, {"local": str(ROOT)}, **variables), cold=True)
 
 
 def export(built, **arguments):

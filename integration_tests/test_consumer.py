@@ -26,7 +26,7 @@ def sources(tmp_path_factory):
 @pytest.mark.parametrize("source", ["local", "git"])
 def test_builds_on_the_consumers_model(sources, tmp_path, source):
     project = consumer(tmp_path, sources[source], aq_annotations="reviews")
-    built = run_dbt(tmp_path, ["build"], project=project).succeeded()
+    built = run_dbt(tmp_path, ["build"], project=project, cold=True).succeeded()
 
     assert built.metric("default", "votes", "krippendorff_alpha")["value"] == pytest.approx(4 / 9)
     assert built.row("aq_tasks", task_id="3")["verdict"] == "false"

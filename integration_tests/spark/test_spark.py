@@ -62,7 +62,7 @@ def on_both_engines(directory, cluster, project, *options):
     for target in outputs:
         (directory / target).mkdir()
         arguments = ["build", "--profiles-dir", str(directory), "--target", target, *options]
-        builds.append(run_dbt(directory / target, arguments, project))
+        builds.append(run_dbt(directory / target, arguments, project, cold=True))
     return builds
 
 
@@ -73,7 +73,7 @@ def demo(tmp_path_factory, cluster):
 
 @pytest.fixture(scope="module")
 def larger(tmp_path_factory, cluster):
-    """A consumer's project: ties, many classes, a scale, a model judge, awkward text and a missed gate."""
+    """A consumer's project: ties, many classes, a scale, a judge, relabels, awkward text and a missed gate."""
     directory = tmp_path_factory.mktemp("larger")
     pool = [*crowd(40, 0.7, 0.95), Worker("judge"), Worker("spammer", bias=1, bias_label="it's", seconds=2)]
     week = Period(pool, 5000, 4, AWKWARD_LABELS)
@@ -85,12 +85,15 @@ def larger(tmp_path_factory, cluster):
         "reannotation": Reannotation(days=14),
     }
     scale = simulate(weeks, project="scale", **options)
-    many = simulate([Period(crowd(20), 1500, 3, {f"c{n}": 1 / n for n in range(1, 31)})] * 2, project="many")
+    usual = Period(crowd(20), 1500, 3, {f"c{n}": 1 / n for n in range(1, 31)})
+    other_team = Period(crowd(4, first=21), 300, 2, {"c1": 0.1, "c2": 0.9})
+    many = simulate([usual, usual, other_team], project="many")
     answers = pd.concat([scale.annotations, many.annotations, many.annotations.head(50)], ignore_index=True)
     answers["worker_kind"] = answers["worker_id"].eq("judge").map({True: "model", False: "human"})
     answers.loc[::7, "label"] = answers["label"][::7].str.upper().str.normalize("NFD")
     answers["submitted_at"] = pd.to_datetime(answers["submitted_at"]).dt.strftime("%a %b %d %H:%M:%S PST %Y")
     answers["started_at"] = pd.to_datetime(answers["started_at"]).dt.strftime("%d.%m.%Y %H:%M:%S -08:00")
+    answers.loc[answers.index[::11], "sample"] = "targeted"
     labels = pd.DataFrame({"project": "scale", "label": list(AWKWARD_LABELS), "position": [1, 2, 3]})
     inputs = {"aq_annotations": answers, "aq_expert_labels": scale.expert_labels, "aq_labels": labels}
 

@@ -73,7 +73,7 @@ def demo(tmp_path_factory, cluster):
 
 @pytest.fixture(scope="module")
 def larger(tmp_path_factory, cluster):
-    """A consumer's project: ties, many classes, a scale, a judge, relabels, awkward text and a missed gate."""
+    """A consumer's project: ties, many classes, a scale, a judge, relabels, odd text and a missed gate."""
     directory = tmp_path_factory.mktemp("larger")
     pool = [*crowd(40, 0.7, 0.95), Worker("judge"), Worker("spammer", bias=1, bias_label="it's", seconds=2)]
     week = Period(pool, 5000, 4, AWKWARD_LABELS)

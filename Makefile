@@ -5,7 +5,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 SQL := macros models tests
 
-.PHONY: demo report test test-compat test-spark lint format seeds docs benchmark benchmark-shapes benchmark-quality
+.PHONY: demo report test test-rates test-compat test-spark lint format seeds docs benchmark benchmark-shapes benchmark-quality
 
 demo: .venv/runtime.stamp
 	$(BIN)/dbt build
@@ -16,6 +16,9 @@ report: .venv/report.stamp
 # A dbt run keeps one core busy. A file's tests share builds, so they stay on one worker.
 test: lint
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+test-rates: .venv/dev.stamp
+	$(BIN)/pytest --numprocesses 2 --dist loadfile integration_tests/rates
 
 test-compat: .venv/compat.stamp
 	AQ_TEST_DBT="$(CURDIR)/.venv/compat/bin/dbt" $(BIN)/pytest --numprocesses 2 integration_tests/test_consumer.py integration_tests/compat

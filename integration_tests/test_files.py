@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import made_up_files as files
+from consumer import consumer as consumer_project
 from harness import ROOT, build, run_dbt
 
 ROWS = ("run", "--select", "+stg_aq__rows")
@@ -213,27 +214,14 @@ MODELS = {
 @pytest.fixture(scope="module")
 def consumer(tmp_path_factory):
     """Someone's project, with exports already loaded into tables."""
-    folder = tmp_path_factory.mktemp("shop")
-    profile = {
-        "target": "dev",
-        "outputs": {"dev": {"type": "duckdb", "path": "{{ env_var('AQ_DATABASE') }}"}},
-    }
-    contents = {
-        "dbt_project.yml": json.dumps(
-            {"name": "shop", "profile": "shop", "vars": {"aq_annotations": "toloka"}}
-        ),
-        "profiles.yml": json.dumps({"shop": profile}),
-        "packages.yml": json.dumps({"packages": [{"local": str(ROOT)}]}),
-    }
+    folder = consumer_project(tmp_path_factory.mktemp("shop"), {"local": str(ROOT)}, aq_annotations="toloka")
+    contents = {}
     for name, (text, platform, columns) in MODELS.items():
         contents[f"{name}.parquet"] = files.saved(files.table(text).to_parquet)
         contents[f"models/raw_{name}.sql"] = f"select * from '{name}.parquet'"
         call = f"annotation_quality.from_{platform}(ref('raw_{name}'), {columns})"
         contents[f"models/{name}.sql"] = "{{ config(materialized='table') }} {{ " + call + " }}"
     write(folder, contents)
-    # What `dbt deps` does for a local package.
-    (folder / "dbt_packages").mkdir()
-    (folder / "dbt_packages" / "annotation_quality").symlink_to(ROOT)
     return run_dbt(folder, [*ROWS, "package:shop"], project=folder)
 
 

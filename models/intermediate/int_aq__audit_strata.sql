@@ -1,7 +1,6 @@
 -- One row per period with random expert labels, verdict and expert label (NULL when unaudited): how many
--- tasks.
--- The verdict is the one before relabelling, which skips audited tasks and so would make them unlike the
--- rest.
+-- tasks. The verdict is the one before relabelling, which skips audited tasks and so would make them unlike
+-- the rest.
 {{ config(materialized='view') }}
 
 with

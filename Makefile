@@ -4,6 +4,8 @@ VOTES ?= 1000000 10000000
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 SQL := macros models tests
+# Scripts import the library, and the simulator that lives with the tests.
+SCRIPT := PYTHONPATH=.:integration_tests/support $(BIN)/python
 
 .PHONY: demo report test test-rates test-compat test-spark lint format seeds docs benchmark benchmark-shapes benchmark-quality
 
@@ -21,7 +23,7 @@ test-rates: .venv/dev.stamp
 	$(BIN)/pytest --numprocesses 2 --dist loadfile integration_tests/rates
 
 test-compat: .venv/compat.stamp
-	AQ_TEST_DBT="$(CURDIR)/.venv/compat/bin/dbt" $(BIN)/pytest --numprocesses 2 integration_tests/test_consumer.py integration_tests/compat
+	AQ_TEST_DBT="$(CURDIR)/.venv/compat/bin/dbt" $(BIN)/pytest --numprocesses 2 integration_tests/builds/test_consumer.py integration_tests/compat
 
 test-spark: .venv/spark.stamp
 	$(BIN)/mypy --implicit-reexport spark_plugin/dbt/adapters/aqspark
@@ -39,13 +41,12 @@ format: .venv/dev.stamp
 	$(BIN)/sqlfmt $(SQL)
 
 seeds: .venv/runtime.stamp
-	$(BIN)/python integration_tests/make_demo.py
+	$(SCRIPT) scripts/make_demo.py
 
 docs: .venv/runtime.stamp
-	$(BIN)/python integration_tests/make_mart_docs.py
+	$(SCRIPT) scripts/make_mart_docs.py
 
-# The scripts import the simulator, which lives with the tests.
-BENCHMARK := PYTHONPATH=integration_tests:python_models $(BIN)/python benchmarks
+BENCHMARK := $(SCRIPT) benchmarks
 
 benchmark: .venv/dev.stamp
 	$(BENCHMARK)/speed.py peer $(VOTES)

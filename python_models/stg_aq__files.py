@@ -10,7 +10,7 @@ from typing import Any
 
 def load_readers(package_root: str) -> ModuleType:
     """Import readers/ under a prefixed name, so that a project needs no set-up and meets no clash."""
-    spec = importlib.util.spec_from_file_location("aq_readers", Path(package_root, "readers", "__init__.py"))
+    spec = importlib.util.spec_from_file_location("aq_readers", Path(package_root, "aq_lib", "readers", "__init__.py"))
     assert spec and spec.loader
     sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(sys.modules[spec.name])

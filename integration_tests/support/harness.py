@@ -14,7 +14,7 @@ import pandas as pd
 
 import warm_dbt
 
-ROOT = Path(__file__).resolve().parents[1]
+ROOT = Path(__file__).resolve().parents[2]
 DBT = Path(os.environ.get("AQ_TEST_DBT") or Path(sys.executable).with_name("dbt"))
 
 

@@ -11,8 +11,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from readers import workbook
-from readers.inputs import read_inputs
+from aq_lib.readers import workbook
+from aq_lib.readers.inputs import read_inputs
 
 HEADER = ["task_id", "worker_id", "label"]
 TOP = b"task_id,worker_id,label\n"

@@ -1,0 +1,1 @@
+"""Statistics, engines and file readers. Nothing here knows of dbt."""

@@ -2,18 +2,29 @@
 
 import csv
 import itertools
+import math
 import re
 from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from statistics import median_low
 
 import duckdb
 
 from .rows import MAX_ROW_BYTES, scan_csv
-from .sheet import SAMPLE_ROWS, ReadError, Sheet, Source, find_header
+from .sheet import MAX_TITLE_ROWS, SAMPLE_ROWS, ReadError, Sheet, Source, find_header, folded, literal_glob
 
-DELIMITERS = ",\t;|"
+SNIFFED_LINES = 20
+# Ignoring errors holds the sniffer to the first line's width, whatever would split the cells more.
+SNIFF = """
+    select delimiter from sniff_csv(
+        ?, max_line_size = ?, ignore_errors = true, all_varchar = true,
+        quote = '"', escape = '"', comment = ''
+    )
+"""
 
 
 @dataclass(frozen=True)
@@ -26,7 +37,7 @@ class Dialect:
 
 def read_delimited(source: Source, path: Path) -> Sheet:
     csv.field_size_limit(MAX_ROW_BYTES)
-    dialect = _sniff(path, source.header_words)
+    dialect = _find_dialect(source, path)
     data, has_header = path, dialect.lines_before_data == 1
     if not has_header:
         # DuckDB skips records rather than lines, and a title with a line break would cost a row of data.
@@ -41,22 +52,52 @@ def read_delimited(source: Source, path: Path) -> Sheet:
     return scan()
 
 
-def _sniff(path: Path, words: frozenset[str]) -> Dialect:
+def _find_dialect(source: Source, path: Path) -> Dialect:
+    words = source.header_words
     with path.open(encoding="utf-8", newline="") as file:
         lines = list(itertools.islice(file, SAMPLE_ROWS))
     stated = re.match(r'"?sep=(.)', lines[0]) if lines else None
     if stated:
-        lines[0] = "\n"
-    options = []
-    for delimiter in stated[1] if stated else DELIMITERS:
-        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-        try:
-            rows = [(row, reader.line_num) for row in reader]
-        except csv.Error as error:
-            raise ReadError(f"line {reader.line_num} is longer than the limit of 16 MiB.") from error
-        index, score = find_header([row for row, _ in rows], words)
-        options.append((score, Dialect(delimiter, *rows[index])))
-    return max(options, key=lambda option: option[0])[1]
+        return _header(["\n", *lines[1:]], stated[1], words)[0]
+    # One known name alone may be a title's word or a value.
+    starts = [start for start, line in enumerate(lines[:MAX_TITLE_ROWS]) if line.strip()]
+    named = [start for start in starts if _known(re.split(r'[,;\t|"]', lines[start]), words) > 1]
+    # A title misleads the sniffer, so it starts from each line that may be the header, the likeliest first.
+    tried = []
+    for start, delimiter in _sniffed(source, lines, dict.fromkeys(named + starts)):
+        dialect, is_table = _header(lines, delimiter, words)
+        is_table &= dialect.lines_before_data <= start + 1 + "".join(dialect.header).count("\n")
+        known = _known(dialect.header, words)
+        # If no line heads a table, the widest header is the one that the audit should name a fault by.
+        tried.append(((known, math.inf if is_table else len(dialect.header)), dialect))
+        if known > 1 or (is_table and not named):
+            break
+    return max(tried, key=lambda option: option[0])[1] if tried else _header(lines, ",", words)[0]
+
+
+def _known(cells: list[str], words: frozenset[str]) -> int:
+    return len(set(map(folded, cells)) & words)
+
+
+def _sniffed(source: Source, lines: list[str], starts: Iterable[int]) -> Iterator[tuple[int, str]]:
+    """DuckDB's separator from each start, and then for that line alone, as the rest may be broken."""
+    sample = source.scratch / "sample.csv"
+    for start, size in itertools.product(starts, (SNIFFED_LINES, 1)):
+        sample.write_text("".join(lines[start : start + size]), encoding="utf-8", newline="")
+        with suppress(duckdb.InvalidInputException):
+            yield start, source.session.execute(SNIFF, [literal_glob(sample), MAX_ROW_BYTES]).fetchall()[0][0]
+
+
+def _header(lines: list[str], delimiter: str, words: frozenset[str]) -> tuple[Dialect, bool]:
+    """The header under this separator, and whether the separator splits it, the next row and most others."""
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    try:
+        rows = [(row, reader.line_num) for row in reader]
+    except csv.Error as error:
+        raise ReadError(f"line {reader.line_num} is longer than the limit of 16 MiB.") from error
+    index, _ = find_header([row for row, _ in rows], words)
+    is_split = [len(row) > 1 for row, _ in rows[index:] if "".join(row).strip()]
+    return Dialect(delimiter, *rows[index]), all(is_split[:2]) and median_low(is_split)
 
 
 def _audit(path: Path, dialect: Dialect) -> Dialect:

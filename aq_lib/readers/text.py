@@ -1,64 +1,47 @@
 """Text files in any common encoding and line ending, as the plain UTF-8 that DuckDB reads."""
 
-import codecs
 import gzip
+import io
+import math
 import re
-import tempfile
-from collections.abc import Iterator
 from pathlib import Path
+
+from charset_normalizer import CharsetMatch, from_bytes
 
 from .sheet import ReadError
 
+# UTF-16 needs its BOM: without one, nearly any bytes pass for it.
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 CHUNK_BYTES = 1 << 22
 
 
 def plain_utf8(path: Path, scratch: Path) -> Path:
     """The file itself when it is plain already, else a converted copy."""
-    encoding = _encoding(path)
-    if encoding == "utf-8" and path.suffix != ".gz" and not any(b"\r" in chunk for chunk in _chunks(path)):
+    is_packed = path.suffix == ".gz"
+    match = _decoded(gzip.decompress(path.read_bytes()) if is_packed else path.read_bytes())
+    if match.encoding == "utf_8" and not (is_packed or match.bom or b"\r" in match.raw):
         return path
-    with tempfile.NamedTemporaryFile("w", encoding="utf-8", newline="", dir=scratch, delete=False) as copy:
-        pending = ""
-        try:
-            for text in codecs.iterdecode(_chunks(path), encoding):
-                # A line ending may straddle two chunks.
-                text = pending + text
-                body = text.rstrip("\r")
-                pending = text[len(body) :]
-                copy.write(re.sub("\r+\n|\r", "\n", body))
-        except UnicodeError as error:
-            raise ReadError("is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.") from error
-        copy.write("\n" if pending else "")
-    return Path(copy.name)
+    content, copy = io.BytesIO(str(match).encode()), scratch / "text"
+    with copy.open("wb") as file:
+        # A chunk ends with its line, so that no line ending is split.
+        while chunk := content.read(CHUNK_BYTES) + content.readline():
+            file.write(re.sub(rb"\r+\n|\r", b"\n", chunk))
+    return copy
 
 
-def _chunks(path: Path) -> Iterator[bytes]:
-    with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
-        while chunk := file.read(CHUNK_BYTES):
-            yield chunk
-
-
-def _encoding(path: Path) -> str:
-    start = next(_chunks(path), b"")[:4096]
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if start.startswith(codecs.BOM_UTF8):
-        return "utf-8-sig"
+def _decoded(data: bytes) -> CharsetMatch:
+    # Every byte must decode, but only one is judged by its looks. The library prefers what looks like prose,
+    # and on more it takes valid UTF-8 such as "Zoë,€" for Windows-1252.
+    match = from_bytes(
+        data, cp_isolation=ENCODINGS, threshold=math.inf, steps=1, chunk_size=1, preemptive_behaviour=False
+    ).best()
     # One or two NULs are padding that an export left behind.
-    if start[:256].count(0) > 2:
-        even, odd = start[::2].count(0), start[1::2].count(0)
-        if min(even, odd) * 10 > max(even, odd):
-            raise ReadError("is not a text file. Save it as CSV, JSON Lines, Parquet or xlsx.")
-        return "utf-16-le" if odd > even else "utf-16-be"
-    has_utf8_letters = False
-    try:
-        for text in codecs.iterdecode(_chunks(path), "utf-8"):
-            has_utf8_letters = has_utf8_letters or not text.isascii()
-    except UnicodeDecodeError as error:
-        # Reading damaged UTF-8 as Windows-1252 would split each accented label into two classes.
-        if has_utf8_letters or not error.object.decode("utf-8", "ignore").isascii():
-            raise ReadError(
-                "mixes UTF-8 with another encoding, or is cut short. Save it as UTF-8."
-            ) from error
-        return "cp1252"
-    return "utf-8"
+    if match is None or (not match.bom and str(match).count("\0", 0, 256) > 2):
+        raise ReadError(
+            "is not text in UTF-8, UTF-16 with a BOM or Windows-1252, or mixes them."
+            " Save it as CSV or JSON Lines in UTF-8, Parquet or xlsx."
+        )
+    # Reading damaged UTF-8 as Windows-1252 would split each accented label into two classes.
+    if match.encoding == "cp1252" and not str(data, "utf-8", "ignore").isascii():
+        raise ReadError("mixes UTF-8 with another encoding, or is cut short. Save it as UTF-8.")
+    return match

@@ -1,9 +1,11 @@
 """The readers give back the cells that were written, or name what is wrong. No dbt is run here."""
 
 import csv
+import gzip
 import io
 import json
 import zipfile
+from pathlib import Path
 
 import duckdb
 import openpyxl
@@ -11,6 +13,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from aq_lib.readers import text as text_reader
 from aq_lib.readers import workbook
 from aq_lib.readers.inputs import read_inputs
 
@@ -61,8 +64,8 @@ def xlsx(**sheets):
     rows=tables,
     delimiter=st.sampled_from(",;\t|"),
     quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
-    ending=st.sampled_from(["\n", "\r\n", "\r\r\n"]),
-    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"]),
+    ending=st.sampled_from(["\n", "\r\n", "\r\r\n", "\r"]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
     above=st.sampled_from([[], [["Export"], []], [["Pool", "7", ""], ["", "", ""]], [["Two\nlines"]]]),
     blank=st.sampled_from([[], [[]], [["", "", ""]]]),
 )
@@ -140,10 +143,69 @@ def test_habits_of_writers(read, habit):
     assert read(content) == (HEADER, rows)
 
 
+def test_a_toloka_export_with_json_cells_is_split_at_its_tabs(read):
+    content = (Path(__file__).parents[1] / "support/faults/tsv_with_commas.tsv").read_bytes()
+    header, rows = read(content)
+    assert (len(header), len(rows)) == (7, 60)
+    assert json.loads(rows[0][1])["k23"] == "v123"
+    assert rows[0][2:] == ("other", "", "a1w1", "w1", "APPROVED")
+
+
+CROWDED = {
+    "other separators": "a,b,c,d,e,f;g;h;i;j;k|l|m|n|o|p\tq\tr\ts\tt\tu",
+    "JSON": json.dumps({f"k{place}": "v" for place in range(12)}),
+    "more lines than are sniffed": "a, b; c, d; e, f; g, h; i\n" * 40 + "end",
+    "long": "word, " * 30_000 + "end",
+}
+
+
+@pytest.mark.parametrize("above", ["", "Export, March; pool 7\n\n"], ids=["bare", "titled"])
+@pytest.mark.parametrize("delimiter", ",;\t|")
+@pytest.mark.parametrize("cell", CROWDED)
+def test_cells_do_not_decide_the_separator(read, cell, delimiter, above):
+    header = ["INPUT:text", "OUTPUT:kind", "ASSIGNMENT:worker_id"]
+    rows = [(CROWDED[cell], "cat", f"w{place}") for place in range(3)]
+    assert read((above + delimited([header, *rows], delimiter=delimiter)).encode()) == (header, rows)
+
+
+def test_a_broken_row_among_crowded_cells_is_named(read):
+    content = b"INPUT:a\tOUTPUT:b\n" + b"1,2,3,4,5,6\tx\n" * 3 + b"1,2,3,4,5,6\tx\ty\n"
+    assert "votes.csv line 5 has 3 fields where the header has 2" in read(content)
+
+
+def test_commas_in_a_title_and_a_name_do_not_decide_the_separator(read):
+    content = b"Export, March, 2026\ntask_id;worker_id;a, b, c, d or e\n1;w;1,5\n2;w;2,5\n"
+    assert read(content)[1] == [("1", "w", "1,5"), ("2", "w", "2,5")]
+
+
+def test_one_column_is_not_split(read):
+    assert read(b"label\na;b\nc;d\n") == (["label"], [("a;b",), ("c;d",)])
+
+
+def test_a_sep_line_wins(read):
+    assert read(b"sep=;\na,b,c;d\n1,2,3;4\n") == (["a,b,c", "d"], [("1,2,3", "4")])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("labels", [["Zoë", "€", "€"], ["ÄÖ"] * 3, ["½", "“x”"], ["# coding: cp1252 é"]])
+@pytest.mark.parametrize("first", ["p", "#"])
+def test_cells_unlike_prose_keep_their_letters(read, first, labels, encoding):
+    rows = [(f"t{place}", "w", label) for place, label in enumerate(labels)]
+    assert read(delimited([[first, "q", "r"], *rows]).encode(encoding)) == ([first, "q", "r"], rows)
+
+
+def test_packed_big_endian_text_keeps_its_line_endings_across_chunks(read, monkeypatch):
+    monkeypatch.setattr(text_reader, "CHUNK_BYTES", 1)
+    content = '\ufefftask_id,worker_id,label\r\r\n1,a,"é\r\n\r\nb"\r\n'.encode("utf-16-be")
+    assert read(gzip.compress(content), "votes.csv.gz") == (HEADER, [("1", "a", "é\n\nb")])
+
+
 REFUSALS = {
     "is empty": b"\n\n",
     "line 3 has a quote": TOP + b'1,a,x\n2,a,"cut sho',
     "mixes UTF-8 with another encoding": TOP + "1,a,é\n".encode() + "2,a,é\n".encode("cp1252"),
+    "UTF-16 with a BOM": TOP.decode().encode("utf-16-le"),
+    "or mixes them": TOP + "1,a,Á\n".encode() + "2,a,Á\n".encode("cp1252"),
     "old or encrypted Excel": b"\xd0\xcf\x11\xe0" + bytes(20),
     "is damaged": xlsx(votes=[HEADER])[:-50],
     'other columns on sheet "two"': xlsx(one=[HEADER, [1, 2, 3]], two=[HEADER[::-1], [3, 2, 1]]),

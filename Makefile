@@ -7,7 +7,7 @@ SQL := macros models tests
 # Scripts import the library, and the simulator that lives with the tests.
 SCRIPT := PYTHONPATH=.:integration_tests/support $(BIN)/python
 
-.PHONY: demo report test test-rates test-compat test-spark lint format seeds docs benchmark benchmark-shapes benchmark-quality
+.PHONY: demo report test test-rates test-upgrade test-compat test-spark lint format seeds generate docs benchmark benchmark-shapes benchmark-quality
 
 demo: .venv/runtime.stamp
 	$(BIN)/dbt build
@@ -21,6 +21,9 @@ test: lint
 
 test-rates: .venv/dev.stamp
 	$(BIN)/pytest --numprocesses 2 --dist loadfile integration_tests/rates
+
+test-upgrade: .venv/dev.stamp
+	$(BIN)/pytest --numprocesses 2 integration_tests/upgrade
 
 test-compat: .venv/compat.stamp
 	AQ_TEST_DBT="$(CURDIR)/.venv/compat/bin/dbt" $(BIN)/pytest --numprocesses 2 integration_tests/builds/test_consumer.py integration_tests/compat
@@ -39,12 +42,14 @@ format: .venv/dev.stamp
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 	$(BIN)/sqlfmt $(SQL)
+	$(SCRIPT) scripts/generate.py
 
 seeds: .venv/runtime.stamp
 	$(SCRIPT) scripts/make_demo.py
 
-docs: .venv/runtime.stamp
-	$(SCRIPT) scripts/make_mart_docs.py
+# `docs` is its earlier name.
+generate docs: .venv/runtime.stamp
+	$(SCRIPT) scripts/generate.py
 
 BENCHMARK := $(SCRIPT) benchmarks
 

@@ -1,5 +1,5 @@
 name: annotation_quality
-version: "1.0.0"
+version: "1.1.0"
 config-version: 2
 require-dbt-version: [">=1.11.0", "<2.0.0"]
 profile: annotation_quality

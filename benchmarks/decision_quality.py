@@ -1,6 +1,6 @@
 """How good best labels, worker actions, the relabel queue and corrected prevalence are, beside crowd-kit.
 
-PYTHONPATH=integration_tests:python_models .venv/bin/python benchmarks/decision_quality.py
+PYTHONPATH=.:integration_tests/support .venv/bin/python benchmarks/decision_quality.py
 
 AQ_REAL_DATA names the folder whose benchmarks/*/ hold annotations.csv and expert_labels.csv.
 """
@@ -17,7 +17,8 @@ import numpy as np
 import pandas as pd
 from crowdkit.aggregation import DawidSkene, MajorityVote
 
-from int_aq__corrected_prevalence import corrected
+from aq_lib.stats.bootstrap import Bootstrap
+from aq_lib.stats.corrected_prevalence import corrected
 from runner import DATABASE, timed_build, write_parquet
 from simulator import Period, Worker, crowd, simulate
 
@@ -166,7 +167,7 @@ def prevalence_coverage(audit: Audit, samples: int = 2000) -> float:
         seen = generator.multinomial(audit.audited, chances.ravel())
         unseen = generator.multinomial(audit.tasks - audit.audited, chances.sum(0))
         counts = np.append(seen, unseen)
-        found = corrected(cells.assign(n_tasks=counts)[counts > 0], pd.Series([0, 1]), 0.95, 2000, 0).iloc[1]
+        found = corrected(cells.assign(n_tasks=counts)[counts > 0], pd.Series([0, 1]), Bootstrap()).iloc[1]
         covered += found["ci_low"] <= audit.prevalence <= found["ci_high"]
     return covered / samples
 

@@ -1,6 +1,6 @@
 """How often the 95% intervals of a real `dbt build` hold the true value, over many simulated projects.
 
-PYTHONPATH=integration_tests .venv/bin/python benchmarks/interval_coverage.py --projects 2000
+PYTHONPATH=.:integration_tests/support .venv/bin/python benchmarks/interval_coverage.py --projects 2000
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """How often a real `dbt build` raises alerts, names causes and flags workers, over many simulated projects.
 
-PYTHONPATH=integration_tests .venv/bin/python benchmarks/monitoring_rates.py
+PYTHONPATH=.:integration_tests/support .venv/bin/python benchmarks/monitoring_rates.py
 """
 
 import argparse

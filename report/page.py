@@ -4,11 +4,11 @@ import base64
 import hashlib
 from collections import Counter
 from pathlib import Path
-from typing import NamedTuple
 
 import jinja2
 import vl_convert
 
+from aq_lib.catalogue import COMPARISONS, HEADLINES, MATRICES
 from report import charts
 from report.marts import Project, Row, where
 
@@ -27,55 +27,20 @@ NEEDS_ROUNDS = (
     "Needs tasks labelled again later: give aq_annotations a round column, or set aq_round_gap_days."
 )
 
-# By comparison: its title, what the rows and the columns of its matrix are, and the input that it needs.
-COMPARISONS = {
-    "verdict_vs_expert": ("Verdicts against experts", "Expert label", "Verdict", NEEDS_EXPERTS),
-    "vote_vs_control": ("Answers to control tasks", "Control label", "Answer", NEEDS_CONTROLS),
-    "vote_vs_expert": ("Votes against experts", "Expert label", "Vote", NEEDS_EXPERTS),
-    "vote_vs_verdict": ("Votes against verdicts (agreement only)", "Verdict", "Vote", NEEDS_OVERLAP),
-    "reannotation_vs_original": (
-        "Later against first verdicts",
-        "First verdict",
-        "Later verdict",
-        NEEDS_ROUNDS,
-    ),
-}
-
-
-class Headline(NamedTuple):
-    comparison: str
-    metric: str
-    title: str
-    meaning: str
-
-
-# By the name of the gate.
-HEADLINES = {
-    "control_accuracy": Headline(
-        "vote_vs_control", "accuracy", "Accuracy on controls", "Share of control answers that are right."
-    ),
-    "expert_accuracy": Headline(
-        "verdict_vs_expert", "accuracy", "Accuracy against experts", "Share of verdicts that experts confirm."
-    ),
-    "credibility": Headline("votes", "credibility", "Credibility", "Share of votes that back their verdict."),
-    "fleiss_kappa": Headline(
-        "votes", "fleiss_kappa", "Instant consistency", "Fleiss kappa: workers' agreement beyond chance."
-    ),
-    "consistency": Headline(
-        "votes", "consistency", "Skill-weighted consistency", "Runs high on real data. It is not accuracy."
-    ),
-    "longitudinal_kappa": Headline(
-        "reannotation_vs_original",
-        "fleiss_kappa",
-        "Longitudinal consistency",
-        "Fleiss kappa between first and later verdicts.",
-    ),
+# The input that each comparison needs.
+NEEDS = {
+    "verdict_vs_expert": NEEDS_EXPERTS,
+    "vote_vs_control": NEEDS_CONTROLS,
+    "vote_vs_expert": NEEDS_EXPERTS,
+    "reannotation_vs_original": NEEDS_ROUNDS,
 }
 
 
 def headlines(project: Project) -> list[Row]:
     panels = []
     for name, headline in HEADLINES.items():
+        if not headline.report_note:
+            continue
         key = {"comparison": headline.comparison, "metric": headline.metric}
         (whole,) = where(project["metrics"], **key)
         series = where(project["series"], **key)
@@ -83,13 +48,13 @@ def headlines(project: Project) -> list[Row]:
         alerted = {alert["period"] for alert in where(project["alerts"], **key)}
         is_drawn = len(series) > 1 and any(row["value"] is not None for row in series)
         panels.append(
-            {**whole, **headline._asdict()}
+            whole
             | {
+                "title": headline.title,
+                "meaning": headline.report_note,
                 "name": name,
                 "status": gate.get("status"),
-                "needs": COMPARISONS[headline.comparison][-1]
-                if key["comparison"] != "votes"
-                else NEEDS_OVERLAP,
+                "needs": NEEDS.get(headline.comparison, NEEDS_OVERLAP),
                 "chart": charts.trend(series, gate.get("threshold"), alerted) if is_drawn else None,
             }
         )
@@ -98,7 +63,8 @@ def headlines(project: Project) -> list[Row]:
 
 def matrices(project: Project) -> list[Row]:
     panels = []
-    for comparison, (title, reference, assigned, needs) in COMPARISONS.items():
+    for comparison in MATRICES:
+        sides = COMPARISONS[comparison]
         cells = where(project["confusion"], comparison=comparison)
         totals: Counter[str] = Counter()
         for cell in cells:
@@ -114,9 +80,9 @@ def matrices(project: Project) -> list[Row]:
         panels.append(
             {
                 "comparison": comparison,
-                "title": title,
-                "needs": needs,
-                "chart": charts.confusion(cells, shown, reference, assigned) if cells else None,
+                "title": sides.title,
+                "needs": NEEDS.get(comparison, NEEDS_OVERLAP),
+                "chart": charts.confusion(cells, shown, sides.reference, sides.assigned) if cells else None,
                 "scores": listed,
                 "mistakes": [cell for cell in cells if cell["reference_label"] != cell["assigned_label"]],
             }

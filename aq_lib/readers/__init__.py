@@ -1,1 +1,1 @@
-"""Files to text tables, on DuckDB. What the columns mean is decided in macros/layouts."""
+"""Files to text tables, on DuckDB. What the columns mean is decided in macros/inputs/layouts."""

@@ -10,7 +10,6 @@ from charset_normalizer import CharsetMatch, from_bytes
 
 from .sheet import ReadError
 
-# UTF-16 needs its BOM: without one, nearly any bytes pass for it.
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 CHUNK_BYTES = 1 << 22
 
@@ -29,16 +28,28 @@ def plain_utf8(path: Path, scratch: Path) -> Path:
     return copy
 
 
+def _allowed(data: bytes) -> list[str]:
+    """Nearly any bytes pass for UTF-16 without a BOM, so it is allowed only where every other byte is NUL."""
+    even, odd = (data[start:256:2].count(0) for start in (0, 1))
+    is_wide = max(even, odd) > 10 * min(even, odd) + 2 and data[:2] not in (b"\xff\xfe", b"\xfe\xff")
+    return ["utf_16_le" if odd > even else "utf_16_be"] if is_wide else ENCODINGS
+
+
 def _decoded(data: bytes) -> CharsetMatch:
     # Every byte must decode, but only one is judged by its looks. The library prefers what looks like prose,
     # and on more it takes valid UTF-8 such as "Zoë,€" for Windows-1252.
     match = from_bytes(
-        data, cp_isolation=ENCODINGS, threshold=math.inf, steps=1, chunk_size=1, preemptive_behaviour=False
+        data,
+        cp_isolation=_allowed(data),
+        threshold=math.inf,
+        steps=1,
+        chunk_size=1,
+        preemptive_behaviour=False,
     ).best()
     # One or two NULs are padding that an export left behind.
     if match is None or (not match.bom and str(match).count("\0", 0, 256) > 2):
         raise ReadError(
-            "is not text in UTF-8, UTF-16 with a BOM or Windows-1252, or mixes them."
+            "is not text in UTF-8, UTF-16 or Windows-1252, or mixes them."
             " Save it as CSV or JSON Lines in UTF-8, Parquet or xlsx."
         )
     # Reading damaged UTF-8 as Windows-1252 would split each accented label into two classes.

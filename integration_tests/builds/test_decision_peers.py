@@ -7,11 +7,9 @@ import krippendorff
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import betabinom
 from sklearn.metrics import cohen_kappa_score
 
 from cases import MODEL_VOTES, RANDOM_PROJECTS, SCALE, SCALE_ANSWERS, SCALE_EXPERTS
-from int_aq__overlap_curve import curve
 
 each_project = pytest.mark.parametrize("name", RANDOM_PROJECTS)
 RANKS = {label: rank for rank, label in enumerate(SCALE)}
@@ -64,29 +62,6 @@ def test_measured_overlap_is_the_mean_over_all_subsets_of_votes(random_build, na
     assert expected and rows["expected_accuracy"].to_dict() == pytest.approx(expected)
 
 
-@pytest.mark.parametrize("seen", [2, 3, 15])
-def test_hard_tasks_level_the_curve_off(seen):
-    # Each task's chance of a right vote is Beta(3, 1), so endless votes would reach only 0.875.
-    right, n = np.arange(seen + 1.0), np.arange(1, 16)
-    found = curve(np.column_stack([right, seen - right]), 1e9 * betabinom.pmf(right, seen, 3, 1), True)
-    expected = betabinom.sf(n // 2, n, 3, 1) + betabinom.pmf(n / 2, n, 3, 1) / 2
-    assert list(found["value"]) == pytest.approx(expected)
-
-
-def test_modelled_overlap_varies_between_audits_as_much_as_it_claims():
-    right, generator = np.arange(4.0), np.random.default_rng(0)
-    audits = generator.multinomial(500, betabinom.pmf(right, 3, 3, 1), size=400).astype(float)
-    found = pd.concat(curve(np.column_stack([right, 3 - right]), tasks, True) for tasks in audits)
-    by_votes = found.groupby("n_votes")
-    # The deviation of 400 draws is itself uncertain by 3.5%.
-    claimed = np.sqrt(by_votes["variance"].mean() / 500)
-    assert list(claimed) == pytest.approx(list(by_votes["value"].std()), rel=0.1)
-
-
-def test_a_tie_of_fifteen_labels_is_shared():
-    assert list(curve(np.ones((1, 15)), np.array([100.0]), True)["value"]) == pytest.approx([1 / 15] * 15)
-
-
 @pytest.mark.parametrize("period", ["all", "b1"])
 @pytest.mark.parametrize("reference", ["expert", "verdict"])
 def test_judges(random_build, reference, period):
@@ -103,6 +78,9 @@ def test_judges(random_build, reference, period):
     row = random_build.row("aq_judges", project="scale", period=period, worker_id="llm", reference=reference)
     expected = [len(scores), model.mean(), human.mean(), (model - human).mean()]
     assert list(row[["n", "accuracy", "human_accuracy", "difference"]]) == pytest.approx(expected)
+    scored = judged.merge(random_build.rows("aq_tasks", project="scale"), on="task_id")
+    scored = scored[scored["task_id"].isin(truth.index) if reference == "expert" else scored["n_votes"] > 1]
+    assert row["verdict_agreement"] == pytest.approx((scored["label"] == scored["verdict"]).mean())
     assert row["ci_low"] < row["difference"] < row["ci_high"]
     if len(scores) >= 100:
         paired_width = 2 * 1.96 * (model - human).std() / np.sqrt(len(scores))

@@ -128,6 +128,15 @@ def test_actions_name_the_classes_confused(built):
     assert workers["action_reason"].str.contains(r'Answers "yes" on \d+% of "no" tasks')["keen"]
 
 
+def test_informedness_is_the_share_of_answers_that_are_not_guesses(built):
+    # With two classes, a worker who is right 80% of the time knows 60% and guesses the rest.
+    assert built.rows("aq_workers", project="equal", period="all")["informedness"].mean() == pytest.approx(
+        0.6, abs=0.03
+    )
+    lazy = built.row("aq_workers", project="mixed", period="all", worker_id="lazy")
+    assert lazy["informedness"] == pytest.approx(0, abs=1e-6)
+
+
 def test_the_relabel_queue_holds_the_likeliest_errors_within_its_budget(built):
     queued, found = queue(built, "mixed"), tasks(built, "mixed")
     assert list(queued["rank"]) == list(range(1, 76))  # 5% of 1,510, rounded down

@@ -29,32 +29,6 @@ GOOD, POOR = "aaaaa,bbbbb,aaaab,bbbba", "aaabb,bbbaa"
 HEALTHY = stack(tasks(GOOD), controls(GOOD))
 SPAMMER = tasks(GOOD, 40).query("worker_id == 'w0'").assign(worker_id="spammer", label="a")
 
-# Per finding, words of its diagnosis and of its advice.
-FINDINGS = {
-    "one_answer": ("one and the same answer", "Check the form"),
-    "thin": ("too little evidence", "Collect more"),
-    "suspect": ("controls are suspect: the crowd contradicts 6 of 46", "Check the control labels"),
-    "unclear": ("agree with each other more than with the control", "Clarify the instructions"),
-    "weak": ("often miss the control tasks", "train or qualify"),
-    "easy": ("the controls are too easy", "Add harder controls"),
-    "disagree": ("Agreement beyond chance is low", "more reviewers"),
-    "overruled": ("Experts often overrule", "Train the workers"),
-    "unstable": ("another verdict when they are annotated again", "guidelines or their reading"),
-    "flagged": ("1 worker shows a red flag", "Review the flagged workers"),
-    "ties": ("20% of the verdicts are ties", "Add a reviewer"),
-    "all_right": ("Everyone gets most of the controls right", "harder ones"),
-    "overexposed": ("meet 40 controls again and again", "Rotate the controls"),
-    "unlike": ("do not resemble", "rebalance the controls"),
-    "unmeasured": ("Accuracy is unmeasured", "expert_audit"),
-    "barely": ("Accuracy is barely measured", "expert_audit"),
-    "missed": ("miss most tasks that experts call c", "Cover that class"),
-    "guesser": ("1 worker cannot be told from guessing", "action_reason"),
-    "unchecked": (
-        "cannot be checked: longitudinal_kappa (no task was annotated again)",
-        "Supply what it lacks",
-    ),
-}
-# A project is named after all the findings it should get.
 CASES = {
     "one_answer": tasks("aaa"),
     "thin": tasks(GOOD, 19),
@@ -74,6 +48,51 @@ CASES = {
     "missed": HEALTHY,
     "guesser": stack(HEALTHY, tasks("a,a,b,b").assign(worker_id="guesser")),
     "unchecked": HEALTHY,
+    "borderline": stack(tasks(GOOD), controls("aaaab,bbbba")),
+    # 93% right, against a limit of 0.97.
+    "strict controls": stack(tasks(GOOD), controls("aaaaa,bbbbb,aaaab,bbbbb,aaaaa,bbbba", count=300)),
+    "strict experts": stack(tasks(GOOD, 600), controls(GOOD)),
+    "healthy": HEALTHY,
+}
+# The codes that each should get, most urgent first.
+FINDINGS = {
+    "thin": ["thin_evidence"],
+    "suspect": ["suspect_controls"],
+    "unclear": ["crowd_against_controls", "failed_gate"],
+    "easy": ["controls_easier_than_tasks", "failed_gate"],
+    "overruled": ["low_expert_accuracy"],
+    "unstable": ["unstable_verdicts"],
+    "flagged": ["flagged_workers"],
+    "ties": ["many_ties"],
+    "all_right": ["controls_too_easy"],
+    "overexposed": ["controls_overexposed"],
+    "unlike": ["controls_unlike_tasks"],
+    "unmeasured": ["accuracy_unmeasured"],
+    "missed": ["missed_class"],
+    "guesser": ["guessing_workers"],
+    "unchecked": ["unmeasured_gate"],
+    "one_answer": ["one_answer"],
+    "weak disagree": ["low_control_accuracy", "low_agreement", "failed_gate"],
+    "barely disagree": ["low_agreement", "accuracy_unmeasured", "failed_gate"],
+    "borderline": ["open_gate"],
+    "strict controls": ["low_control_accuracy", "failed_gate"],
+    "strict experts": ["low_expert_accuracy", "failed_gate"],
+    "healthy": [],
+}
+# The figures that a diagnosis quotes.
+QUOTED = {
+    "suspect": "6 of 46",
+    "flagged": "1 worker shows",
+    "ties": "20% of the verdicts",
+    "overexposed": "40 controls",
+    "missed": "experts call c.",
+    "guesser": "1 worker cannot",
+    "unmeasured": "is unmeasured",
+    "barely disagree": "is barely measured",
+    "unchecked": "longitudinal_kappa (no task was annotated again)",
+    "unclear": "limit: control_accuracy.",
+    "borderline": "limit: control_accuracy.",
+    "healthy": "No sign of trouble.",
 }
 # Answers to a control whose label is a, and the flag that they should raise.
 CONTROLS = {
@@ -93,9 +112,7 @@ def built(tmp_path_factory: pytest.TempPathFactory) -> Build:
     health = votes(CONTROLS).assign(control_label="a")
     is_repeated = health["task_id"] == f"t{len(CONTROLS) - 1}"
     others = {
-        "healthy": HEALTHY,
         "untimed": stack(tasks(GOOD), votes(["-"] * 100, "late").assign(status="expired")),
-        "borderline": stack(tasks(GOOD), controls("aaaab,bbbba")),
         "health": stack(health[~is_repeated], met_twice(health[is_repeated])),
         "nine_of_ten": controls("a," * 9 + "b", right="a", count=10),
         "eight_thousand": controls("a,a,a,a,b", right="a", count=10_000),
@@ -105,30 +122,32 @@ def built(tmp_path_factory: pytest.TempPathFactory) -> Build:
         tmp_path_factory.mktemp("diagnosis"),
         aq_annotations=projects(CASES | others),
         aq_expert_labels=projects(
-            {"overruled": experts("abaa" * 25), "missed": experts("ab" * 45 + "c" * 10)}
+            {
+                "overruled": experts("abaa" * 25),
+                "missed": experts("ab" * 45 + "c" * 10),
+                "strict experts": experts(("ab" * 14 + "ba") * 20),
+            }
         ),
-        aq_gates={"projects": {"unchecked": {"longitudinal_kappa": 0.6}}},
+        aq_gates={
+            "projects": {
+                "unchecked": {"longitudinal_kappa": 0.6},
+                "strict controls": {"control_accuracy": 0.97},
+                "strict experts": {"expert_accuracy": 0.97},
+            }
+        },
     ).succeeded()
 
 
 @pytest.mark.parametrize("project", CASES)
 def test_a_trouble_gets_its_own_diagnosis_and_no_other(built: Build, project: str) -> None:
     card = built.row("aq_scorecard", project=project, period="all")
-    found = {name for name, (words, _) in FINDINGS.items() if words in card["diagnosis"]}
-    assert found == set(project.split()), card["diagnosis"]
-    assert all(FINDINGS[name][1] in card["advice"] for name in found), card["advice"]
+    assert ([] if pd.isna(card["finding_codes"]) else card["finding_codes"].split(",")) == FINDINGS[project]
+    assert card["advice"].count(".") >= len(FINDINGS[project])
 
 
-@pytest.mark.parametrize(
-    ("project", "words"),
-    [
-        ("healthy", "No sign of trouble."),
-        ("unclear", "Misses the limit: control_accuracy."),
-        ("borderline", "Not yet shown to meet the limit: control_accuracy."),
-    ],
-)
-def test_the_diagnosis_tells_of_gates(built: Build, project: str, words: str) -> None:
-    assert built.row("aq_scorecard", project=project, period="all")["diagnosis"].endswith(words)
+@pytest.mark.parametrize("project", QUOTED)
+def test_the_diagnosis_quotes_its_figures(built: Build, project: str) -> None:
+    assert QUOTED[project] in built.row("aq_scorecard", project=project, period="all")["diagnosis"]
 
 
 @pytest.mark.parametrize(("task", "answers"), list(enumerate(CONTROLS)))
@@ -138,6 +157,8 @@ def test_control_health(built: Build, task: int, answers: str) -> None:
     assert row["accuracy"] == pytest.approx(answers.count("a") / len(answers))
     raised = {flag for flag in ("is_suspect", "is_too_easy", "is_overexposed") if row[flag]}
     assert raised == {CONTROLS[answers]} - {None}
+    assert row["commonest_answer"] == max("abc", key=answers.count)
+    assert row["n_repeats"] == (len(answers) if CONTROLS[answers] == "is_overexposed" else 0)
 
 
 def test_a_lone_overdue_worker_is_flagged_without_times(built: Build) -> None:

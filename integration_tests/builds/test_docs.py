@@ -2,7 +2,7 @@
 
 import re
 
-import make_mart_docs
+import reference_pages
 from cases import MARTS
 from harness import ROOT
 
@@ -12,7 +12,7 @@ def text(path):
 
 
 def test_the_settings_page_lists_exactly_the_settings():
-    settings = set(re.findall(r"'(aq_\w+)': \{'kind'", text("macros/settings.sql")))
+    settings = set(re.findall(r"'(aq_\w+)': \{'kind'", text("macros/config/settings.sql")))
     assert "aq_annotations" in settings
     assert set(re.findall(r"^\| `(aq_\w+)`", text("docs/settings.md"), re.MULTILINE)) == settings
 
@@ -20,13 +20,9 @@ def test_the_settings_page_lists_exactly_the_settings():
 def test_every_built_column_is_described(random_build):
     described = {
         mart["name"]: [column["name"] for column in mart["columns"] if column["description"]]
-        for mart in make_mart_docs.contracts()
+        for mart in reference_pages.contracts()
     }
     assert described == {mart: list(random_build.table(mart)) for mart in MARTS}
-
-
-def test_the_marts_page_is_current():
-    assert make_mart_docs.PAGE.read_text() == make_mart_docs.page(), "run `make docs`"
 
 
 def test_every_metric_is_explained(random_build):
@@ -37,7 +33,7 @@ def test_every_metric_is_explained(random_build):
 
 
 def test_links_lead_somewhere():
-    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    pages = [ROOT / "README.md", ROOT / "CHANGELOG.md", *ROOT.glob("docs/*.md")]
     links = {
         (page.parent / link).resolve()
         for page in pages

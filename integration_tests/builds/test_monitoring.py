@@ -3,9 +3,10 @@
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import binom
+from scipy.stats import binom, norm
 from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
 
 from cases import csv, experts, projects, stack, votes
@@ -121,6 +122,7 @@ def check_self_agreement(built: Build, project: str, rows: pd.DataFrame) -> None
     expected = (pairs["1"] == pairs["2"]).groupby("worker_id").mean()
     workers = built.rows("aq_workers", project=project, period="all").set_index("worker_id")
     assert workers["self_agreement"].dropna().to_dict() == close(expected.to_dict())
+    assert workers["n_repeated"][expected.index].to_dict() == pairs.groupby("worker_id").size().to_dict()
 
 
 @pytest.mark.parametrize("name", ["first", "second"], ids=["round column", "gaps"])
@@ -147,7 +149,7 @@ def test_only_a_full_gap_between_a_tasks_votes_starts_a_round(first: Build, seco
 
 
 def test_late_repeats_suggest_the_gap_setting_until_it_is_set(first: Build, second: Build) -> None:
-    assert "two or more weeks later (1 times)" in first.output
+    assert "14 or more days later (1 times)" in first.output
     assert "set aq_round_gap_days" in first.output
     assert "set aq_round_gap_days" not in second.output
 
@@ -223,6 +225,35 @@ def test_the_baseline_is_the_four_periods_before(first: Build) -> None:
     kappas = [fleiss_kappa(pd.crosstab(week["task_id"], week["label"])) for _, week in weeks]
     row = first.row("aq_changes", project="recent_fall", period="2026-02-09", metric="fleiss_kappa")
     assert row["difference"] == close(kappas[5] - sum(kappas[1:5]) / 4)
+
+
+def test_a_change_has_newcombes_interval_widened_for_two_tests(first: Build) -> None:
+    rows = first.rows("aq_metrics", project="recent_fall", comparison="votes", metric="fleiss_kappa")
+    rows = rows.set_index("period_number")
+    now, before = rows.loc[6], rows.loc[[2, 3, 4, 5]]
+    # Kappa and prevalence share a false alert rate of 1%. The four earlier weeks are of equal size.
+    widening = norm.isf(0.01 / 2 / 2) / norm.isf(0.025)
+    down = np.hypot(now["value"] - now["ci_low"], np.linalg.norm(before["ci_high"] - before["value"]) / 4)
+    up = np.hypot(now["ci_high"] - now["value"], np.linalg.norm(before["value"] - before["ci_low"]) / 4)
+    row = first.row("aq_changes", project="recent_fall", period_number=6, metric="fleiss_kappa")
+    arms = [row["difference"] - row["ci_low"], row["ci_high"] - row["difference"]]
+    assert arms == pytest.approx([widening * down, widening * up], rel=1e-3)
+
+
+def test_the_same_workers_doing_worse_is_all_drift(first: Build) -> None:
+    row = first.row("aq_changes", project="recent_fall", period_number=6, metric="fleiss_kappa")
+    shares = row[["turnover_effect", "drift_effect", "class_mix_effect"]] / row["difference"]
+    assert list(shares) == pytest.approx([0, 1, 0], abs=0.15)
+
+
+def test_seconds_per_task_share_a_pages_time(first: Build) -> None:
+    pages = DEMO.query("project == 'simulated_moderation' and status != 'expired'")
+    seconds = (pd.to_datetime(pages["submitted_at"]) - pd.to_datetime(pages["started_at"])).dt.total_seconds()
+    expected = (
+        (seconds / pages.groupby("assignment_id").transform("size")).groupby(pages["worker_id"]).median()
+    )
+    workers = first.rows("aq_workers", project="simulated_moderation", period="all").set_index("worker_id")
+    assert workers["seconds_per_task"].to_dict() == close(expected.to_dict())
 
 
 def test_the_demo_shows_turnover_drift_a_spammer_and_a_reannotation(first: Build) -> None:

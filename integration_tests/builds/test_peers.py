@@ -69,6 +69,8 @@ def test_workers(random_build, name, period):
                 wanted.loc[worker, f"{prefix}_{metric}"] = scores[metric, None]
     n_control = project.pairs("vote_vs_control", period)["worker_id"].value_counts()
     wanted["n_control"] = n_control.reindex(wanted.index, fill_value=0)
+    n_expert = project.pairs("vote_vs_expert", period)["worker_id"].value_counts()
+    wanted["n_expert"] = n_expert.reindex(wanted.index, fill_value=0)
     counted = wanted["control_mcc"].where(wanted["n_control"] >= 5)
     wanted["skill"] = pd.concat([wanted["mv_mcc"], counted], axis=1).mean(axis=1)
     wanted["smoothed_accuracy"] = project.smoothed_accuracy()
@@ -100,13 +102,14 @@ def test_credibility_equals_the_papers_bootstrap_done_literally(random_build, na
 
 
 def test_numpy_repeats_the_sql_formulas(random_build):
-    key = ["period_key", "comparison", "metric", "label_key"]
+    # int_aq__metrics takes SQL's value wherever there is one.
+    key = ["scope_key", "comparison", "metric", "label_key"]
     sql, numpy = (
         random_build.table(table)
-        .query("comparison != 'votes' and metric != 'quadratic_kappa'")
+        .query("comparison != 'votes' and metric not in ['quadratic_kappa', 'corrected_prevalence']")
         .dropna(subset="value")
         .fillna({"label_key": -1})
-        for table in ("int_aq__period_scores", "int_aq__estimates")
+        for table in ("int_aq__metrics", "int_aq__estimates")
     )
     assert sql["comparison"].nunique() == 4
     assert numpy.set_index(key)["value"].to_dict() == close(sql.set_index(key)["value"].to_dict())

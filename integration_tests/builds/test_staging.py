@@ -148,7 +148,7 @@ def per_task(built, project, column, round_=1):
 def test_every_row_meets_its_outcome(built, project):
     rows, outcomes = CASES[project]
     assert built.outcomes(project) == outcomes
-    assert sum(outcomes.values()) == len(rows)
+    assert built.rows("aq_input_report", project=project)["n"].sum() == len(rows)
 
 
 @pytest.mark.parametrize(

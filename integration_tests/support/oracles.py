@@ -30,18 +30,22 @@ def tie_winner(task_id: str, labels: Sequence[str], round_: int = 1) -> str:
     return min(labels, key=lambda x: hashlib.md5(f"{task_id}|{round_}|{x.casefold()}".encode()).hexdigest())
 
 
-def classification(reference: pd.Series, assigned: pd.Series, beta: float = 2) -> Scores:
+def classification(
+    reference: pd.Series, assigned: pd.Series, beta: float = 2, weights: np.ndarray | None = None
+) -> Scores:
     """scikit-learn's scores, by metric and label."""
     labels = sorted({*reference, *assigned})
     pair = [pd.Index(labels).get_indexer(side) for side in (reference, assigned)]
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # about classes that one side lacks
         scores = {
-            ("accuracy", None): metrics.accuracy_score(*pair),
-            ("balanced_accuracy", None): metrics.balanced_accuracy_score(*pair),
-            ("mcc", None): metrics.matthews_corrcoef(*pair) if reference.nunique() > 1 else np.nan,
+            ("accuracy", None): metrics.accuracy_score(*pair, sample_weight=weights),
+            ("balanced_accuracy", None): metrics.balanced_accuracy_score(*pair, sample_weight=weights),
+            ("mcc", None): metrics.matthews_corrcoef(*pair, sample_weight=weights)
+            if reference.nunique() > 1
+            else np.nan,
         }
     for average in (None, "macro", "weighted"):
-        options = {"average": average, "zero_division": 0 if average else np.nan}
+        options = {"average": average, "zero_division": 0 if average else np.nan, "sample_weight": weights}
         precision, recall, f1, _ = metrics.precision_recall_fscore_support(*pair, **options)
         fbeta = metrics.fbeta_score(*pair, beta=beta, **options)
         for name, value in {"precision": precision, "recall": recall, "f1": f1, "fbeta": fbeta}.items():

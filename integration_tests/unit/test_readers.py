@@ -65,7 +65,7 @@ def xlsx(**sheets):
     delimiter=st.sampled_from(",;\t|"),
     quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
     ending=st.sampled_from(["\n", "\r\n", "\r\r\n", "\r"]),
-    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]),
     above=st.sampled_from([[], [["Export"], []], [["Pool", "7", ""], ["", "", ""]], [["Two\nlines"]]]),
     blank=st.sampled_from([[], [[]], [["", "", ""]]]),
 )
@@ -204,7 +204,7 @@ REFUSALS = {
     "is empty": b"\n\n",
     "line 3 has a quote": TOP + b'1,a,x\n2,a,"cut sho',
     "mixes UTF-8 with another encoding": TOP + "1,a,é\n".encode() + "2,a,é\n".encode("cp1252"),
-    "UTF-16 with a BOM": TOP.decode().encode("utf-16-le"),
+    "is not text": bytes(100),
     "or mixes them": TOP + "1,a,Á\n".encode() + "2,a,Á\n".encode("cp1252"),
     "old or encrypted Excel": b"\xd0\xcf\x11\xe0" + bytes(20),
     "is damaged": xlsx(votes=[HEADER])[:-50],

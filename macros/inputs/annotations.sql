@@ -7,7 +7,7 @@
 
 
 {#
-    The first layout that recognises the table. Each macro in macros/layouts takes the table and the columns that
+    The first layout that recognises the table. Each macro in layouts/ takes the table and the columns that
     the user chose, and returns none or a `name` and `columns`; it may add `from` and `date_order`.
 #}
 {% macro recognised_layout(table, chosen) %}

@@ -1,7 +1,7 @@
 {# The first of the named columns that the table has, or none. #}
 {% macro find_column(table, names) %}
     {% for name in names %}
-        {% set alike = table.columns | selectattr('bare_key', 'eq', annotation_quality.bare(name)) | list %}
+        {% set alike = table.columns | selectattr('match_key', 'eq', annotation_quality.header_key(name)) | list %}
         {% set found = alike | selectattr('name', 'eq', name) | list or alike %}
         {% if found | length > 1 %}
             {% do annotation_quality.stop(table.title ~ ' has several columns named ' ~ name ~ '. Rename all but one.') %}

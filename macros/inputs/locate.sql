@@ -18,7 +18,7 @@
 
 
 {# A header as it is matched: `Task ID`, `taskId` and `task_id` are one. A leading underscore counts. #}
-{% macro bare(name) %}
+{% macro header_key(name) %}
     {% set key = annotation_quality.folded(name) %} {{ return(key[:1] ~ key[1:].replace('_', '')) }}
 {% endmacro %}
 
@@ -91,7 +91,7 @@
 
 {% macro input_column(name, sql, type) %}
     {{ return({
-        'name': name, 'key': annotation_quality.folded(name), 'bare_key': annotation_quality.bare(name),
+        'name': name, 'key': annotation_quality.folded(name), 'match_key': annotation_quality.header_key(name),
         'sql': sql, 'type': type | lower, 'text': 'cast(' ~ sql ~ ' as ' ~ dbt.type_string() ~ ')',
     }) }}
 {% endmacro %}

@@ -1,4 +1,4 @@
-# docs/marts.md is made from this file by `make docs`.
+# docs/marts.md is made from this file by `make generate`.
 models:
   - name: aq_scorecard
     description: "One row per project and period: can these labels ship?"
@@ -28,6 +28,7 @@ models:
       - {name: data_through, data_type: timestamp, description: "The time of the newest vote, in UTC."}
       - {name: diagnosis, data_type: string, description: "What the figures suggest, in words."}
       - {name: advice, data_type: string, description: "What to do about it."}
+      - {name: finding_codes, data_type: string, description: "The stable codes of the diagnosis, most urgent first, joined by commas; NULL when there is no trouble."}
 
   - name: aq_metrics
     description: "One row per project, period, comparison, metric and label."

@@ -1,178 +1,24 @@
 -- One row per project, period and watched metric: how it differs from the periods before, and why.
-with
-    watched as (
-        select
-            project,
-            period,
-            comparison,
-            metric,
-            label,
-            value,
-            n,
-            value - ci_low as arm_down,
-            ci_high - value as arm_up
-        from {{ ref('aq_metrics') }}
-        where
-            value is not null
-            and period_number is not null
-            and (
-                (comparison = 'votes' and metric in ('fleiss_kappa', 'prevalence'))
-                or (comparison in ('vote_vs_control', 'verdict_vs_expert') and metric = 'accuracy')
-            )
-    ),
-
-    earlier as (
-        select
-            baselines.period_key,
-            baselines.project,
-            baselines.period,
-            comparison,
-            metric,
-            label,
-            sum(n * value) / sum(n) as baseline,
-            sqrt(sum(power(n * arm_down, 2))) / sum(n) as arm_down,
-            sqrt(sum(power(n * arm_up, 2))) / sum(n) as arm_up
-        from watched
-        inner join
-            {{ ref('int_aq__baselines') }} as baselines
-            on watched.project = baselines.project
-            and watched.period = baselines.baseline_period
-        group by baselines.period_key, baselines.project, baselines.period, comparison, metric, label
-    ),
-
-    differences as (
-        select
-            earlier.period_key,
-            watched.comparison,
-            watched.metric,
-            watched.label,
-            watched.value,
-            earlier.baseline,
-            watched.value - earlier.baseline as difference,
-            {{ annotation_quality.joint_arm('watched.arm_down', 'earlier.arm_up') }} as arm_down,
-            {{ annotation_quality.joint_arm('watched.arm_up', 'earlier.arm_down') }} as arm_up,
-            count(*) over (partition by earlier.period_key, watched.comparison, watched.metric) as n_labels
-        from watched
-        inner join
-            earlier
-            on watched.project = earlier.project
-            and watched.period = earlier.period
-            and watched.comparison = earlier.comparison
-            and watched.metric = earlier.metric
-            and watched.label is not distinct from earlier.label
-    ),
-
-    -- Bonferroni: the metrics share the chance of a false alert, and labels share their metric's. Two
-    -- labels are one test.
-    widened as (
-        select
-            *,
-            {{ annotation_quality.normal_quantile('tail') }}
-            / {{ annotation_quality.confidence_z() }} as widening
-        from
-            (
-                select
-                    *,
-                    {{ annotation_quality.setting('aq_false_alert_rate') / 2 }}
-                    / sum(1 / cast(n_labels as double)) over (partition by period_key)
-                    / case when n_labels > 2 then n_labels else 1 end as tail
-                from differences
-            ) as shared
-    ),
-
-    split as (
-        select
-            widened.*,
-            difference - widening * arm_down as ci_low,
-            difference + widening * arm_up as ci_high,
-            effects.turnover_effect,
-            effects.drift_effect,
-            -- The change in disagreement that the workers made, when it is more than noise.
-            max(
-                case
-                    when
-                        metric = 'fleiss_kappa'
-                        and abs(turnover_effect + drift_effect) > greatest(arm_down, arm_up)
-                    then abs(turnover_effect + drift_effect) / effects.leverage
-                end
-            ) over (partition by widened.period_key) as workers_change
-        from widened
-        left join
-            {{ ref('int_aq__worker_effects') }} as effects
-            on widened.period_key = effects.period_key
-            and widened.comparison = effects.comparison
-    ),
-
-    judged as (
-        select
-            split.*,
-            {{ annotation_quality.settled('ci_low') }} > 0
-            or {{ annotation_quality.settled('ci_high') }} < 0 as is_alert,
-            {{ annotation_quality.settled(annotation_quality.ratio('turnover_effect', 'difference')) }}
-            as turnover_share,
-            {{ annotation_quality.settled(annotation_quality.ratio('drift_effect', 'difference')) }}
-            as drift_share,
-            coalesce(
-                case
-                    when metric = 'prevalence'
-                    then
-                        {{ annotation_quality.settled(annotation_quality.ratio('by_label.vote_share_change', 'difference')) }}
-                        < 0.5
-                    when comparison = 'verdict_vs_expert'
-                    then (by_period.overlap_ratio - 1) * difference > 0
-                end,
-                false
-            ) as is_from_overlap
-        from split
-        left join {{ ref('int_aq__overlap_changes') }} as by_label using (period_key, label)
-        left join
-            (select distinct period_key, overlap_ratio from {{ ref('int_aq__overlap_changes') }}) as by_period
-            using (period_key)
-    )
-
 select
-    periods.project,
-    periods.period,
-    periods.period_start,
-    periods.period_number,
-    comparison,
-    metric,
-    label,
-    value,
-    baseline,
-    difference,
-    ci_low,
-    ci_high,
-    is_alert,
-    periods.is_recent,
-    is_alert and is_from_overlap as is_from_overlap,
-    case
-        when not is_alert
-        then null
-        when is_from_overlap
-        then 'unclear'
-        -- Workers cannot move a label's share far without disagreeing more or less than before.
-        when metric = 'prevalence'
-        then
-            case
-                when coalesce(workers_change, 0) < abs(difference) / 4
-                then 'class_mix'
-                when workers_change < abs(difference) / 2
-                then 'unclear'
-                when abs(turnover_effect) > abs(drift_effect)
-                then 'turnover'
-                else 'drift'
-            end
-        when turnover_share > greatest(0.5, drift_share, 1 - turnover_share - drift_share)
-        then 'turnover'
-        when drift_share > greatest(0.5, 1 - turnover_share - drift_share)
-        then 'drift'
-        when turnover_share + drift_share < 0.5
-        then 'class_mix'
-        else 'unclear'
-    end as cause,
-    case when metric != 'prevalence' then turnover_effect end as turnover_effect,
-    case when metric != 'prevalence' then drift_effect end as drift_effect,
-    case when metric != 'prevalence' then difference - turnover_effect - drift_effect end as class_mix_effect
-from judged
-inner join {{ ref('int_aq__periods') }} as periods on judged.period_key = periods.period_key
+    scopes.project,
+    scopes.period,
+    scopes.period_start,
+    scopes.period_number,
+    changes.comparison,
+    changes.metric,
+    labels.label,
+    changes.value,
+    changes.baseline,
+    changes.difference,
+    changes.ci_low,
+    changes.ci_high,
+    changes.is_alert,
+    scopes.is_recent,
+    changes.is_from_overlap,
+    changes.cause,
+    changes.turnover_effect,
+    changes.drift_effect,
+    changes.class_mix_effect
+from {{ ref('int_aq__changes') }} as changes
+inner join {{ ref('int_aq__scopes') }} as scopes on changes.scope_key = scopes.scope_key
+left join {{ ref('int_aq__labels') }} as labels on changes.label_key = labels.label_key

@@ -1,110 +1,17 @@
 -- One row per project, period, model and reference: the model's accuracy beside a human's on the same tasks.
-with
-    judged as (
-        select
-            verdicts.project_key,
-            verdicts.period_key,
-            verdicts.task_key,
-            verdicts.n_votes as n_task_votes,
-            verdicts.verdict_key,
-            verdicts.audit_key,
-            models.worker_key,
-            models.label_key as model_key
-        from {{ ref('stg_aq__outcomes') }} as models
-        inner join
-            {{ ref('int_aq__verdicts') }} as verdicts
-            on models.task_key = verdicts.task_key
-            and verdicts.round = 1
-        where models.outcome = 'model_vote' and models.round = 1
-    ),
-
-    counts as (
-        select task_key, label_key, n_votes
-        from {{ ref('int_aq__task_labels') }}
-        where round = 1 and task_key in (select task_key from judged)
-    ),
-
-    -- Each human vote is held out in turn. The labels that then lead share the verdict.
-    remaining as (
-        select
-            held.task_key,
-            held.label_key as held_key,
-            held.n_votes as n_held,
-            others.label_key,
-            rank() over (
-                partition by held.task_key, held.label_key
-                order by others.n_votes - case when others.label_key = held.label_key then 1 else 0 end desc
-            ) as place
-        from counts as held
-        inner join counts as others on held.task_key = others.task_key
-    ),
-
-    leaders as (
-        select
-            task_key,
-            held_key,
-            label_key,
-            cast(n_held as double) / count(*) over (partition by task_key, held_key) as n_credited
-        from remaining
-        where place = 1
-    ),
-
-    {% set keys = 'judged.project_key, judged.period_key, judged.task_key, judged.worker_key' %}
-    tasks as (
-        select
-            {{ keys }},
-            'verdict' as reference,
-            sum(
-                case when leaders.label_key = model_key then n_credited / n_task_votes else 0 end
-            ) as model_score,
-            sum(
-                case when leaders.label_key = held_key then n_credited / n_task_votes else 0 end
-            ) as human_score,
-            max(case when model_key = verdict_key then 1 else 0 end) as is_verdict
-        from judged
-        inner join leaders on judged.task_key = leaders.task_key
-        where n_task_votes > 1
-        group by {{ keys }}
-        union all
-        select
-            {{ keys }},
-            'expert',
-            case when model_key = audit_key then 1 else 0 end,
-            {{ annotation_quality.ratio('coalesce(counts.n_votes, 0)', 'n_task_votes') }},
-            case when model_key = verdict_key then 1 else 0 end
-        from judged
-        left join counts on judged.task_key = counts.task_key and judged.audit_key = counts.label_key
-        where audit_key is not null
-    ),
-
-    means as (
-        select
-            scope_key,
-            worker_key,
-            reference,
-            count(*) as n,
-            avg(model_score) as accuracy,
-            avg(human_score) as human_accuracy,
-            avg(is_verdict) as verdict_agreement,
-            avg(model_score - human_score) as value,
-            var_pop(model_score - human_score) as variance
-        from {{ annotation_quality.in_own_period_and_all('tasks') }} as both_periods
-        group by scope_key, worker_key, reference
-    )
-
 select
-    periods.project,
-    periods.period,
-    periods.period_start,
+    scopes.project,
+    scopes.period,
+    scopes.period_start,
     workers.worker_id,
-    bounded.reference,
-    bounded.n,
-    bounded.accuracy,
-    bounded.human_accuracy,
-    bounded.value as difference,
-    bounded.ci_low,
-    bounded.ci_high,
-    bounded.verdict_agreement
-from ({{ annotation_quality.with_mean_interval('means', lowest=-1) }}) as bounded
-inner join {{ ref('int_aq__periods') }} as periods on bounded.scope_key = periods.period_key
-inner join {{ ref('stg_aq__workers') }} as workers on bounded.worker_key = workers.worker_key
+    scores.reference,
+    scores.n,
+    scores.accuracy,
+    scores.human_accuracy,
+    scores.value as difference,
+    scores.ci_low,
+    scores.ci_high,
+    scores.verdict_agreement
+from {{ ref('int_aq__judge_scores') }} as scores
+inner join {{ ref('int_aq__scopes') }} as scopes on scores.scope_key = scopes.scope_key
+inner join {{ ref('stg_aq__workers') }} as workers on scores.worker_key = workers.worker_key

@@ -1,58 +1,35 @@
--- One row per project and period: the headline metrics side by side, and the worst of its gates.
+-- One row per project and period: the headline metrics side by side, the status and the diagnosis.
+-- It waits for the marts that explain it, which the tests and the printed summary read.
+-- depends_on: {{ ref('aq_metrics') }}, {{ ref('aq_gates') }}, {{ ref('aq_changes') }}
+-- depends_on: {{ ref('aq_workers') }}, {{ ref('aq_confusion') }}, {{ ref('aq_input_report') }}
 with
-    headline as (
-        select
-            project,
-            period
-            {% for name, key in annotation_quality.headline_metrics().items() %}
-                , {{ annotation_quality.metric_column(key, 'value') }} as {{ name }}
-            {% endfor %}
-        from {{ ref('aq_metrics') }}
-        where label is null
-        group by project, period
-    ),
-
-    gates as (
-        select
-            project,
-            period,
-            case
-                when bool_or(status = 'fail') then 'fail' when bool_and(status = 'pass') then 'pass'
-            end as status
-        from {{ ref('aq_gates') }}
-        group by project, period
-    ),
-
     findings as (
         select
-            project,
-            period,
-            {{ annotation_quality.joined('diagnosis', ' ', 'place') }} as diagnosis,
-            {{ annotation_quality.joined('advice', ' ', 'place') }} as advice
+            scope_key,
+            {{ annotation_quality.joined('code', ',', 'place, code') }} as codes,
+            {{ annotation_quality.joined('diagnosis', ' ', 'place, code') }} as diagnosis,
+            {{ annotation_quality.joined('advice', ' ', 'place, code') }} as advice
         from {{ ref('int_aq__findings') }}
-        group by project, period
+        group by scope_key
     )
 
 select
-    periods.project,
-    periods.period,
-    periods.period_start,
-    periods.period_number,
-    coalesce(gates.status, 'inconclusive') as status,
-    periods.is_tested,
-    periods.n_tasks,
-    periods.n_votes,
-    periods.n_control,
-    {% for name in annotation_quality.headline_metrics() %} headline.{{ name }}, {% endfor %}
-    evidence.control_mix_distance,
-    periods.data_through,
+    scopes.project,
+    scopes.period,
+    scopes.period_start,
+    scopes.period_number,
+    coalesce(statuses.status, 'inconclusive') as status,
+    scopes.is_tested,
+    scopes.n_tasks,
+    scopes.n_votes,
+    scopes.n_control,
+    {% for name in annotation_quality.headline_metrics() %} figures.{{ name }}, {% endfor %}
+    figures.control_mix_distance,
+    scopes.data_through,
     coalesce(findings.diagnosis, 'No sign of trouble.') as diagnosis,
-    coalesce(findings.advice, 'Carry on, and read the spot_check queue now and then.') as advice
-from {{ ref('int_aq__periods') }} as periods
-inner join headline on periods.project = headline.project and periods.period = headline.period
-inner join
-    {{ ref('int_aq__evidence') }} as evidence
-    on periods.project = evidence.project
-    and periods.period = evidence.period
-left join findings on periods.project = findings.project and periods.period = findings.period
-left join gates on periods.project = gates.project and periods.period = gates.period
+    coalesce(findings.advice, 'Carry on, and read the spot_check queue now and then.') as advice,
+    findings.codes as finding_codes
+from {{ ref('int_aq__scopes') }} as scopes
+inner join {{ ref('int_aq__scope_figures') }} as figures on scopes.scope_key = figures.scope_key
+left join findings on scopes.scope_key = findings.scope_key
+left join {{ ref('int_aq__statuses') }} as statuses on scopes.scope_key = statuses.scope_key

@@ -1,56 +1,39 @@
 -- One row per project, period and worker who has a used answer, or whose pages all expired.
-with
-    listed as (
-        select period_key, worker_key
-        from {{ ref('int_aq__skills') }}
-        union
-        select period_key, worker_key
-        from {{ ref('int_aq__worker_pace') }}
-        where is_often_overdue
-    )
-
 select
-    periods.project,
-    periods.period,
-    periods.period_start,
+    scopes.project,
+    scopes.period,
+    scopes.period_start,
     workers.worker_id,
-    cast(coalesce(skills.n_votes, 0) as bigint) as n_votes,
-    cast(coalesce(skills.control_n_answers, 0) as bigint) as n_control,
-    cast(coalesce(skills.expert_n_answers, 0) as bigint) as n_expert,
-    {% for side in ['control', 'mv'] %}
-        {% for metric in ['accuracy', 'balanced_accuracy', 'macro_f1', 'mcc'] %}
-            skills.{{ side }}_{{ metric }},
-        {% endfor %}
-    {% endfor %}
-    skills.expert_accuracy,
-    skills.skill,
-    skills.smoothed_accuracy,
-    cast(coalesce(skills.own_n_answers, 0) as bigint) as n_repeated,
-    skills.own_accuracy as self_agreement,
-    pace.seconds_per_task,
-    pace.is_too_fast,
-    coalesce(pace.is_often_overdue, false) as is_often_overdue,
-    coalesce(habits.is_volume_outlier, false) as is_volume_outlier,
-    coalesce(habits.is_single_answer, false) as is_single_answer,
-    habits.is_control_gamer,
-    drift.drift is not null as is_drifting,
-    drift.drift,
-    decisions.estimated_accuracy,
-    decisions.ci_low as estimated_accuracy_ci_low,
-    decisions.ci_high as estimated_accuracy_ci_high,
-    decisions.informedness,
-    coalesce(decisions.action, 'needs_evidence') as action,
-    coalesce(
-        decisions.action_reason,
-        'None of their answers can be checked against another vote, a control or an expert.'
-    ) as action_reason
-from listed
-inner join {{ ref('int_aq__periods') }} as periods on listed.period_key = periods.period_key
-inner join {{ ref('stg_aq__workers') }} as workers on listed.worker_key = workers.worker_key
-left join {{ ref('int_aq__worker_decisions') }} as decisions on listed.worker_key = decisions.worker_key
-{% for name, source in [('skills', 'skills'), ('pace', 'worker_pace'), ('habits', 'worker_habits'), ('drift', 'worker_drift')] %}
-    left join
-        {{ ref('int_aq__' ~ source) }} as {{ name }}
-        on listed.period_key = {{ name }}.period_key
-        and listed.worker_key = {{ name }}.worker_key
-{% endfor %}
+    profiles.n_votes,
+    profiles.n_control,
+    profiles.n_expert,
+    profiles.control_accuracy,
+    profiles.control_balanced_accuracy,
+    profiles.control_macro_f1,
+    profiles.control_mcc,
+    profiles.mv_accuracy,
+    profiles.mv_balanced_accuracy,
+    profiles.mv_macro_f1,
+    profiles.mv_mcc,
+    profiles.expert_accuracy,
+    profiles.skill,
+    profiles.smoothed_accuracy,
+    profiles.n_repeated,
+    profiles.self_agreement,
+    profiles.seconds_per_task,
+    profiles.is_too_fast,
+    profiles.is_often_overdue,
+    profiles.is_volume_outlier,
+    profiles.is_single_answer,
+    profiles.is_control_gamer,
+    profiles.is_drifting,
+    profiles.drift,
+    profiles.estimated_accuracy,
+    profiles.estimated_accuracy_ci_low,
+    profiles.estimated_accuracy_ci_high,
+    profiles.informedness,
+    profiles.action,
+    profiles.action_reason
+from {{ ref('int_aq__worker_profiles') }} as profiles
+inner join {{ ref('int_aq__scopes') }} as scopes on profiles.scope_key = scopes.scope_key
+inner join {{ ref('stg_aq__workers') }} as workers on profiles.worker_key = workers.worker_key

@@ -1,0 +1,47 @@
+"""Data that is too large to handle at once, in blocks of whole tasks that stay where they were made."""
+
+import itertools
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Generic, Protocol, TypeVar
+
+Block = TypeVar("Block", covariant=True)
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# NumPy lets go of the interpreter's lock. More threads gain little, and each holds a block's arrays.
+THREADS = min(os.cpu_count() or 1, 8)
+
+
+class Blocks(Protocol[Block]):
+    def map(self, work: Callable[[Block], Result]) -> "Blocks[Result]":
+        """New blocks, which are kept beside the old ones."""
+
+    def gather(self, work: Callable[[Block], Result]) -> Iterable[Result]:
+        """Each block's result, brought to the caller. It must be small."""
+
+
+class MemoryBlocks(Generic[Item]):
+    """Blocks in this process.
+
+    >>> list(MemoryBlocks([[1, 2], [3]]).map(sum).gather(str))
+    ['3', '3']
+    """
+
+    def __init__(self, blocks: Iterable[Item]) -> None:
+        self._blocks = list(blocks)
+
+    def map(self, work: Callable[[Item], Result]) -> Blocks[Result]:
+        return MemoryBlocks(self.gather(work))
+
+    def gather(self, work: Callable[[Item], Result]) -> Iterator[Result]:
+        return in_threads(work, self._blocks)
+
+
+def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """Takes only as many items at a time as there are threads, since each may be large."""
+    waiting = iter(items)
+    with ThreadPoolExecutor(THREADS) as pool:
+        while taken := list(itertools.islice(waiting, THREADS)):
+            yield from pool.map(work, taken)

@@ -1,0 +1,19 @@
+"""A class per engine, which moves tables to pandas and back."""
+
+from typing import Any
+
+from .base import Engine, Schema, Table
+
+__all__ = ["Engine", "Schema", "Table", "engine_for"]
+
+
+def engine_for(session: Any) -> Engine:
+    """The engine behind the `session` that dbt hands to a Python model."""
+    # Each is imported late, since only its own client is installed.
+    if type(session).__module__.startswith("pyspark"):
+        from .spark import SparkEngine
+
+        return SparkEngine(session)
+    from .duckdb import DuckDBEngine
+
+    return DuckDBEngine(session)

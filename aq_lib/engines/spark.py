@@ -1,0 +1,99 @@
+"""Spark. Blocks are pickled rows of a DataFrame, so they stay on the executors."""
+
+import atexit
+import pickle
+import sys
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import pandas as pd
+from pyspark import cloudpickle
+
+from ..blocks import Blocks
+from .base import TASKS_PER_BLOCK, Engine, Schema, Table
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+BLOB = "blob binary"
+
+
+class SparkBlocks(Generic[Item]):
+    def __init__(self, blobs: Table) -> None:
+        self.blobs = blobs
+
+    def map(self, work: Callable[[Item], Result]) -> Blocks[Result]:
+        return SparkBlocks[Result](self._results(work).cache())
+
+    def gather(self, work: Callable[[Item], Result]) -> Iterable[Result]:
+        return (pickle.loads(row.blob) for row in self._results(work).collect())
+
+    def _results(self, work: Callable[[Item], Result]) -> Table:
+        run = _for_executors(lambda blob: _as_row(work(pickle.loads(blob))))
+        return self.blobs.mapInPandas(
+            lambda parts: (run(blob) for part in parts for blob in part["blob"]), BLOB
+        )
+
+
+class SparkEngine(Engine):
+    def read(self, table: Table) -> pd.DataFrame:
+        return pd.DataFrame(table.toArrow().to_pandas())
+
+    def write(self, rows: pd.DataFrame, schema: Schema) -> Table:
+        return self.write_blocks(
+            SparkBlocks[pd.DataFrame](self.session.createDataFrame(_as_row(rows), BLOB)), schema
+        )
+
+    def split(self, tables: Sequence[Table], prepare: Callable[..., Result], tasks: Table) -> Blocks[Result]:
+        run = _for_executors(
+            lambda *frames: _as_row(prepare(*frames)) if len(frames[0]) else pd.DataFrame({"blob": []})
+        )
+        # A stated number of partitions keeps Spark from merging small blocks onto one executor.
+        partitions = int(self.session.conf.get("spark.sql.shuffle.partitions"))
+        first, *others = (
+            table.selectExpr("*", f"floor(task_key / {TASKS_PER_BLOCK}) as block")
+            .repartition(partitions, "block")
+            .groupBy("block")
+            for table in tables
+        )
+        if others:
+            blobs = first.cogroup(*others).applyInPandas(lambda one, other: run(one, other), BLOB)
+        else:
+            blobs = first.applyInPandas(lambda one: run(one), BLOB)
+        return SparkBlocks[Result](blobs.cache())
+
+    def write_blocks(self, blocks: Blocks[pd.DataFrame], schema: Schema) -> Table:
+        assert isinstance(blocks, SparkBlocks)
+        names = list(schema)
+
+        def frames(parts: Iterator[pd.DataFrame]) -> Iterator[pd.DataFrame]:
+            found = (pickle.loads(blob) for part in parts for blob in part["blob"])
+            return (rows.reindex(columns=names) for rows in found if len(rows))
+
+        return blocks.blobs.mapInPandas(
+            frames, ", ".join(f"`{name}` {kind}" for name, kind in schema.items())
+        )
+
+
+def _as_row(value: object) -> pd.DataFrame:
+    return pd.DataFrame({"blob": [pickle.dumps(value)]})
+
+
+def _for_executors(work: Callable[..., pd.DataFrame]) -> Callable[..., pd.DataFrame]:
+    """`work`, with the archive of this library that it needs. Executors then need no install."""
+    # This file is <archive>/aq_lib/engines/spark.py.
+    archive = Path(__file__).parents[2].read_bytes()
+    pickled = cloudpickle.dumps(work)  # type: ignore[no-untyped-call, unused-ignore]
+
+    def run(*arguments: Any) -> Any:
+        if "aq_lib" not in sys.modules:
+            copy = tempfile.NamedTemporaryFile(suffix=".zip")  # noqa: SIM115
+            atexit.register(copy.close)
+            copy.write(archive)
+            copy.flush()
+            sys.path.insert(0, copy.name)
+        return pickle.loads(pickled)(*arguments)
+
+    return run

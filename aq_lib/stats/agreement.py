@@ -1,0 +1,86 @@
+"""The metrics of the votes alone: agreement between workers, and the labels' shares."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from .arrays import Columns, Floats
+from .bootstrap import Bootstrap, Resample, Resampled
+from .chance import beyond_chance, closeness, is_ordered
+
+
+def agreement_metrics(votes: Columns, bootstrap: Bootstrap) -> Iterator[Resampled]:
+    """Over tasks with two or more votes. Unequal numbers of votes follow Gwet's generalisation.
+
+    A row of `votes` is one label of one pattern. The tasks `aaa`, `ab` and `bb` are:
+
+    >>> votes = {"unit_key": [0, 1, 1, 2], "label_key": [0, 0, 1, 1], "verdict_key": [0, 0, 0, 1]}
+    >>> votes |= {"n_votes": [3, 1, 1, 2], "n_task_votes": [3, 2, 2, 2]}
+    >>> votes |= {"n_tasks": [1] * 4, "n_classes": [2] * 4}
+    >>> found = agreement_metrics({name: np.array(votes[name]) for name in votes}, Bootstrap())
+    >>> scores = {metric: round(float(values[0]), 4) for metric, _, values, _ in found}
+    >>> scores["krippendorff_alpha"], scores["fleiss_kappa"]
+    (0.5, 0.3333)
+    """
+    labels, classes = np.unique(votes["label_key"], return_inverse=True)
+    resample, n, size, k = Resample(votes, bootstrap), votes["n_votes"], votes["n_task_votes"], len(labels)
+    is_verdict = votes["label_key"] == votes["verdict_key"]
+    agreeing = n * (n - 1) / (size * (size - 1))
+    leads = n == n[is_verdict][resample.unit]
+    is_tie = is_verdict & (np.bincount(resample.unit, leads)[resample.unit] > 1)
+
+    # The imagined tasks: one unanimous and one without agreement, spread over the classes.
+    unanimous, split, *_ = bootstrap.imagined()
+    mean_size = np.average(size[is_verdict], weights=votes["n_tasks"][is_verdict])
+    tasks = resample.total(is_verdict) + unanimous + split
+    shares = (resample.by_class(n / size, classes, k) + (unanimous + split) / k) / tasks
+    agreement = (resample.total(agreeing) + unanimous) / tasks
+    n_classes = votes["n_classes"][0]
+    ac1_chance = (shares * (1 - shares)).sum(0) / (n_classes - 1)
+
+    values = resample.by_class(n, classes, k) + mean_size * (unanimous + split) / k
+    n_values = values.sum(0)
+    matching = (resample.total(size * agreeing) + mean_size * unanimous) / n_values
+    alpha_chance = ((values**2).sum(0) - n_values) / (n_values * (n_values - 1))
+
+    for metric, estimates in {
+        "percent_agreement": agreement,
+        "fleiss_kappa": beyond_chance(agreement, (shares**2).sum(0)),
+        "krippendorff_alpha": beyond_chance(matching, alpha_chance),
+        "gwet_ac1": beyond_chance(agreement, ac1_chance if n_classes > 1 else np.ones(1)),
+        "credibility": (resample.total(is_verdict * n / size) + unanimous + split / max(k, 2)) / tasks,
+        "tie_rate": (resample.total(is_tie) + split) / tasks,
+    }.items():
+        yield Resampled(metric, None, estimates, resample.n_tasks)
+    if not is_ordered(votes, "scale_rank"):
+        return
+
+    def squared_gaps(scores: Floats) -> Floats:
+        """Per row, its votes' part of the mean squared gap between two of the task's votes."""
+        mean = (np.bincount(resample.unit, n * scores[classes])[resample.unit]) / size
+        return np.asarray(2 * n * (scores[classes] - mean) ** 2 / (size - 1))
+
+    ranks = np.empty(k)
+    ranks[classes] = votes["scale_rank"]
+    gaps = resample.total(squared_gaps(ranks)) + split * np.ptp(ranks) ** 2 / 2
+    yield Resampled("quadratic_kappa", None, closeness(gaps / tasks, ranks, shares, shares), resample.n_tasks)
+    # Ordinal alpha scores a label by its mid-rank among all votes. Resamples keep the data's scores.
+    midranks = (np.sign(ranks[:, None] - ranks) @ values[:, 0]) / n_values[0]
+    gaps = resample.total(size * squared_gaps(midranks)) + mean_size * split * np.ptp(midranks) ** 2 / 2
+    observed = gaps * (n_values - 1) / n_values**2
+    yield Resampled(
+        "ordinal_alpha", None, closeness(observed, midranks, *[values / n_values] * 2), resample.n_tasks
+    )
+
+
+def prevalence(verdicts: Columns, bootstrap: Bootstrap) -> Iterator[Resampled]:
+    """`verdicts` has one row per class, used or not.
+
+    >>> (found,) = prevalence({"label_key": np.array([0, 1]), "n_tasks": np.array([970, 30])}, Bootstrap())
+    >>> found.values[:, 0].tolist()
+    [0.97, 0.03]
+    """
+    counts = bootstrap.weights(verdicts["n_tasks"])
+    inside, outside, *_ = bootstrap.imagined()
+    shares = (counts + inside) / (counts.sum(0) + inside + outside)
+    yield Resampled("prevalence", verdicts["label_key"], shares, int(verdicts["n_tasks"].sum()))

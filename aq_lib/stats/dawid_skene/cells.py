@@ -1,0 +1,78 @@
+"""The M step: each worker's confusion matrix and each question's class mix, from expected counts."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats, Ints, totals
+from .batches import BASE, OTHER
+
+# Imagined answers that pull a worker towards the pooled matrix, per class and overall.
+CLASS_PRIOR_ANSWERS = 3
+ABILITY_PRIOR_ANSWERS = 5
+
+
+def exact(values: Floats) -> Floats:
+    """Round to a binary grid. Sums are then exact, so row order and block size cannot steer the fit."""
+    return np.asarray(np.rint(values * 2.0**24) / 2.0**24)
+
+
+@dataclass(frozen=True)
+class Fit:
+    """Per cell: how likely its answer is, and how common its true class."""
+
+    log_likelihood: Floats
+    log_prior: Floats
+
+
+class Cells:
+    """All cells of all questions, in the order of their keys."""
+
+    def __init__(self, keys: Ints, workers: pd.DataFrame) -> None:
+        self.keys = keys
+        self.worker, self.given, self.true = keys // BASE**2, keys // BASE % BASE, keys % BASE
+        known = workers.set_index("worker_key").loc[self.worker]
+        self.question, self.k = known["question_key"].to_numpy(np.int64), known["n_classes"].to_numpy()
+        self.is_right, self.is_other = self.given == self.true, self.true == OTHER
+        # With many classes a task's own votes fill their cells and would confirm any guess, so shrink harder.
+        self.strength = np.maximum(
+            CLASS_PRIOR_ANSWERS, self.k.astype(float) ** 2 / 8 * np.maximum(self.k / 12, 1)
+        )
+        self.even_errors = np.clip((self.k - 5) / 4, 0, 5)
+        self.pooled_row = pd.factorize(self.question * BASE + self.true)[0]
+        self.pooled_cell = pd.factorize(self.pooled_row * BASE + self.given)[0]
+        self.worker_row = pd.factorize(self.worker * BASE + self.true)[0]
+
+    def own_log_prior(self, mixes: pd.DataFrame) -> Floats:
+        """The log share of each cell's true class among its worker's tasks, where `mixes` gives one."""
+        keys = mixes["worker_key"].to_numpy(np.int64) * BASE + mixes["class_index"].to_numpy(np.int64)
+        logs = pd.Series(exact(np.log(mixes["share"].to_numpy(float))), keys)
+        return np.asarray(logs.reindex(self.worker * BASE + self.true), float)
+
+    def usual_accuracy(self, counts: Floats) -> Floats:
+        return (totals(self.question, counts * self.is_right) + 1.5) / (totals(self.question, counts) + 2)
+
+    def ability(self, counts: Floats) -> Floats:
+        """The accuracy of each cell's worker, shrunk towards the question's."""
+        imagined_right = ABILITY_PRIOR_ANSWERS * self.usual_accuracy(counts)
+        right = totals(self.worker, counts * self.is_right) + imagined_right
+        return right / (totals(self.worker, counts) + ABILITY_PRIOR_ANSWERS)
+
+    def maximise(self, counts: Floats, task_counts: Floats) -> Fit:
+        """`counts` are expected answers. `task_counts` are expected tasks, each in one cell of its class."""
+        right, usual, ability = counts * self.is_right, self.usual_accuracy(counts), self.ability(counts)
+        # The pooled matrix starts from one right answer and one guess per class.
+        k = np.maximum(self.k, 2)
+        class_total = totals(self.pooled_row, counts) + 2
+        recall = (totals(self.pooled_row, right) + 1 + 1 / k) / class_total
+        errors = class_total * (1 - recall) + self.even_errors * (k - 1)
+        error_share = (totals(self.pooled_cell, counts) + 1 / k + self.even_errors) / errors
+        odds = recall / (1 - recall) * ability / (1 - ability) * (1 - usual) / usual
+        prior = np.where(self.is_right, odds, error_share) / (1 + odds)
+        likelihood = (counts + self.strength * prior) / (totals(self.worker_row, counts) + self.strength)
+        likelihood = np.where(self.is_other, (1 - ability) / (k - 1), likelihood)
+
+        n_tasks = totals(self.question, task_counts * ~self.is_other)
+        shares = np.where(self.is_other, 1, (totals(self.pooled_row, task_counts) + 1) / (n_tasks + self.k))
+        return Fit(exact(np.log(likelihood)), exact(np.log(shares)))

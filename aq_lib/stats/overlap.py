@@ -1,0 +1,121 @@
+"""How often a verdict of 1 to 15 votes would be right, task by task.
+
+With enough real votes on a task, it is the exact chance that a random subset of them elects the true label.
+With too few, more are foreseen by a Polya urn that starts from the real ones: a task that split its voters
+goes on splitting them, so hard tasks level the curve off. Ties are shared.
+"""
+
+from functools import reduce
+
+import numpy as np
+import pandas as pd
+
+from .arrays import Floats
+
+MAX_VOTES = 15
+MAX_UNVOTED_RIVALS = 4
+SHAPES_PER_STEP = 500
+NUDGE = 0.01
+NUDGES = 1 - NUDGE * np.array([[0, 0], [1, 0], [0, 1]])
+DRAWN = np.arange(MAX_VOTES + 1)
+# A tie of d rivals is won 1 / (d + 1) of the time, which is the integral of y^d from 0 to 1.
+NODES, NODE_WEIGHTS = np.polynomial.legendre.leggauss(8)
+
+
+def product(first: Floats, second: Floats) -> Floats:
+    """Of polynomials along the first axis, up to MAX_VOTES."""
+    return np.stack([(first[: n + 1] * second[n::-1]).sum(0) for n in DRAWN])
+
+
+def win_chances(ways: Floats) -> Floats:
+    """ways[shape, label, i] weighs a draw of i votes for a label; label 0 is true. Gives [shape, votes]."""
+    true, *rivals = ways.transpose(1, 2, 0)
+    won = np.zeros(true.shape)
+    for own in DRAWN[1:]:
+        # Per node y: a rival's draws count in full below `own` votes, times y at a tie, and not above.
+        drawn = DRAWN[:, None, None]
+        kept = (drawn < own) + (drawn == own) * (NODES + 1) / 2
+        unbeaten = reduce(product, (rival[..., None] * kept for rival in rivals)) @ NODE_WEIGHTS / 2
+        won[own:] += true[own] * unbeaten[:-own]
+    return np.asarray(won / np.maximum(reduce(product, rivals, true), 1e-300))[1:].T
+
+
+def subset_ways(counts: Floats) -> Floats:
+    steps = np.maximum(counts[..., None] - DRAWN[:-1], 0) / DRAWN[1:]
+    return np.concatenate([np.ones((*counts.shape, 1)), steps.cumprod(-1)], -1)
+
+
+def urn_ways(counts: Floats, prior: Floats) -> Floats:
+    added = DRAWN - counts[..., None]
+    steps = np.where(added > 0, (prior[..., None] + DRAWN - 1) / np.maximum(added, 1), 1)
+    return np.asarray(steps.cumprod(-1) * (added >= 0))
+
+
+def urn_moments(counts: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """The mean share of right votes and their correlation within a task, and each shape's pull on the two."""
+    right, size = counts[:, 0], counts.sum(1)
+    share, both_right = right / size, right * (right - 1) / np.maximum(size * (size - 1), 1)
+    mean = (weights @ share + 0.5) / (weights.sum() + 1)
+    shared = (size > 1) / max(weights @ (size > 1), 1e-9)
+    first, second = weights @ (shared * share), weights @ (shared * both_right)
+    spread = max(first * (1 - first), 1e-9)
+    correlation = (second - first**2) / spread
+    pull = both_right - second - (share - first) * (2 * first + correlation * (1 - 2 * first))
+    pulls = np.column_stack([share - mean, pull * shared * weights.sum() / spread])
+    return np.array([mean, np.clip(correlation, 1e-3, 0.999)]), pulls
+
+
+def urn_chances(counts: Floats, mean: float, correlation: float) -> Floats:
+    rivals = counts.shape[1] - 1
+    prior = (1 / correlation - 1) * np.array([mean] + [(1 - mean) / rivals] * rivals)
+    return win_chances(urn_ways(counts, prior))
+
+
+def curve(counts: Floats, weights: Floats, min_measured: float) -> pd.DataFrame:
+    """counts[shape] is a task's votes for the true label, then for its rivals.
+
+    A number of votes is measured, and not modelled, when `min_measured` tasks have that many. If two of
+    each task's three votes are right, so are two thirds of single votes, and every verdict of three:
+
+    >>> curve(np.array([[2.0, 1.0]]), np.array([100.0]), 30)["value"].round(4).tolist()[:3]
+    [0.6667, 0.6667, 1.0]
+    """
+    moments, pulls = urn_moments(counts, weights)
+    has_enough = counts.sum(1)[:, None] >= DRAWN[1:]
+    chances, slopes = np.empty(has_enough.shape), np.zeros((2, MAX_VOTES))
+    for start in range(0, len(counts), SHAPES_PER_STEP):
+        step = slice(start, start + SHAPES_PER_STEP)
+        chances[step] = win_chances(subset_ways(counts[step]))
+        if not has_enough[step].all():
+            foreseen, *nudged = (urn_chances(counts[step], *(moments * scale)) for scale in NUDGES)
+            chances[step] = np.where(has_enough[step], chances[step], foreseen)
+            slopes += weights[step] @ ((foreseen - nudged) * ~has_enough[step]) / (NUDGE * moments[:, None])
+    enough = weights @ has_enough
+    is_measured = enough >= min_measured
+    used = weights[:, None] * (has_enough | ~is_measured)
+    n = used.sum(0)
+    value = (used * chances).sum(0) / n
+    # The urn is fitted to these same tasks, so each also moves a modelled row through it (the delta method).
+    deviations = chances - value + pulls @ slopes / n * ~is_measured
+    variance = (used * deviations**2).sum(0) / n
+    columns = {"n_votes": DRAWN[1:], "is_measured": is_measured, "n": n, "value": value.clip(0, 1)}
+    return pd.DataFrame(columns | {"variance": variance})
+
+
+def shapes(patterns: pd.DataFrame) -> tuple[Floats, Floats]:
+    """A project's distinct vote counts, true label first, and how many tasks have each.
+
+    A best label is true with its probability. Otherwise its strongest rival is.
+    """
+    patterns = patterns.sort_values(["unit_key", "n_votes"], ascending=[True, False])
+    unit = pd.factorize(patterns["unit_key"])[0]
+    is_true, votes = patterns["is_true"].to_numpy(bool), patterns["n_votes"].to_numpy()
+    column = np.where(is_true, 0, pd.Series(~is_true).groupby(unit).cumsum())
+    rivals = max(int(column.max()), min(int(patterns["n_classes"].iloc[0]) - 1, MAX_UNVOTED_RIVALS), 1)
+    counts = np.zeros((unit.max() + 1, rivals + 1))
+    counts[unit, column] = votes
+    overruled = np.column_stack([counts[:, 1], -np.sort(-np.delete(counts, 1, 1))])
+    tasks = patterns.groupby("unit_key")[["n_tasks", "n_true"]].first().to_numpy(float)
+    distinct, index = np.unique(np.vstack([counts, overruled]), axis=0, return_inverse=True)
+    weights = np.bincount(index.ravel(), np.append(tasks[:, 1], tasks[:, 0] - tasks[:, 1]))
+    return distinct[weights > 1e-9], weights[weights > 1e-9].astype(float)

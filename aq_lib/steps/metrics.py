@@ -1,0 +1,53 @@
+"""The steps behind aq_metrics and aq_credibility."""
+
+from typing import Any
+
+import pandas as pd
+
+from ..engines import Table, engine_for
+from ..stats.bootstrap import Bootstrap
+from ..stats.consistency import posterior
+from ..stats.corrected_prevalence import corrected
+from ..stats.credibility import credibility
+from ..stats.estimates import estimates
+
+SCOPE_AND_LABEL = {"scope_key": "integer", "label_key": "integer"}
+INTERVAL = {"ci_low": "double", "ci_high": "double"}
+ESTIMATE = SCOPE_AND_LABEL | {"n": "bigint", "value": "double"} | INTERVAL
+
+
+def estimate_metrics(session: Any, settings: Table, cells: Table, patterns: Table, classes: Table) -> Table:
+    engine = engine_for(session)
+    given = engine.read(settings).iloc[0]
+    found = estimates(
+        engine.read(cells), engine.read(patterns), engine.read(classes), _bootstrap(given), given["beta"]
+    )
+    return engine.write(found, ESTIMATE | {"comparison": "string", "metric": "string"})
+
+
+def correct_prevalence(session: Any, settings: Table, strata: Table, classes: Table) -> Table:
+    engine = engine_for(session)
+    bootstrap = _bootstrap(engine.read(settings).iloc[0])
+    labels = engine.read(classes).groupby("scope_key")["label_key"]
+    found = [
+        corrected(rows, labels.get_group(scope), bootstrap).assign(scope_key=scope)
+        for scope, rows in engine.read(strata).groupby("scope_key")
+    ]
+    return engine.write(pd.concat(found or [pd.DataFrame()]), ESTIMATE)
+
+
+def resample_prevalence(session: Any, settings: Table, patterns: Table) -> Table:
+    engine = engine_for(session)
+    found = credibility(engine.read(patterns), engine.read(settings)["confidence"].iloc[0])
+    figures = {"resampling": "string", "prevalence": "double", "mean": "double"}
+    return engine.write(found, SCOPE_AND_LABEL | figures | INTERVAL)
+
+
+def task_consistency(session: Any, evidence: Table, tasks: Table) -> Table:
+    engine = engine_for(session)
+    schema = {"task_key": "bigint", "round": "integer", "consistency": "double"}
+    return engine.write_blocks(engine.split([evidence], posterior, tasks), schema)
+
+
+def _bootstrap(settings: "pd.Series[Any]") -> Bootstrap:
+    return Bootstrap(float(settings["confidence"]), int(settings["bootstrap_samples"]), int(settings["seed"]))

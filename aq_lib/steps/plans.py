@@ -1,0 +1,24 @@
+"""The step behind aq_overlap_plan."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..engines import Table, engine_for
+from ..stats.overlap import curve, shapes
+
+CURVE = {"question_key": "integer", "n_votes": "integer", "is_measured": "boolean"} | dict.fromkeys(
+    ["n", "value", "variance"], "double"
+)
+
+
+def plan_overlap(session: Any, patterns: Table) -> Table:
+    engine = engine_for(session)
+    found = [
+        curve(*shapes(rows), rows["min_measured"].astype(float).fillna(np.inf).iloc[0]).assign(
+            question_key=key
+        )
+        for key, rows in engine.read(patterns).groupby("question_key")
+    ]
+    return engine.write(pd.concat(found or [pd.DataFrame()]), CURVE)

@@ -1,0 +1,74 @@
+"""The steps on a real DuckDB, without dbt: tables of any size come back typed, and blocks change nothing."""
+
+import duckdb
+import numpy as np
+import pandas as pd
+import pytest
+from crowdkit.aggregation import DawidSkene
+
+from aq_lib.engines import base, engine_for
+from aq_lib.steps.truth import fit_confusions, infer_labels
+from aq_lib.steps.workers import count_pair_cells
+from simulator import Period, crowd, simulate
+
+pytestmark = pytest.mark.filterwarnings("ignore:The copy keyword::crowdkit.*")
+
+RUN = simulate([Period(crowd(6, 0.55, 0.95), tasks=3000, votes=3, shares={"0": 0.5, "1": 0.3, "2": 0.2})])
+VOTES = pd.DataFrame(
+    {
+        "task_key": RUN.annotations["task_id"].str[1:].astype(int),
+        "worker_key": RUN.annotations["worker_id"].str[1:].astype(int),
+        "given_class": RUN.annotations["label"].astype(int),
+    }
+)
+
+
+@pytest.fixture
+def session():
+    with duckdb.connect() as connection:
+        connection.from_df(VOTES).create("votes")
+        yield connection
+
+
+def fitted(session):
+    votes = session.table("votes")
+    tasks = session.sql(
+        "select task_key, min(given_class) as verdict_class, null::int as known_class, 3 as n_classes"
+        " from votes group by 1"
+    )
+    controls = session.sql("select 1 as worker_key, 1 as given_class, 1 as true_class, 1 as n limit 0")
+    workers = session.sql("select distinct worker_key, 1 as question_key, 3 as n_classes from votes")
+    mixes = session.sql("select 1 worker_key, 1 class_index, 0.5 as share, false may_be_escalated limit 0")
+    cells = fit_confusions(session, votes, tasks, controls, workers, mixes, tasks)
+    return infer_labels(session, votes, tasks, cells, tasks).order("task_key").df()
+
+
+def test_best_labels_are_crowdkits_when_the_priors_hardly_count(session):
+    theirs = DawidSkene(n_iter=100).fit_predict_proba(VOTES.set_axis(["task", "worker", "label"], axis=1))
+    ours = fitted(session)
+    assert (ours["best_class"].to_numpy() == theirs.idxmax(axis=1)).mean() > 0.99
+    assert np.abs(ours["best_probability"].to_numpy() - theirs.max(axis=1)).mean() < 0.01
+
+
+def test_the_size_of_blocks_does_not_move_the_fit(session, monkeypatch):
+    whole = fitted(session)
+    monkeypatch.setattr(base, "TASKS_PER_BLOCK", 700)
+    pd.testing.assert_frame_equal(fitted(session), whole, check_exact=True)
+
+
+def test_pairs_are_counted_across_blocks(session, monkeypatch):
+    # No pair meets 500 times within one block.
+    monkeypatch.setattr(base, "TASKS_PER_BLOCK", 700)
+    votes = session.sql("select task_key, worker_key, given_class as label_key from votes")
+    cells = count_pair_cells(session, session.sql("select 500 as min_shared_tasks"), votes, votes).df()
+    pairs = VOTES.merge(VOTES, on="task_key").query("worker_key_x < worker_key_y")
+    expected = pairs.groupby(["worker_key_x", "worker_key_y"]).size()
+    assert (
+        cells.groupby(["worker_key", "other_key"])["n"].sum().to_dict() == expected[expected >= 500].to_dict()
+    )
+
+
+@pytest.mark.parametrize("rows", [pd.DataFrame(), pd.DataFrame({"key": [np.nan], "name": [None]})])
+def test_columns_without_values_keep_their_types(session, rows):
+    table = engine_for(session).write(rows, {"key": "integer", "name": "string"})
+    assert (table.types, table.fetchall()) == (["INTEGER", "VARCHAR"], [(None, None)] * len(rows))

@@ -1,0 +1,57 @@
+{# Built-in limits and aq_gates, checked. A later row overrides an earlier one; a NULL limit switches a gate off. #}
+{% macro gate_limits() %}
+    {% set given = annotation_quality.setting('aq_gates') %}
+    {% set by_project = given.get('projects') or {} %}
+    {% if by_project is not mapping or by_project.values() | reject('mapping') | list %}
+        {% do annotation_quality.stop('aq_gates: projects must look like {projects: {my_project: {fleiss_kappa: 0.6} } }.') %}
+        {{ return([]) }}
+    {% endif %}
+
+    {% set catalogue = annotation_quality.catalogue() %}
+    {% set headline, per_label = catalogue.headlines, catalogue.label_gates %}
+    {% set built_in = {} %}
+    {% for name, gate in headline.items() if gate.built_in_limit is not none %}
+        {% do built_in.update({name: gate.built_in_limit}) %}
+    {% endfor %}
+
+    {% set rows = [] %}
+    {% for project, gates in [(none, built_in), (none, given)] + by_project.items() | list %}
+        {% set is_built_in = loop.first %}
+        {% for name, limits in gates.items() if name != 'projects' or project is not none %}
+            {% if name not in headline and name not in per_label %}
+                {% do annotation_quality.stop('aq_gates: ' ~ name ~ ' is not a gate. The gates are: ' ~ (headline | list + per_label | list) | join(', ') ~ '.') %}
+            {% elif name in per_label and limits is not mapping %}
+                {% do annotation_quality.stop('aq_gates: ' ~ name ~ ' needs a label, as in {' ~ name ~ ': {spam: 0.9} }.') %}
+            {% else %}
+                {% for label, written in (limits if name in per_label else {none: limits}).items() %}
+                    {% set limit = written | float(written) if written is string else written %}
+                    {% set gate = headline.get(name) or per_label[name] %}
+                    {% set expected = limit is not none and annotation_quality.unmet_rule(limit, {'kind': 'number', 'min': catalogue.metrics[gate.metric].lowest, 'max': 1}) %}
+                    {% if expected %}
+                        {% do annotation_quality.stop('aq_gates: ' ~ name ~ ' is ' ~ limit ~ ', but it must be ' ~ expected ~ '.') %}
+                    {% endif %}
+                    {% do rows.append([rows | length, project, name, label, limit, is_built_in, gate.comparison, gate.metric]) %}
+                {% endfor %}
+            {% endif %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(rows) }}
+{% endmacro %}
+
+
+{% macro gate_limit_rows() %}
+    {{ annotation_quality.constant_rows({
+        'precedence': 'integer', 'project': 'string', 'name': 'string', 'label': 'string', 'threshold': 'double',
+        'is_built_in': 'boolean', 'comparison': 'string', 'metric': 'string',
+    }, annotation_quality.gate_limits()) }}
+{% endmacro %}
+
+
+{# Of a row of aq_gates: whether it fails the build. #}
+{% macro gate_blocks() -%}
+    (
+        is_tested
+        and not is_built_in
+        and status in ('fail'{{ ", 'inconclusive'" if annotation_quality.setting('aq_strict') }})
+    )
+{%- endmacro %}

@@ -1,0 +1,49 @@
+{# Spark's spelling of each gap in default.sql. #}
+{% macro spark__quoted_text(text) %}
+    {{ return("'" ~ text | replace('\\', '\\\\') | replace("'", "\\'") | replace('${', "$' '{") ~ "'") }}
+{% endmacro %}
+
+{% macro spark__replace_all(text, pattern, replacement) %}
+    {{ return('regexp_replace(' ~ text ~ ', ' ~ annotation_quality.literal(pattern) ~ ', ' ~ annotation_quality.literal(replacement | replace('\\', '$')) ~ ')') }}
+{% endmacro %}
+
+{# Spark has no function for it, but ships ICU. A reflect() call may stand only in a plain select list. #}
+{% macro spark__nfc(text) %}
+    {{ return('case when ' ~ text ~ " rlike '[^ -~]' then reflect('com.ibm.icu.text.Normalizer', 'compose', " ~ text ~ ', false) else ' ~ text ~ ' end') }}
+{% endmacro %}
+
+{% macro spark__trimmed_nfc(text) %}
+    {{ return(annotation_quality.nfc(annotation_quality.replace_all(text, '^\\p{Zs}+|\\p{Zs}+$', ''))) }}
+{% endmacro %}
+
+{% macro spark__each_line(text) %} {{ return('explode(split(' ~ text ~ ', chr(10)))') }} {% endmacro %}
+
+{% macro spark__row_key() %} {{ return('monotonically_increasing_id() + 1') }} {% endmacro %}
+
+{% macro spark__fingerprint(value) %} {{ return('xxhash64(' ~ value ~ ')') }} {% endmacro %}
+
+{% macro spark__epoch_seconds(time) %} {{ return('(unix_micros(' ~ time ~ ') / 1e6)') }} {% endmacro %}
+
+{% macro spark__time_at(microseconds) %} {{ return('timestamp_micros(' ~ microseconds ~ ')') }} {% endmacro %}
+
+{# check_engine holds the session to UTC. #}
+{% macro spark__utc_time(column, type) %} {{ return('cast(' ~ column ~ ' as timestamp)') }} {% endmacro %}
+
+{% macro spark__hex_number(digits) %}
+    {{ return('cast(conv(' ~ digits ~ ', 16, 10) as bigint)') }}
+{% endmacro %}
+
+{% macro spark__joined(text, separator, order_by) %}
+    {{ return('listagg(' ~ text ~ ', ' ~ separator ~ ') within group (order by ' ~ order_by ~ ')') }}
+{% endmacro %}
+
+{% macro spark__check_engine() %}
+    {% if target.type == 'spark' and not target.get('cluster') %}
+        {% do annotation_quality.stop(
+            'dbt-spark runs Python models only on Databricks. Install the spark_plugin folder of this package with pip, and set type: aqspark in the profile.'
+        ) %}
+    {% endif %}
+    {% if run_query('select current_timezone()')[0][0] not in ['UTC', 'Etc/UTC', 'GMT'] %}
+        {% do annotation_quality.stop('Periods are in UTC. Set spark.sql.session.timeZone: UTC under server_side_parameters in the profile.') %}
+    {% endif %}
+{% endmacro %}

@@ -1,0 +1,57 @@
+-- One row per scope with alerts: what moved and why, in words. The whole project tells of the recent ones.
+{{ config(materialized='ephemeral') }}
+
+with
+    moves as (
+        select
+            changes.*,
+            concat_ws(
+                ' ', changes.phrase, labels.label, case when difference > 0 then 'rose' else 'fell' end
+            ) as move
+        from {{ ref('int_aq__changes') }} as changes
+        left join {{ ref('int_aq__labels') }} as labels on changes.label_key = labels.label_key
+        where is_alert
+    ),
+
+    causes as (
+        select
+            period_key,
+            period_number,
+            is_recent,
+            cause,
+            {{ annotation_quality.joined('move', ', ', 'move') }}
+            || ' in '
+            || period
+            || ' (cause: '
+            || replace(cause, '_', ' ')
+            || case when bool_or(is_from_overlap) then '; the votes per task changed' else '' end
+            || ')' as story,
+            bool_or(difference < 0 or metric = 'prevalence') as needs_action
+        from moves
+        inner join {{ ref('int_aq__scopes') }} as scopes on moves.scope_key = scopes.scope_key
+        group by period_key, period, period_number, is_recent, cause
+    )
+
+select
+    scope_key,
+    'changed' as code,
+    'Changed: ' || {{ annotation_quality.joined('story', '; ', 'period_number, cause') }} || '.' as diagnosis,
+    concat_ws(
+        ' ',
+        max(case when needs_action and cause = 'turnover' then 'Train and qualify the new workers.' end),
+        max(
+            case
+                when needs_action and cause = 'drift' then 'Go over the guidelines with the workers again.'
+            end
+        ),
+        max(
+            case
+                when needs_action and cause = 'class_mix'
+                then 'Check where the tasks come from; a new class mix is not the fault of the workers.'
+            end
+        ),
+        'The figures are in aq_changes.'
+    ) as advice
+from {{ annotation_quality.in_scopes('causes') }} as scoped
+where is_recent or not is_whole_project
+group by scope_key

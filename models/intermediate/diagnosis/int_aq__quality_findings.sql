@@ -1,0 +1,133 @@
+-- One row per scope and finding on accuracy and agreement.
+{{ config(materialized='ephemeral') }}
+{% set limits = annotation_quality.limits() %}
+
+with
+    gate_limits as (
+        select
+            question_key
+            {% for name in ['control_accuracy', 'expert_accuracy', 'fleiss_kappa', 'longitudinal_kappa'] %}
+                , max(case when name = '{{ name }}' then threshold end) as {{ name }}_limit
+            {% endfor %}
+        from {{ ref('int_aq__gate_limits') }}
+        group by question_key
+    ),
+
+    judged as (
+        select
+            *,
+            {{ annotation_quality.is_low_accuracy('control_accuracy', limits) }} as is_low_on_controls,
+            {{ annotation_quality.is_low_accuracy('expert_accuracy', limits) }} as is_low_on_experts,
+            coalesce(
+                {{ annotation_quality.rounded('control_accuracy') }} >= {{ limits.high_control_accuracy }}
+                and control_accuracy_low >= {{ limits.high_control_accuracy_floor }},
+                false
+            ) as is_high_on_controls,
+            coalesce(
+                {{ annotation_quality.rounded('fleiss_kappa') }}
+                < coalesce(fleiss_kappa_limit, {{ limits.low_kappa }})
+                and fleiss_kappa_n >= {{ limits.thin_tasks }},
+                false
+            ) as is_low_on_agreement,
+            coalesce(
+                {{ annotation_quality.rounded('mv_accuracy - control_accuracy_high') }} > 0
+                and {{ annotation_quality.rounded('mv_accuracy') }} >= {{ limits.agreeing_mv_accuracy }}
+                and {{ annotation_quality.rounded('fleiss_kappa') }} >= {{ limits.agreeing_kappa }},
+                false
+            ) as agrees_beyond_controls
+        from {{ ref('int_aq__scope_figures') }} as figures
+        left join gate_limits using (question_key)
+        where not is_thin and not is_one_answer
+    )
+
+select
+    scope_key,
+    'one_answer' as code,
+    'Everyone gave one and the same answer, so agreement says nothing about quality.' as diagnosis,
+    'Check the form and the export, and add control tasks of the other classes.' as advice
+from {{ ref('int_aq__scope_figures') }}
+where is_one_answer
+union all
+select
+    scope_key,
+    'thin_evidence',
+    'There is too little evidence to judge: fewer than {{ limits.thin_tasks }} tasks have several votes, a control label or an expert label.',
+    'Collect more: give tasks to several reviewers, or add control tasks or expert labels.'
+from {{ ref('int_aq__scope_figures') }}
+where is_thin
+union all
+select
+    scope_key,
+    'crowd_against_controls',
+    'Workers agree with each other more than with the control labels.',
+    'Clarify the instructions, or check the controls.'
+from judged
+where is_low_on_controls and agrees_beyond_controls
+union all
+select
+    scope_key,
+    'low_control_accuracy',
+    'Workers often miss the control tasks.',
+    'Improve the guidelines, and train or qualify the workers.'
+from judged
+where is_low_on_controls and not agrees_beyond_controls
+union all
+select
+    scope_key,
+    'controls_easier_than_tasks',
+    'Workers do well on controls but disagree on real tasks: the controls are too easy.',
+    'Add harder controls, and cover the disputed cases in the guidelines.'
+from judged
+where is_low_on_agreement and is_high_on_controls and not is_low_on_controls
+union all
+select
+    scope_key,
+    'low_agreement',
+    'Agreement beyond chance is low.',
+    'Cover the disputed cases in the guidelines, and use more reviewers per task.'
+from judged
+where is_low_on_agreement and (is_low_on_controls or not is_high_on_controls)
+union all
+select
+    scope_key,
+    'low_expert_accuracy',
+    'Experts often overrule the verdicts.',
+    'Train the workers on the classes that aq_confusion shows mixed up.'
+from judged
+where is_low_on_experts
+union all
+select
+    scope_key,
+    'missed_class',
+    'The verdicts miss most tasks that experts call ' || missed_label || '.',
+    'Cover that class in the guidelines and the controls.'
+from judged
+where missed_label is not null
+union all
+select
+    scope_key,
+    'unstable_verdicts',
+    'Tasks often get another verdict when they are annotated again.',
+    'Check whether the guidelines or their reading changed before you compare periods.'
+from judged
+where longitudinal_kappa_high < coalesce(longitudinal_kappa_limit, {{ limits.low_longitudinal_kappa }})
+union all
+select
+    scope_key,
+    'many_ties',
+    cast(round(100 * tie_rate) as integer) || '% of the verdicts are ties.',
+    'Add a reviewer to tied tasks.'
+from judged
+where tie_rate > {{ limits.max_tie_rate }}
+union all
+select
+    scope_key,
+    'accuracy_unmeasured',
+    'Accuracy is '
+    || case when control_accuracy_n + expert_accuracy_n = 0 then 'unmeasured' else 'barely measured' end
+    || ', and workers can agree on a wrong label.',
+    'Have an expert label the expert_audit queue, or add control tasks.'
+from judged
+where
+    control_accuracy_n < {{ limits.measured_min_controls }}
+    and expert_accuracy_n < {{ limits.measured_min_audited }}

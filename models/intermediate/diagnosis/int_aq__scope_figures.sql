@@ -1,0 +1,101 @@
+-- One row per scope: its headline metrics side by side, and the other figures that its diagnosis rests on.
+{% set limits = annotation_quality.limits() %}
+with
+    metrics as (
+        select
+            scope_key,
+            {% for name, headline in annotation_quality.headline_metrics().items() %}
+                {% for column, suffix in [('value', ''), ('n', '_n'), ('ci_low', '_low'), ('ci_high', '_high')] %}
+                    {{ annotation_quality.metric_column(headline, column) }} as {{ name }}{{ suffix }},
+                {% endfor %}
+            {% endfor %}
+            max(case when metric = 'tie_rate' then value end) as tie_rate,
+            min(
+                case
+                    when
+                        comparison = 'verdict_vs_expert'
+                        and metric = 'recall'
+                        and ci_high < {{ limits.missed_class_recall }}
+                    then labels.label
+                end
+            ) as missed_label
+        from {{ ref('int_aq__metrics') }} as measured
+        left join {{ ref('int_aq__labels') }} as labels on measured.label_key = labels.label_key
+        group by scope_key
+    ),
+
+    answers as (
+        select scope_key, count(distinct label_key) as n_labels_given
+        from
+            (
+                select scope_key, label_key
+                from {{ ref('int_aq__vote_patterns') }}
+                union all
+                select scope_key, assigned_key
+                from {{ ref('int_aq__unit_cells') }}
+                where comparison = 'vote_vs_control'
+            ) as given
+        group by scope_key
+    ),
+
+    controls as (
+        select
+            met.scope_key,
+            count(*) as n_controls,
+            {% for flag in ['suspect', 'too_easy', 'overexposed'] %}
+                count(case when health.is_{{ flag }} then 1 end) as n_{{ flag }}{{ ',' if not loop.last }}
+            {% endfor %}
+        from
+            (
+                select distinct scope_key, unit_key
+                from {{ ref('int_aq__unit_cells') }}
+                where comparison = 'vote_vs_control'
+            ) as met
+        inner join {{ ref('int_aq__control_health') }} as health on met.unit_key = health.task_key
+        group by met.scope_key
+    ),
+
+    class_shares as (
+        select scope_key, label_key, value as share, true as is_verdict
+        from {{ ref('int_aq__metrics') }}
+        where metric = 'prevalence'
+        union all
+        select
+            scope_key,
+            reference_key,
+            -{{ annotation_quality.ratio('n', 'sum(n) over (partition by scope_key)') }},
+            false
+        from {{ ref('int_aq__scope_cells') }}
+        where comparison = 'vote_vs_control'
+    ),
+
+    -- The share of control answers that would have to change class for the controls to look like the
+    -- verdicts.
+    control_mix as (
+        select scope_key, {{ annotation_quality.rounded('sum(abs(gap)) / 2') }} as control_mix_distance
+        from
+            (
+                select
+                    scope_key,
+                    sum(share) as gap,
+                    bool_or(is_verdict) as has_verdicts,
+                    bool_or(not is_verdict) as has_controls
+                from class_shares
+                group by scope_key, label_key
+            ) as gaps
+        group by scope_key
+        having bool_or(has_verdicts) and bool_or(has_controls)
+    )
+
+select
+    *,
+    coalesce(n_labels_given = 1 and n_answers > 1, false) as is_one_answer,
+    greatest(fleiss_kappa_n, control_accuracy_n, expert_accuracy_n) < {{ limits.thin_tasks }} as is_thin
+from
+    (
+        select scope_key, question_key, n_votes + n_control as n_answers from {{ ref('int_aq__scopes') }}
+    ) as scopes
+left join metrics using (scope_key)
+left join answers using (scope_key)
+left join controls using (scope_key)
+left join control_mix using (scope_key)

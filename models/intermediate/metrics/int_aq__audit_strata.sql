@@ -1,0 +1,57 @@
+-- One row per scope with random expert labels, verdict and expert label (NULL when unaudited): how many
+-- tasks. The verdict is the one before relabelling, which skips audited tasks and so would make them unlike
+-- the rest.
+{{ config(materialized='view') }}
+
+with
+    first_counts as (
+        select votes.task_key, votes.label_key, count(*) as n_votes
+        from {{ ref('stg_aq__votes') }} as votes
+        anti join
+            {{ ref('stg_aq__targeted_votes') }} as targeted
+            on votes.task_key = targeted.task_key
+            and votes.worker_key = targeted.worker_key
+        where votes.round = 1 and votes.task_key in (select task_key from {{ ref('stg_aq__targeted_votes') }})
+        group by votes.task_key, votes.label_key
+    ),
+
+    first_verdicts as (
+        select
+            first_counts.task_key,
+            first_counts.label_key,
+            row_number() over (
+                partition by first_counts.task_key
+                order by
+                    n_votes desc, {{ annotation_quality.tie_order('tasks.task_id', 1, 'labels.match_text') }}
+            ) as place
+        from first_counts
+        inner join {{ ref('stg_aq__tasks') }} as tasks on first_counts.task_key = tasks.task_key
+        inner join {{ ref('int_aq__labels') }} as labels on first_counts.label_key = labels.label_key
+    ),
+
+    strata as (
+        select
+            verdicts.period_key,
+            coalesce(first_verdicts.label_key, verdicts.verdict_key) as verdict_key,
+            verdicts.audit_key,
+            count(*) as n_tasks
+        from {{ ref('int_aq__verdicts') }} as verdicts
+        left join first_verdicts on verdicts.task_key = first_verdicts.task_key and first_verdicts.place = 1
+        where verdicts.round = 1
+        group by 1, 2, 3
+    ),
+
+    per_scope as (
+        select
+            scope_key,
+            verdict_key,
+            audit_key,
+            cast(sum(n_tasks) as bigint) as n_tasks,
+            count(audit_key) over (partition by scope_key) > 0 as is_audited
+        from {{ annotation_quality.in_scopes('strata') }} as scoped
+        group by scope_key, verdict_key, audit_key
+    )
+
+select scope_key, verdict_key, audit_key, n_tasks
+from per_scope
+where is_audited

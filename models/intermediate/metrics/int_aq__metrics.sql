@@ -1,0 +1,103 @@
+-- One row per scope, comparison, metric and label (NULL unless per label), measured or not. A new source of
+-- metrics is another select in `measured`.
+{{ config(post_hook='{{ annotation_quality.stop_on_undeclared_metrics(this) }}') }}
+
+with
+    catalogue as (
+        {{ annotation_quality.constant_rows({
+            'comparison': 'string', 'metric': 'string', 'is_per_label': 'boolean', 'needs_scale': 'boolean',
+            'no_data_reason': 'string', 'undefined_reason': 'string',
+        }, annotation_quality.catalogue().rows) }}
+    ),
+
+    measured as (
+        select
+            estimates.scope_key,
+            estimates.comparison,
+            estimates.metric,
+            estimates.label_key,
+            coalesce(scores.value, estimates.value) as value,
+            estimates.n,
+            estimates.ci_low,
+            estimates.ci_high
+        from {{ ref('int_aq__estimates') }} as estimates
+        left join
+            {{ ref('int_aq__scope_scores') }} as scores
+            on estimates.scope_key = scores.scope_key
+            and estimates.comparison = scores.comparison
+            and estimates.metric = scores.metric
+            and estimates.label_key is not distinct from scores.label_key
+        union all
+        select scope_key, 'votes', metric, null, value, n, ci_low, ci_high
+        from {{ ref('int_aq__mean_metrics') }}
+        union all
+        select scope_key, 'verdict_vs_expert', 'corrected_prevalence', label_key, value, n, ci_low, ci_high
+        from {{ ref('int_aq__corrected_prevalence') }}
+    ),
+
+    -- A metric that is measured for one label has a row for every class, used or not.
+    expected as (
+        select
+            scopes.scope_key,
+            catalogue.comparison,
+            catalogue.metric,
+            cast(null as integer) as label_key,
+            0 as n
+        from {{ ref('int_aq__scopes') }} as scopes
+        cross join catalogue
+        left join
+            (
+                select distinct question_key from {{ ref('int_aq__labels') }} where scale_rank is not null
+            ) as scales
+            on scopes.question_key = scales.question_key
+        where not catalogue.is_per_label and (scales.question_key is not null or not catalogue.needs_scale)
+        union all
+        select per_label.scope_key, per_label.comparison, per_label.metric, labels.label_key, per_label.n
+        from
+            (
+                select distinct scope_key, comparison, metric, n from measured where label_key is not null
+            ) as per_label
+        inner join {{ ref('int_aq__scope_classes') }} as labels on per_label.scope_key = labels.scope_key
+    ),
+
+    complete as (
+        select
+            scope_key,
+            comparison,
+            metric,
+            label_key,
+            max(value) as value,
+            max(n) as n,
+            max(ci_low) as ci_low,
+            max(ci_high) as ci_high
+        from
+            (
+                select *
+                from measured
+                union all
+                select scope_key, comparison, metric, label_key, null, n, null, null
+                from expected
+            ) as stacked
+        group by scope_key, comparison, metric, label_key
+    )
+
+select
+    complete.scope_key,
+    complete.comparison,
+    complete.metric,
+    complete.label_key,
+    complete.value,
+    complete.n,
+    -- Resamples lean away from a value at the edge of its range, such as 10 right of 10.
+    case when complete.value is not null then least(complete.ci_low, complete.value) end as ci_low,
+    case when complete.value is not null then greatest(complete.ci_high, complete.value) end as ci_high,
+    case
+        when complete.value is not null
+        then null
+        when complete.n = 0
+        then catalogue.no_data_reason
+        else catalogue.undefined_reason
+    end as null_reason,
+    catalogue.metric is not null as is_declared
+from complete
+left join catalogue on complete.comparison = catalogue.comparison and complete.metric = catalogue.metric

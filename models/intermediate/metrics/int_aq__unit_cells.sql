@@ -1,0 +1,46 @@
+-- One row per scope, comparison, sampling unit and confusion cell. A unit stands for `n_tasks` equal tasks,
+-- each with `n` answers in the cell. A new comparison is one more select here.
+with
+    patterns as (select * from {{ ref('int_aq__vote_patterns') }}),
+
+    reannotated as (
+        select original.period_key, original.task_key, original.verdict_key, later.later_key
+        from {{ ref('int_aq__verdicts') }} as original
+        inner join
+            (
+                select task_key, max_by(verdict_key, round) as later_key
+                from {{ ref('int_aq__verdicts') }}
+                where round > 1
+                group by task_key
+            ) as later
+            on original.task_key = later.task_key
+        where original.round = 1
+    )
+
+select
+    scope_key,
+    'vote_vs_verdict' as comparison,
+    unit_key,
+    n_tasks,
+    verdict_key as reference_key,
+    label_key as assigned_key,
+    n_votes as n
+from patterns
+where n_task_votes > 1
+union all
+select scope_key, 'vote_vs_expert', unit_key, n_tasks, audit_key, label_key, n_votes
+from patterns
+where audit_key is not null
+union all
+select scope_key, 'verdict_vs_expert', min(unit_key), cast(sum(n_tasks) as bigint), audit_key, verdict_key, 1
+from patterns
+where audit_key is not null and label_key = verdict_key
+group by scope_key, audit_key, verdict_key
+union all
+select scope_key, 'reannotation_vs_original', min(task_key), count(*), verdict_key, later_key, 1
+from {{ annotation_quality.in_scopes('reannotated') }} as tasks
+group by scope_key, verdict_key, later_key
+union all
+select scope_key, 'vote_vs_control', task_key, 1, control_key, label_key, count(*)
+from {{ annotation_quality.in_scopes(ref('stg_aq__control_answers')) }} as answers
+group by scope_key, task_key, control_key, label_key

@@ -1,0 +1,170 @@
+-- One row per period and watched metric: how it differs from the periods before, and why.
+{% set limits = annotation_quality.limits() %}
+with
+    watched as (
+        select
+            metrics.scope_key,
+            metrics.comparison,
+            metrics.metric,
+            metrics.label_key,
+            watches.phrase,
+            value,
+            n,
+            value - ci_low as arm_down,
+            ci_high - value as arm_up
+        from {{ ref('int_aq__metrics') }} as metrics
+        inner join
+            ({{ annotation_quality.watched_metrics() }}) as watches
+            on metrics.comparison = watches.comparison
+            and metrics.metric = watches.metric
+        where value is not null
+    ),
+
+    earlier as (
+        select
+            baselines.scope_key,
+            comparison,
+            metric,
+            label_key,
+            sum(n * value) / sum(n) as baseline,
+            sqrt(sum(power(n * arm_down, 2))) / sum(n) as arm_down,
+            sqrt(sum(power(n * arm_up, 2))) / sum(n) as arm_up
+        from watched
+        inner join {{ ref('int_aq__baselines') }} as baselines on watched.scope_key = baselines.baseline_key
+        group by baselines.scope_key, comparison, metric, label_key
+    ),
+
+    differences as (
+        select
+            earlier.scope_key,
+            watched.comparison,
+            watched.metric,
+            watched.label_key,
+            watched.phrase,
+            watched.value,
+            earlier.baseline,
+            watched.value - earlier.baseline as difference,
+            {{ annotation_quality.joint_arm('watched.arm_down', 'earlier.arm_up') }} as arm_down,
+            {{ annotation_quality.joint_arm('watched.arm_up', 'earlier.arm_down') }} as arm_up,
+            count(*) over (partition by earlier.scope_key, watched.comparison, watched.metric) as n_labels
+        from watched
+        inner join
+            earlier
+            on watched.scope_key = earlier.scope_key
+            and watched.comparison = earlier.comparison
+            and watched.metric = earlier.metric
+            and watched.label_key is not distinct from earlier.label_key
+    ),
+
+    -- Bonferroni: the metrics share the chance of a false alert, and labels share their metric's. Two
+    -- labels are one test.
+    widened as (
+        select
+            *,
+            {{ annotation_quality.normal_quantile('tail') }}
+            / {{ annotation_quality.confidence_z() }} as widening
+        from
+            (
+                select
+                    *,
+                    {{ annotation_quality.setting('aq_false_alert_rate') / 2 }}
+                    / sum(1 / cast(n_labels as double)) over (partition by scope_key)
+                    / case when n_labels > 2 then n_labels else 1 end as tail
+                from differences
+            ) as shared
+    ),
+
+    split as (
+        select
+            widened.*,
+            difference - widening * arm_down as ci_low,
+            difference + widening * arm_up as ci_high,
+            effects.turnover_effect,
+            effects.drift_effect,
+            -- The change in disagreement that the workers made, when it is more than noise.
+            max(
+                case
+                    when
+                        metric = 'fleiss_kappa'
+                        and abs(turnover_effect + drift_effect) > greatest(arm_down, arm_up)
+                    then abs(turnover_effect + drift_effect) / effects.leverage
+                end
+            ) over (partition by widened.scope_key) as workers_change
+        from widened
+        left join
+            {{ ref('int_aq__worker_effects') }} as effects
+            on widened.scope_key = effects.scope_key
+            and widened.comparison = effects.comparison
+    ),
+
+    judged as (
+        select
+            split.*,
+            {{ annotation_quality.rounded('ci_low') }} > 0
+            or {{ annotation_quality.rounded('ci_high') }} < 0 as is_alert,
+            {{ annotation_quality.rounded(annotation_quality.ratio('turnover_effect', 'difference')) }}
+            as turnover_share,
+            {{ annotation_quality.rounded(annotation_quality.ratio('drift_effect', 'difference')) }}
+            as drift_share,
+            coalesce(
+                case
+                    when metric = 'prevalence'
+                    then
+                        {{ annotation_quality.rounded(annotation_quality.ratio('by_label.vote_share_change', 'difference')) }}
+                        < {{ limits.cause_min_share }}
+                    when comparison = 'verdict_vs_expert'
+                    then (by_period.overlap_ratio - 1) * difference > 0
+                end,
+                false
+            ) as is_from_overlap
+        from split
+        left join {{ ref('int_aq__overlap_changes') }} as by_label using (scope_key, label_key)
+        left join
+            (select distinct scope_key, overlap_ratio from {{ ref('int_aq__overlap_changes') }}) as by_period
+            using (scope_key)
+    )
+
+select
+    scope_key,
+    comparison,
+    metric,
+    label_key,
+    phrase,
+    value,
+    baseline,
+    difference,
+    ci_low,
+    ci_high,
+    is_alert,
+    is_alert and is_from_overlap as is_from_overlap,
+    case
+        when not is_alert
+        then null
+        when is_from_overlap
+        then 'unclear'
+        -- Workers cannot move a label's share far without disagreeing more or less than before.
+        when metric = 'prevalence'
+        then
+            case
+                when coalesce(workers_change, 0) < {{ limits.class_mix_max_worker_share }} * abs(difference)
+                then 'class_mix'
+                when workers_change < {{ limits.cause_min_share }} * abs(difference)
+                then 'unclear'
+                when abs(turnover_effect) > abs(drift_effect)
+                then 'turnover'
+                else 'drift'
+            end
+        when
+            turnover_share
+            > greatest({{ limits.cause_min_share }}, drift_share, 1 - turnover_share - drift_share)
+        then 'turnover'
+        when drift_share > greatest({{ limits.cause_min_share }}, 1 - turnover_share - drift_share)
+        then 'drift'
+        when turnover_share + drift_share < {{ limits.cause_min_share }}
+        then 'class_mix'
+        else 'unclear'
+    end as cause,
+    case when metric != 'prevalence' then turnover_effect end as turnover_effect,
+    case when metric != 'prevalence' then drift_effect end as drift_effect,
+    case when metric != 'prevalence' then difference - turnover_effect - drift_effect end as class_mix_effect
+from judged

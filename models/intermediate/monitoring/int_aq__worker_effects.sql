@@ -1,0 +1,108 @@
+-- One row per scope and watched metric: how much of its change is turnover, and how much drift. An
+-- answer's excess is its error less the baseline's error on its class, so a new class mix leaves excess at
+-- 0. Drift is the change in the excess of workers seen before. Turnover is the rest: who does the work now.
+{{ config(materialized='ephemeral') }}
+
+with
+    watched as (
+        select
+            metrics.scope_key,
+            metrics.comparison,
+            watches.witness,
+            1 - case
+                when metrics.metric = 'fleiss_kappa' then agreement.value else metrics.value
+            end as error_rate,
+            -- Kappa loses this much for each point of disagreement.
+            coalesce(
+                {{ annotation_quality.ratio('1 - metrics.value', '1 - agreement.value') }}, 1
+            ) as leverage
+        from {{ ref('int_aq__estimates') }} as metrics
+        inner join
+            ({{ annotation_quality.watched_metrics() }}) as watches
+            on metrics.comparison = watches.comparison
+            and metrics.metric = watches.metric
+        inner join {{ ref('int_aq__scopes') }} as scopes on metrics.scope_key = scopes.scope_key
+        left join
+            {{ ref('int_aq__estimates') }} as agreement
+            on metrics.scope_key = agreement.scope_key
+            and metrics.metric = 'fleiss_kappa'
+            and agreement.metric = 'percent_agreement'
+        where scopes.period_number is not null and watches.witness is not null
+    ),
+
+    -- Workers' errors show who is behind the metric's own errors, and are scaled to add up to them.
+    errors as (
+        select
+            watched.scope_key,
+            watched.comparison,
+            classes.worker_key,
+            classes.label_key,
+            classes.n_reference as n,
+            coalesce(
+                (classes.n_reference - classes.n_right)
+                * watched.error_rate
+                * {{ annotation_quality.ratio(
+            'sum(classes.n_reference) over whole', 'sum(classes.n_reference - classes.n_right) over whole'
+        ) }},
+                0
+            ) as n_errors
+        from {{ ref('int_aq__worker_classes') }} as classes
+        inner join watched on classes.scope_key = watched.scope_key and classes.comparison = watched.witness
+        where classes.n_reference > 0
+        window whole as (partition by watched.scope_key, watched.comparison)
+    ),
+
+    paired as (
+        select
+            scope_key,
+            comparison,
+            worker_key,
+            label_key,
+            n as n_now,
+            n_errors as errors_now,
+            0 as n_before,
+            0 as errors_before
+        from errors
+        union all
+        select baselines.scope_key, comparison, worker_key, label_key, 0, 0, n, n_errors
+        from errors
+        inner join {{ ref('int_aq__baselines') }} as baselines on errors.scope_key = baselines.baseline_key
+    ),
+
+    -- A class that the baseline never saw sets its own rate: its arrival is class mix.
+    rates as (
+        select
+            scope_key,
+            comparison,
+            label_key,
+            coalesce(
+                {{ annotation_quality.ratio('sum(errors_before)', 'sum(n_before)') }},
+                {{ annotation_quality.ratio('sum(errors_now)', 'sum(n_now)') }}
+            ) as usual_rate
+        from paired
+        group by scope_key, comparison, label_key
+    ),
+
+    workers as (
+        select
+            scope_key,
+            comparison,
+            sum(n_now) as n_now,
+            sum(errors_now - n_now * usual_rate) as excess_now,
+            {{ annotation_quality.ratio('sum(errors_before - n_before * usual_rate)', 'sum(n_before)') }}
+            as excess_rate_before
+        from paired
+        inner join rates using (scope_key, comparison, label_key)
+        group by scope_key, comparison, worker_key
+    )
+
+select
+    scope_key,
+    comparison,
+    - leverage * sum(coalesce(n_now * excess_rate_before, excess_now)) / sum(n_now) as turnover_effect,
+    - leverage * sum(coalesce(excess_now - n_now * excess_rate_before, 0)) / sum(n_now) as drift_effect,
+    leverage
+from workers
+inner join watched using (scope_key, comparison)
+where n_now > 0
+group by scope_key, comparison, leverage

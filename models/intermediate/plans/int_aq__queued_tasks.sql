@@ -1,0 +1,150 @@
+-- One row per queue and task to send out. Samples are drawn by hash, so every build agrees.
+{{ config(materialized='ephemeral') }}
+{% set limits = annotation_quality.limits() %}
+{% set days = annotation_quality.setting('aq_reannotation_days') %}
+with
+    hashed as (
+        select
+            verdicts.task_key,
+            verdicts.question_key,
+            verdicts.verdict_key,
+            verdicts.n_votes,
+            verdicts.n_verdict_votes,
+            verdicts.audit_key,
+            verdicts.first_at,
+            md5(tasks.project || '|' || tasks.task_id) as digest
+        from {{ ref('int_aq__verdicts') }} as verdicts
+        inner join {{ ref('stg_aq__tasks') }} as tasks on verdicts.task_key = tasks.task_key
+        where verdicts.round = 1
+    ),
+
+    -- Each queue reads its own digits, so that the samples are independent.
+    tasks as (
+        select
+            task_key,
+            question_key,
+            verdict_key,
+            n_votes,
+            n_verdict_votes,
+            audit_key,
+            first_at
+            {% for draw in ['audit_draw', 'reannotation_draw', 'spot_draw'] %}
+                ,
+                {{ annotation_quality.hex_number('substr(digest, ' ~ (10 * loop.index0 + 1) ~ ', 10)') }}
+                / cast({{ 16 ** 10 }} as double) as {{ draw }}
+            {% endfor %}
+        from hashed
+    ),
+
+    spot_checks as (
+        select *, row_number() over (partition by verdict_key order by spot_draw) as place from tasks
+    ),
+
+    candidates as (
+        select
+            tasks.*, row_number() over (partition by tasks.verdict_key order by spot_draw - n_votes) as place
+        from tasks
+        anti join {{ ref('int_aq__control_health') }} as controls on tasks.task_key = controls.task_key
+        left join {{ ref('stg_aq__expert_labels') }} as experts on tasks.task_key = experts.task_key
+        where
+            n_votes >= {{ limits.candidate_min_votes }}
+            and n_verdict_votes = n_votes
+            and (experts.task_key is null or experts.label_key = tasks.verdict_key)
+    ),
+
+    doubted as (
+        select
+            best.task_key,
+            best.question_key,
+            best.verdict_key,
+            best.best_key,
+            row_number() over (
+                partition by best.question_key
+                order by {{ annotation_quality.rounded('best.doubt') }} desc, tasks.spot_draw
+            ) as place
+        from {{ ref('int_aq__best_labels') }} as best
+        inner join tasks on best.task_key = tasks.task_key
+        where best.doubt is not null
+    ),
+
+    queued as (
+        select
+            'expert_audit' as queue,
+            task_key,
+            verdict_key,
+            audit_draw as priority,
+            'random' as sample,
+            'drawn at random for an expert to label' as reason
+        from tasks
+        where audit_draw < {{ annotation_quality.setting('aq_audit_rate') }} and audit_key is null
+        union all
+        select
+            'reannotation',
+            tasks.task_key,
+            verdict_key,
+            reannotation_draw,
+            'random',
+            'drawn at random, and first labelled {{ days }} or more days ago'
+        from tasks
+        anti join
+            (select task_key from {{ ref('int_aq__verdicts') }} where round > 1) as redone
+            on tasks.task_key = redone.task_key
+        where
+            reannotation_draw < {{ annotation_quality.setting('aq_reannotation_rate') }}
+            and cast(first_at as date)
+            <= cast('{{ annotation_quality.setting("aq_as_of") }}' as date) - {{ days }}
+        union all
+        select
+            'spot_check',
+            task_key,
+            verdict_key,
+            place + spot_draw,
+            'targeted',
+            'one of a few tasks with this verdict, to read yourself'
+        from spot_checks
+        where place <= {{ limits.spot_checks_per_class }}
+        union all
+        select
+            'control_candidate',
+            task_key,
+            verdict_key,
+            place + spot_draw,
+            'targeted',
+            'all ' || n_votes || ' votes agree; such tasks run easy'
+        from candidates
+        where place <= {{ limits.candidates_per_class }}
+        union all
+        select
+            'relabel',
+            task_key,
+            verdict_key,
+            place,
+            'targeted',
+            -- No percentage: the model's probabilities rank well, but run high on real data.
+            case
+                when best_key != verdict_key
+                then 'the model finds "' || best.label || '" likelier than the verdict'
+                else 'among the verdicts that the model is least sure of'
+            end
+        from doubted
+        inner join {{ ref('int_aq__labels') }} as best on doubted.best_key = best.label_key
+        inner join
+            {{ ref('int_aq__scopes') }} as scopes
+            on doubted.question_key = scopes.question_key
+            and scopes.is_whole_project
+        where place <= scopes.n_tasks * {{ annotation_quality.setting('aq_relabel_budget') }} + 1e-6
+    )
+
+select
+    queued.queue,
+    queued.task_key,
+    cast(
+        row_number() over (
+            partition by ids.project, queued.queue order by queued.priority, ids.task_id
+        ) as integer
+    ) as rank,
+    queued.verdict_key,
+    queued.reason,
+    queued.sample
+from queued
+inner join {{ ref('stg_aq__tasks') }} as ids on queued.task_key = ids.task_key

@@ -1,0 +1,8 @@
+-- One row per worker: their question, and how many classes it has.
+{{ config(materialized='view') }}
+
+select workers.worker_key, workers.question_key, questions.n_classes
+from {{ ref('stg_aq__workers') }} as workers
+inner join
+    (select distinct question_key, n_classes from {{ ref('int_aq__labels') }}) as questions
+    on workers.question_key = questions.question_key

@@ -1,0 +1,27 @@
+-- One row per pair of workers with enough shared tasks.
+{{ config(materialized='ephemeral') }}
+
+with
+    scored as (
+        select
+            worker_key,
+            other_key,
+            sum(n_reference) as n,
+            sum(n_right) / sum(n_reference) as agreement,
+            sum(n_reference * n_assigned) / power(sum(n_reference), 2) as chance
+        from
+            (
+                {{ annotation_quality.class_scores(ref('int_aq__pair_cells'), 'worker_key, other_key') }}
+            ) as classes
+        group by worker_key, other_key
+        having sum(n_reference) >= {{ annotation_quality.setting('aq_min_shared_tasks') }}
+    )
+
+select
+    worker_key,
+    other_key,
+    cast(n as bigint) as n,
+    agreement,
+    {{ annotation_quality.ratio('agreement - chance', '1 - chance') }} as cohen_kappa,
+    case when chance = 1 then 'both always gave the same one label' end as null_reason
+from scored

@@ -1,0 +1,102 @@
+-- One row per scope and worker who has grown more liberal or more conservative on a label; in 'all', their
+-- latest drift. A worker's lean is how much more often they give the label than the same tasks' verdicts do.
+{{ config(materialized='ephemeral') }}
+{% set limits = annotation_quality.limits() %}
+with
+    classes as (
+        select
+            scope_key,
+            worker_key,
+            label_key,
+            n_assigned,
+            n_assigned - n_reference as surplus,
+            n_assigned + n_reference - 2 * n_right as n_disputed
+        from {{ ref('int_aq__worker_classes') }}
+        where comparison = 'vote_vs_verdict'
+    ),
+
+    windows as (
+        select scope_key, baseline_key as source_key, false as is_now
+        from {{ ref('int_aq__baselines') }}
+        union all
+        select distinct scope_key, scope_key, true
+        from {{ ref('int_aq__baselines') }}
+    ),
+
+    summed as (
+        select
+            windows.scope_key,
+            classes.worker_key,
+            classes.label_key,
+            sum(case when is_now then surplus else 0 end) as surplus_now,
+            sum(case when is_now then 0 else surplus end) as surplus_before,
+            sum(n_disputed) as n_disputed,
+            sum(sum(case when is_now then n_assigned else 0 end)) over (
+                partition by windows.scope_key, classes.worker_key
+            ) as n_now,
+            sum(sum(case when is_now then 0 else n_assigned end)) over (
+                partition by windows.scope_key, classes.worker_key
+            ) as n_before
+        from classes
+        inner join windows on classes.scope_key = windows.source_key
+        group by windows.scope_key, classes.worker_key, classes.label_key
+    ),
+
+    shifts as (
+        select
+            scope_key,
+            worker_key,
+            label_key,
+            surplus_now / n_now - surplus_before / n_before as shift,
+            sqrt((n_disputed + 1) / (n_now + n_before) * (1 / n_now + 1 / n_before)) as standard_error
+        from summed
+        where n_now >= {{ limits.drift_min_votes }} and n_before >= {{ limits.drift_min_votes }}
+    ),
+
+    peers as (
+        select scope_key, label_key, median(shift) as usual_shift from shifts group by scope_key, label_key
+    ),
+
+    tested as (
+        select
+            scopes.period_key,
+            scopes.period_number,
+            shifts.worker_key,
+            labels.label,
+            scopes.is_recent,
+            shifts.standard_error,
+            {{ annotation_quality.rounded('shift - usual_shift') }} as excess,
+            -- Two labels mirror each other, and are one test.
+            cast({{ limits.drift_false_flag_rate }} as double)
+            / 2
+            / case when labels.n_classes > 2 then labels.n_classes else 1 end as tail,
+            count(*) over (partition by shifts.worker_key, shifts.label_key) as n_periods
+        from shifts
+        inner join peers on shifts.scope_key = peers.scope_key and shifts.label_key = peers.label_key
+        inner join {{ ref('int_aq__labels') }} as labels on shifts.label_key = labels.label_key
+        inner join {{ ref('int_aq__scopes') }} as scopes on shifts.scope_key = scopes.scope_key
+    ),
+
+    ranked as (
+        select
+            *,
+            row_number() over (
+                partition by scope_key, worker_key
+                order by period_number desc, abs(excess) desc, excess desc, label
+            ) as place
+        from {{ annotation_quality.in_scopes('tested') }} as scoped
+        -- In 'all', old periods share one chance of a false flag, so that long service does not collect them.
+        where
+            abs(excess) >= greatest(
+                {{ limits.drift_min_shift }},
+                standard_error
+                * {{ annotation_quality.normal_quantile('tail / case when not is_whole_project or is_recent then 1 else n_periods end') }}
+            )
+    )
+
+select
+    scope_key,
+    worker_key,
+    'more ' || case when excess > 0 then 'liberal' else 'conservative' end || ' on ' || label as drift
+from ranked
+where place = 1

@@ -1,0 +1,95 @@
+-- Labels that are undeclared, that may mean no answer, or that are not single labels.
+{{ config(materialized='ephemeral') }}
+
+{% set limits = annotation_quality.limits() %}
+select
+    case
+        when coalesce(max(shares.undeclared), 0) > {{ limits.max_undeclared_share }}
+        then 'error'
+        else 'warning'
+    end as severity,
+    'Project "'
+    || undeclared.project
+    || '": '
+    || cast(round(100 * coalesce(max(shares.undeclared), 0), 1) as string)
+    || '% of the rows have a label that aq_labels does not declare (the limit is {{ "%g" % (100 * limits.max_undeclared_share) }}%). Undeclared, in any input: '
+    || {{ annotation_quality.joined("'\"' || label || '\"'", ', ', 'place') }}
+    || '. Add them to aq_labels or, if they mean no answer, to aq_missing_labels.' as message
+from
+    (
+        select
+            project, label, row_number() over (partition by project order by sum(n_uses) desc, label) as place
+        from {{ ref('stg_aq__label_matches') }}
+        where set_aside_as = 'undeclared_label'
+        group by project, label
+    ) as undeclared
+left join
+    (
+        select
+            project,
+            cast(sum(case when outcome = 'undeclared_label' then n end) as double) / sum(n) as undeclared
+        from {{ ref('stg_aq__outcome_counts') }}
+        group by project
+    ) as shares
+    on undeclared.project = shares.project
+where place <= {{ limits.max_listed_labels }}
+group by undeclared.project
+union all
+select distinct
+    'warning',
+    'Project "'
+    || project
+    || '" has the label "'
+    || label
+    || '", which is scored as a class. If it means no answer, list it in aq_missing_labels.'
+from {{ ref('stg_aq__label_matches') }}
+where match_text in ('na', 'n/a', '#n/a', 'null', 'nan') and label_key is not null and not is_declared
+union all
+select
+    'error',
+    'Project "'
+    || project
+    || '" has '
+    || count(distinct label_key)
+    || ' different labels in '
+    || sum(n_uses)
+    || ' answers. '
+    || 'Is the label column free text? Name the right one with aq_columns: {label: "its name"}. '
+    || 'Up to {{ limits.max_classes }} classes are allowed; declare rare ones in aq_labels.'
+from {{ ref('stg_aq__label_matches') }}
+where label_key is not null
+group by project
+having
+    count(distinct label_key) > {{ limits.max_classes }}
+    or (
+        not bool_or(is_declared)
+        and count(distinct case when n_uses > 0 then label_key end)
+        > greatest({{ limits.min_free_text_labels }}, {{ limits.min_free_text_share }} * sum(n_uses))
+    )
+union all
+select
+    'error',
+    'Project "'
+    || given.project
+    || '" has answers such as "'
+    || substr(replace(min(given.spelling), chr(10), ' | '), 1, 80)
+    || '". Spans, boxes and multi-select answers are not single labels, and cannot be scored. '
+    || 'Name another column with aq_columns or, if this really is one label, declare it in aq_labels.'
+from {{ ref('stg_aq__label_matches') }} as given
+-- Two of the project's labels with a separator between them are a multi-select answer; 2,0 is a number.
+{% for side, pattern in [('head', '^([^,;|]*[^,;| ]) *[,;|]'), ('tail', '[,;|] *([^,;|]*[^,;|0])$')] %}
+    left join
+        (select distinct project, spelling from {{ ref('stg_aq__label_matches') }}) as {{ side }}
+        on given.project = {{ side }}.project
+        and {{ annotation_quality.extracted('given.spelling', pattern) }} = {{ side }}.spelling
+{% endfor %}
+where
+    given.n_uses > 0
+    and given.label_key is not null
+    and not given.is_declared
+    and (
+        (head.spelling is not null and tail.spelling is not null)
+        or {{ annotation_quality.extracted('given.spelling', '\\n|^\\[ *[\\[{]|^\\[ *["\'0-9].*,.*\\]$|^[{] *["\']', 0) }}
+        is not null
+    )
+group by given.project

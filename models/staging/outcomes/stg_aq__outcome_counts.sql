@@ -1,0 +1,11 @@
+-- One row per project and outcome.
+with
+    counted as (
+        select question_key, outcome, count(*) as n
+        from {{ ref('stg_aq__outcomes') }}
+        group by question_key, outcome
+    )
+
+select questions.project, counted.outcome, counted.n
+from counted
+inner join {{ ref('stg_aq__questions') }} as questions on counted.question_key = questions.question_key

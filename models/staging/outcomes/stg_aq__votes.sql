@@ -1,0 +1,6 @@
+-- One row per task, round and worker: the vote that counts.
+{{ config(materialized='view') }}
+
+select question_key, period_key, task_key, round, worker_key, label_key, answered_at
+from {{ ref('stg_aq__outcomes') }}
+where outcome = 'vote'

@@ -1,0 +1,95 @@
+-- One row per row of aq_annotations, in our columns and types. `fault` describes a value that cannot be read.
+-- depends_on: {{ ref('stg_aq__settings') }}
+-- A Parquet file is read where it is, which is quicker than a copy. Any other input is read once.
+{% set name = annotation_quality.input_name('aq_annotations') %}
+{{ config(materialized='view' if (name or '').endswith('.parquet') else 'table') }}
+
+with
+    mapped as (
+        {% for table in annotation_quality.input_tables('aq_annotations') %}
+            {{ annotation_quality.mapped_annotations(table, annotation_quality.setting('aq_columns')) }}
+            {{ 'union all' if not loop.last }}
+        {% endfor %}
+    ),
+
+    typed as (
+        select
+            *,
+            {{ annotation_quality.as_number('round') }} as round_number,
+            {{ annotation_quality.as_seconds('duration_seconds') }} as stated_seconds,
+            case
+                when status is null
+                then 'submitted'
+                when
+                    lower(status)
+                    in ('approved', 'accepted', 'submitted', 'completed', 'complete', 'done', 'pending')
+                then 'submitted'
+                when lower(status) in ('rejected', 'declined', 'tainted')
+                then 'rejected'
+                when lower(status) in ('expired', 'overdue', 'timed out', 'timed_out')
+                then 'expired'
+                when lower(status) in ('skipped', 'cancelled', 'canceled', 'returned', 'abandoned')
+                then 'skipped'
+                when lower(status) in ('active', 'draft', 'in progress', 'in_progress')
+                then 'unfinished'
+                when lower(status) = 'expert'
+                then 'expert_label'
+            end as known_status
+        from mapped
+    )
+
+select
+    layout,
+    coalesce(project, 'default') as project,
+    task_id,
+    worker_id,
+    coalesce(label, '') as label,
+    coalesce(control_label, '') as control_label,
+    coalesce(batch, '') as batch,
+    -- Answers to the relabel queue are more first-round votes, however late they come.
+    case when lower(sample) = 'targeted' then 1 else try_cast(round_number as integer) end as round,
+    coalesce(lower(sample) = 'targeted', false) as is_targeted,
+    coalesce(lower(sample) = 'targeted' and round_number > 1, false) as is_round_overruled,
+    coalesce(lower(worker_kind) = 'model', false) as is_model,
+    assignment_id,
+    started_at,
+    coalesce(submitted_at, started_at) as answered_at,
+    coalesce(
+        stated_seconds,
+        {{ annotation_quality.epoch_seconds('submitted_at') }}
+        - {{ annotation_quality.epoch_seconds('started_at') }}
+    ) as seconds,
+    case
+        when known_status != 'submitted'
+        then known_status
+        when task_id is null or worker_id is null
+        then 'missing_id'
+    end as set_aside_as,
+    known_status = 'expert_label' as is_expert,
+    case when known_status is null then status end as unknown_status,
+    case
+        -- A row of units or a footnote is only counted.
+        when task_id is null and worker_id is null
+        then null
+        {% for name in ['started_at', 'submitted_at'] %}
+            when written_{{ name }} is not null and {{ name }} is null
+            then
+                file
+                || ': the column for {{ name }} holds "'
+                || written_{{ name }}
+                || '", which is not a time. Write it as 2026-01-31 09:30:00, or leave the column out by mapping {{ name }} to null in aq_columns.'
+        {% endfor %}
+        when lower(worker_kind) not in ('human', 'model')
+        then file || ': worker_kind holds "' || worker_kind || '". Write human or model.'
+        when
+            round is not null
+            and not coalesce(
+                round_number between 1 and {{ annotation_quality.limits().max_round }}
+                and round_number = floor(round_number),
+                false
+            )
+        then file || ': round holds "' || round || '". Number the rounds 1, 2, 3 and so on.'
+        when duration_seconds is not null and stated_seconds is null
+        then file || ': duration_seconds holds "' || duration_seconds || '". Give a number of seconds.'
+    end as fault
+from typed

@@ -1,0 +1,24 @@
+-- One row: the checked settings, for the Python models. Every other model waits for these checks.
+{% set inputs = {} %}
+{% if execute %}
+    {% do annotation_quality.check_settings() %}
+    {% for input in ['aq_annotations', 'aq_expert_labels', 'aq_labels', 'aq_worker_skills'] %}
+        {% set name = annotation_quality.input_name(input) %}
+        {% if annotation_quality.is_file(name) %} {% do inputs.update({input: name}) %} {% endif %}
+    {% endfor %}
+{% endif %}
+{% set header_words = annotation_quality.annotation_columns() + ['task', 'worker', 'skill', 'position'] %}
+{% for names in annotation_quality.setting('aq_columns').values() %}
+    {% do header_words.extend(annotation_quality.listed(names) | map('string')) %}
+{% endfor %}
+
+select
+    {{ annotation_quality.literal(annotation_quality.input_name('aq_annotations')) }} as input,
+    cast('{{ run_started_at.strftime("%Y-%m-%d %H:%M:%S.%f") }}' as timestamp) as read_at,
+    cast({{ annotation_quality.setting('aq_confidence') }} as double) as confidence,
+    cast({{ annotation_quality.setting('aq_bootstrap_samples') }} as integer) as bootstrap_samples,
+    cast({{ annotation_quality.setting('aq_seed') }} as bigint) as seed,
+    cast({{ annotation_quality.setting('aq_beta') }} as double) as beta,
+    cast({{ annotation_quality.setting('aq_min_shared_tasks') }} as integer) as min_shared_tasks,
+    {{ annotation_quality.literal(tojson({'inputs': inputs, 'header_words': header_words})) }}
+    as files_request

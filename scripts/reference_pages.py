@@ -1,0 +1,72 @@
+"""The reference pages of the manual, so that each column and each metric is described once."""
+
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from aq_lib import catalogue
+
+ROOT = Path(__file__).resolve().parents[1]
+INTRODUCTION = """# Marts
+
+Query these tables from SQL or a BI tool. For example, this shows where each project stands:
+
+```sql
+select project, status, diagnosis from aq_scorecard where period = 'all'
+```
+
+The marts are the public interface, under enforced contracts. The `stg_aq__` and `int_aq__` tables may change.
+`make generate` writes this page from `models/marts/_marts.yml`, which also feeds `dbt docs`.
+"""
+
+
+def contracts() -> list[dict[str, Any]]:
+    return list(yaml.safe_load((ROOT / "models" / "marts" / "_marts.yml").read_text())["models"])
+
+
+def table(columns: Iterable[dict[str, str]]) -> str:
+    rows = [f"| `{column['name']}` | {column['data_type']} | {column['description']} |" for column in columns]
+    return "\n".join(["| Column | Type | Meaning |", "|---|---|---|", *rows, ""])
+
+
+def marts_page() -> str:
+    marts = contracts()
+    # YAML aliases load as one object.
+    columns = {id(column): column for mart in marts for column in mart["columns"]}
+    uses = Counter(id(column) for mart in marts for column in mart["columns"])
+    sections = [INTRODUCTION, "## Common columns\n", table(columns[key] for key in uses if uses[key] > 1)]
+    for mart in marts:
+        common = ", ".join(f"`{column['name']}`" for column in mart["columns"] if uses[id(column)] > 1)
+        sections += [f"## {mart['name']}\n", f"{mart['description']}\nCommon columns: {common}.\n"]
+        sections.append(table(column for column in mart["columns"] if uses[id(column)] == 1))
+    return "\n".join(sections)
+
+
+def catalogue_page() -> str:
+    lines = [
+        "# Catalogue\n",
+        "Look up a name that you found in `aq_metrics` or want to use in `aq_gates`.",
+        "[Metrics](metrics.md) gives the formulas.",
+        "`make generate` writes this page from `aq_lib/catalogue.py`.\n",
+        "## Scorecard columns and gates\n",
+        "| Name | Comparison | Metric | Built-in limit |\n|---|---|---|---|",
+    ]
+    for name, headline in catalogue.HEADLINES.items():
+        limit = "" if headline.built_in_limit is None else headline.built_in_limit
+        lines.append(f"| `{name}` | `{headline.comparison}` | `{headline.metric}` | {limit} |")
+    lines += [
+        "\n## Metrics\n",
+        "| Metric | Meaning | Range | Comparisons | Alerts watch it in |\n|---|---|---|---|---|",
+    ]
+    for name, metric in catalogue.METRICS.items():
+        has_all = set(catalogue.MATRICES) <= set(metric.comparisons)
+        others = [f"`{each}`" for each in metric.comparisons if not (has_all and each in catalogue.MATRICES)]
+        comparisons = ", ".join(["all with a confusion matrix"] * has_all + others)
+        watched = ", ".join(f"`{comparison}`" for comparison, each in catalogue.WATCHED if each == name)
+        meaning = metric.meaning + " It is per label." * metric.is_per_label
+        meaning += " It needs an ordered scale." * metric.needs_scale
+        lines.append(f"| `{name}` | {meaning} | {metric.lowest} to 1 | {comparisons} | {watched} |")
+    return "\n".join([*lines, ""])

@@ -17,5 +17,15 @@ models:
   annotation_quality:
     +materialized: table
     +tags: [aq]
+    staging: &internal
+      +materialized: "{{ 'aq_table' if target.type == 'duckdb' else 'table' }}"
+    intermediate:
+      <<: *internal
+      diagnosis: {+tags: [aq_gates]}
+    # dbt matches a selected name against folders too. So `--select aq_gates` also rebuilds the models that
+    # apply the limits, and never reports on old ones. The same goes for the settings of the other two marts.
+    aq_gates: {<<: *internal, +tags: [aq_gates]}
+    aq_changes: {<<: *internal, +tags: [aq_consistency]}
+    aq_queue: {<<: *internal, +tags: [aq_queues]}
     marts:
       +contract: {enforced: true}

@@ -2,27 +2,31 @@
 
 import itertools
 import os
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, TypeVar
 
 Block = TypeVar("Block", covariant=True)
 Item = TypeVar("Item")
+New = TypeVar("New")
 Result = TypeVar("Result")
 
 # NumPy lets go of the interpreter's lock. More threads gain little, and each holds a block's arrays.
 THREADS = min(os.cpu_count() or 1, 8)
 
 
-class Blocks(Protocol[Block]):
-    def map(self, work: Callable[[Block], Result]) -> "Blocks[Result]":
+class Blocks(ABC, Generic[Block]):
+    @abstractmethod
+    def map(self, work: Callable[[Block], New]) -> "Blocks[New]":
         """New blocks, which are kept beside the old ones."""
 
+    @abstractmethod
     def gather(self, work: Callable[[Block], Result]) -> Iterable[Result]:
         """Each block's result, brought to the caller. It must be small."""
 
 
-class MemoryBlocks(Generic[Item]):
+class MemoryBlocks(Blocks[Item]):
     """Blocks in this process.
 
     >>> list(MemoryBlocks([[1, 2], [3]]).map(sum).gather(str))
@@ -32,7 +36,7 @@ class MemoryBlocks(Generic[Item]):
     def __init__(self, blocks: Iterable[Item]) -> None:
         self._blocks = list(blocks)
 
-    def map(self, work: Callable[[Item], Result]) -> Blocks[Result]:
+    def map(self, work: Callable[[Item], New]) -> Blocks[New]:
         return MemoryBlocks(self.gather(work))
 
     def gather(self, work: Callable[[Item], Result]) -> Iterator[Result]:

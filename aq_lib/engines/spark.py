@@ -6,7 +6,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 import pandas as pd
 from pyspark import cloudpickle
@@ -15,17 +15,18 @@ from ..blocks import Blocks
 from .base import TASKS_PER_BLOCK, Engine, Schema, Table
 
 Item = TypeVar("Item")
+New = TypeVar("New")
 Result = TypeVar("Result")
 
 BLOB = "blob binary"
 
 
-class SparkBlocks(Generic[Item]):
+class SparkBlocks(Blocks[Item]):
     def __init__(self, blobs: Table) -> None:
         self.blobs = blobs
 
-    def map(self, work: Callable[[Item], Result]) -> Blocks[Result]:
-        return SparkBlocks[Result](self._results(work).cache())
+    def map(self, work: Callable[[Item], New]) -> Blocks[New]:
+        return SparkBlocks[New](self._results(work).cache())
 
     def gather(self, work: Callable[[Item], Result]) -> Iterable[Result]:
         return (pickle.loads(row.blob) for row in self._results(work).collect())

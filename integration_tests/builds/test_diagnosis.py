@@ -120,6 +120,7 @@ def built(tmp_path_factory: pytest.TempPathFactory) -> Build:
     }
     return build(
         tmp_path_factory.mktemp("diagnosis"),
+        ["run"],
         aq_annotations=projects(CASES | others),
         aq_expert_labels=projects(
             {

@@ -11,7 +11,8 @@ from harness import build
 
 FOLDERS = [
     *["read", "keys", "outcomes", "checked"],
-    *["counts", "truth", "metrics", "workers", "plans", "monitoring", "diagnosis"],
+    *["counts", "truth", "metrics", "workers", "plans", "aq_queue"],
+    *["monitoring", "aq_changes", "aq_gates", "diagnosis"],
     "marts",
 ]
 MAX_DEPTH = 22

@@ -100,5 +100,7 @@
     measured_min_controls: 5  # Fewer control tasks say next to nothing of accuracy.
     measured_min_audited: 10  # The same for audited tasks, which have one verdict each.
     {% endset %}
-    {{ return(fromyaml(text)) }}
+    {# A pattern reads these lines many times faster than fromyaml does, and many models ask for them. #}
+    {% set entries = modules.re.findall('(?m)^ +(\\w+): ([0-9.]+)', text) | map('join', '": ') %}
+    {{ return(fromjson('{"' ~ entries | join(', "') ~ '}')) }}
 {% endmacro %}

@@ -1,6 +1,4 @@
 -- One row per period's scope and each of those before it that it is compared with.
-{{ config(materialized='ephemeral') }}
-
 select later.scope_key, earlier.scope_key as baseline_key
 from {{ ref('int_aq__scopes') }} as later
 inner join

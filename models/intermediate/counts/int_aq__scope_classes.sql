@@ -1,5 +1,5 @@
 -- One row per scope and class of its question.
-{{ config(materialized='view') }}
+{{ config(materialized=annotation_quality.internal('view')) }}
 
 select scopes.scope_key, labels.label_key, labels.scale_rank
 from {{ ref('int_aq__scopes') }} as scopes

@@ -1,5 +1,6 @@
 -- One row per scope, pattern and label. Tasks with the same vote counts, verdict and expert label are
 -- interchangeable, so one of them, `unit_key`, stands for `n_tasks`.
+-- depends_on: {{ ref('stg_aq__problems') }}
 with
     patterns as (
         select period_key, pattern, verdict_key, audit_key, min(task_key) as unit_key, count(*) as n_tasks

@@ -1,6 +1,4 @@
 -- One row per scope with alerts: what moved and why, in words. The whole project tells of the recent ones.
-{{ config(materialized='ephemeral') }}
-
 with
     moves as (
         select

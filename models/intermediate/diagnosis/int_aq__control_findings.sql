@@ -1,5 +1,4 @@
 -- One row per scope and finding on its control tasks.
-{{ config(materialized='ephemeral') }}
 {% set limits = annotation_quality.limits() %}
 
 with figures as (select * from {{ ref('int_aq__scope_figures') }})

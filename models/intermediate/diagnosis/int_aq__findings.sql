@@ -1,5 +1,4 @@
 -- One row per scope and finding. Codes are stable, so tests and dashboards can rely on them; words are not.
-{{ config(materialized='ephemeral') }}
 {% set most_urgent_first = [
     'stale_data', 'one_answer', 'thin_evidence', 'suspect_controls', 'crowd_against_controls', 'low_control_accuracy',
     'controls_easier_than_tasks', 'low_agreement', 'low_expert_accuracy', 'missed_class', 'unstable_verdicts', 'changed',

@@ -1,6 +1,4 @@
 -- One row per scope and finding on its gates.
-{{ config(materialized='ephemeral') }}
-
 with
     listed as (
         select

@@ -1,5 +1,4 @@
 -- One row per scope and finding on accuracy and agreement.
-{{ config(materialized='ephemeral') }}
 {% set limits = annotation_quality.limits() %}
 
 with

@@ -1,6 +1,4 @@
 -- One row per scope with a gate: the worst status of its gates.
-{{ config(materialized='ephemeral') }}
-
 select
     scope_key,
     case

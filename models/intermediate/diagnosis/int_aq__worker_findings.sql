@@ -1,6 +1,4 @@
 -- One row per scope and finding on its workers. Much work is no fault, so that flag does not count.
-{{ config(materialized='ephemeral') }}
-
 with
     counted as (
         select

@@ -1,7 +1,7 @@
 -- One row per scope with random expert labels, verdict and expert label (NULL when unaudited): how many
 -- tasks. The verdict is the one before relabelling, which skips audited tasks and so would make them unlike
 -- the rest.
-{{ config(materialized='view') }}
+{{ config(materialized=annotation_quality.internal('view')) }}
 
 with
     first_counts as (

@@ -1,6 +1,6 @@
 -- One row per task, round and voted label: the log of how much likelier the votes are if it is the true label
 -- than if an unvoted one is.
-{{ config(materialized='view') }}
+{{ config(materialized=annotation_quality.internal('view')) }}
 
 with
     questions as (select distinct question_key, n_classes from {{ ref('int_aq__labels') }}),

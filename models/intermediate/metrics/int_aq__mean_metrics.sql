@@ -1,5 +1,4 @@
 -- One row per scope and metric that is a plain mean of numbers that patterns do not hold, with its interval.
-{{ config(materialized='ephemeral') }}
 {% set metrics = annotation_quality.catalogue().metrics %}
 with
     tasks as (

@@ -1,5 +1,4 @@
 -- One row per scope, comparison, metric and label (NULL unless per label): each confusion matrix's scores.
-{{ config(materialized='ephemeral') }}
 {% set scores = annotation_quality.score_names() %}
 
 with

@@ -1,6 +1,5 @@
 -- One row per period whose votes per task differ from its baseline's by much, and class. That alone moves
 -- the verdicts, but not the class's mean share of a task's votes.
-{{ config(materialized='ephemeral') }}
 {% set limits = annotation_quality.limits() %}
 
 with

@@ -1,8 +1,6 @@
 -- One row per scope and watched metric: how much of its change is turnover, and how much drift. An
 -- answer's excess is its error less the baseline's error on its class, so a new class mix leaves excess at
 -- 0. Drift is the change in the excess of workers seen before. Turnover is the rest: who does the work now.
-{{ config(materialized='ephemeral') }}
-
 with
     watched as (
         select

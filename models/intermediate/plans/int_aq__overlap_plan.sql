@@ -1,6 +1,4 @@
 -- One row per question and number of votes a task: how often the verdict would be right.
-{{ config(materialized='ephemeral') }}
-
 with
     plan as ({{ annotation_quality.with_mean_interval(ref('int_aq__overlap_curve')) }}),
 

@@ -1,6 +1,6 @@
 -- One row per first-round task: its best label. Without shared tasks, controls or experts nothing shows how
 -- often workers err, so there is no probability.
-{{ config(materialized='view') }}
+{{ config(materialized=annotation_quality.internal('view')) }}
 
 with
     informed as (

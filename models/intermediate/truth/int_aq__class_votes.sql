@@ -1,5 +1,5 @@
 -- One row per first-round vote, with its label as the number of its class.
-{{ config(materialized='view') }}
+{{ config(materialized=annotation_quality.internal('view')) }}
 
 select votes.task_key, votes.worker_key, labels.class_index as given_class
 from {{ ref('stg_aq__votes') }} as votes

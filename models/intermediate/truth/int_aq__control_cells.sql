@@ -1,5 +1,5 @@
 -- One row per worker, given class and true class of control answers. Suspect controls teach nothing.
-{{ config(materialized='view') }}
+{{ config(materialized=annotation_quality.internal('view')) }}
 
 select answers.worker_key, given.class_index as given_class, truth.class_index as true_class, count(*) as n
 from {{ ref('stg_aq__control_answers') }} as answers

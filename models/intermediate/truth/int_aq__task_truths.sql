@@ -1,5 +1,5 @@
 -- One row per first-round task: its verdict, and its class where that is known. A suspect control is not.
-{{ config(materialized='view') }}
+{{ config(materialized=annotation_quality.internal('view')) }}
 
 select
     verdicts.task_key, voted.class_index as verdict_class, known.class_index as known_class, voted.n_classes

@@ -1,5 +1,5 @@
 -- One row per worker: their question, and how many classes it has.
-{{ config(materialized='view') }}
+{{ config(materialized=annotation_quality.internal('view')) }}
 
 select workers.worker_key, workers.question_key, questions.n_classes
 from {{ ref('stg_aq__workers') }} as workers

@@ -1,6 +1,4 @@
 -- One row per scope, model and reference: the model's accuracy beside a human's on the same tasks.
-{{ config(materialized='ephemeral') }}
-
 with
     judged as (
         select

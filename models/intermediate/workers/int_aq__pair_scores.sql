@@ -1,6 +1,4 @@
 -- One row per pair of workers with enough shared tasks.
-{{ config(materialized='ephemeral') }}
-
 with
     scored as (
         select

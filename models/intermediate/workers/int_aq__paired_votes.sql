@@ -1,6 +1,6 @@
 -- The first-round votes of the workers who may be paired. A task with n votes has n (n - 1) / 2 pairs, so
 -- past a budget only the busiest workers are paired, on all their tasks.
-{{ config(materialized='view') }}
+{{ config(materialized=annotation_quality.internal('view')) }}
 {% set limits = annotation_quality.limits() %}
 
 with

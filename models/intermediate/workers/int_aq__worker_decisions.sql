@@ -1,6 +1,5 @@
 -- One row per worker with an answer that can be checked: estimated accuracy, and what to do.
 -- docs/decisions.md gives the rules.
-{{ config(materialized='ephemeral') }}
 {% set limits = annotation_quality.limits() %}
 
 with

@@ -1,6 +1,5 @@
 -- One row per scope and worker who has grown more liberal or more conservative on a label; in 'all', their
 -- latest drift. A worker's lean is how much more often they give the label than the same tasks' verdicts do.
-{{ config(materialized='ephemeral') }}
 {% set limits = annotation_quality.limits() %}
 with
     classes as (

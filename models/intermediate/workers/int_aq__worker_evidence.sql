@@ -1,7 +1,5 @@
 -- One row per worker with an answer that can be checked: what the Dawid-Skene fit says of them.
 -- Informedness is the slope of their answers on what all other evidence implies: 0 if guessed, 1 if right.
-{{ config(materialized='ephemeral') }}
-
 with
     cells as (
         select

@@ -1,5 +1,4 @@
 -- One row per scope and worker: red flags from how much they answer, and what.
-{{ config(materialized='ephemeral') }}
 {% set limits = annotation_quality.limits() %}
 {% set min_control = annotation_quality.setting('aq_min_control_answers') %}
 with

@@ -1,6 +1,5 @@
 -- One row per scope and worker of a project with timed or expired work: whether they are too fast, or
 -- often overdue.
-{{ config(materialized='ephemeral') }}
 {% set limits = annotation_quality.limits() %}
 with
     work as (

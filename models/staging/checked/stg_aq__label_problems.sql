@@ -1,6 +1,4 @@
 -- Labels that are undeclared, that may mean no answer, or that are not single labels.
-{{ config(materialized='ephemeral') }}
-
 {% set limits = annotation_quality.limits() %}
 select
     case

@@ -1,6 +1,4 @@
 -- What can be wrong with the optional inputs, and with the projects that gates name.
-{{ config(materialized='ephemeral') }}
-
 select
     'error' as severity,
     'aq_worker_skills gives worker "'

@@ -1,6 +1,4 @@
 -- What can be wrong with the rows of aq_annotations.
-{{ config(materialized='ephemeral') }}
-
 {% set limits = annotation_quality.limits() %}
 {% set unit = annotation_quality.setting('aq_period') %}
 select 'error' as severity, min(fault) as message

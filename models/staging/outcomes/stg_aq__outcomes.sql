@@ -1,5 +1,5 @@
 -- One row per row of aq_annotations, with what became of it: 'vote', 'control' or the reason it is set aside.
-{{ config(materialized='view') }}
+{{ config(materialized=annotation_quality.internal('view')) }}
 
 select answers.*
 from {{ ref('stg_aq__answers') }} as answers

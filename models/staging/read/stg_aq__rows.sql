@@ -2,7 +2,7 @@
 -- depends_on: {{ ref('stg_aq__settings') }}
 -- A Parquet file is read where it is, which is quicker than a copy. Any other input is read once.
 {% set name = annotation_quality.input_name('aq_annotations') %}
-{{ config(materialized='view' if (name or '').endswith('.parquet') else 'table') }}
+{{ config(materialized=annotation_quality.internal('view' if (name or '').endswith('.parquet') else 'table')) }}
 
 with
     mapped as (

@@ -1,6 +1,4 @@
 -- One row per question and gate that applies to it: the limit that wins.
-{{ config(materialized='ephemeral') }}
-
 with
     given as (
         select *, {{ annotation_quality.normalised_label('label') }} as normalised

@@ -1,5 +1,4 @@
 -- One row per queue and task to send out. Samples are drawn by hash, so every build agrees.
-{{ config(materialized='ephemeral') }}
 {% set limits = annotation_quality.limits() %}
 {% set days = annotation_quality.setting('aq_reannotation_days') %}
 with

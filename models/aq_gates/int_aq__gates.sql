@@ -1,5 +1,4 @@
--- One row per scope and gate. It holds no rows of its own, so that new limits need only aq_gates rebuilt.
-{{ config(materialized='ephemeral') }}
+-- One row per scope and gate.
 {% set max_age = annotation_quality.setting('aq_max_age_days') %}
 
 select

@@ -7,7 +7,7 @@ SQL := macros models tests
 # Scripts import the library, and the simulator that lives with the tests.
 SCRIPT := PYTHONPATH=.:integration_tests/support $(BIN)/python
 
-.PHONY: demo report test test-rates test-upgrade test-compat test-spark lint format seeds generate docs benchmark benchmark-shapes benchmark-quality
+.PHONY: demo report test test-rates test-operations test-compat test-spark lint format seeds generate docs benchmark benchmark-shapes benchmark-quality
 
 demo: .venv/runtime.stamp
 	$(BIN)/dbt build
@@ -22,11 +22,11 @@ test: lint
 test-rates: .venv/dev.stamp
 	$(BIN)/pytest --numprocesses 2 --dist loadfile integration_tests/rates
 
-test-upgrade: .venv/dev.stamp
-	$(BIN)/pytest --numprocesses 2 integration_tests/upgrade
+test-operations: .venv/dev.stamp
+	$(BIN)/pytest --numprocesses 2 --dist loadfile integration_tests/operations
 
 test-compat: .venv/compat.stamp
-	AQ_TEST_DBT="$(CURDIR)/.venv/compat/bin/dbt" $(BIN)/pytest --numprocesses 2 integration_tests/builds/test_consumer.py integration_tests/compat
+	AQ_TEST_DBT="$(CURDIR)/.venv/compat/bin/dbt" $(BIN)/pytest --numprocesses 2 integration_tests/operations/test_consumer.py integration_tests/compat
 
 test-spark: .venv/spark.stamp
 	$(BIN)/mypy --implicit-reexport spark_plugin/dbt/adapters/aqspark
@@ -64,6 +64,7 @@ benchmark-quality: .venv/dev.stamp
 	$(BENCHMARK)/interval_coverage.py
 	$(BENCHMARK)/monitoring_rates.py
 	$(BENCHMARK)/decision_quality.py
+	$(BENCHMARK)/headline_quality.py
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'

@@ -10,6 +10,8 @@ clean-targets: [target, logs]
 flags:
   send_anonymous_usage_stats: false
 
+on-run-start:
+  - "{{ annotation_quality.mark_pending_marts() }}"
 on-run-end:
   - "{{ annotation_quality.stamp_marts(results) }}{{ annotation_quality.print_summary(results) }}"
 

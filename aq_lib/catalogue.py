@@ -12,6 +12,8 @@ from dataclasses import dataclass
 class Comparison:
     title: str
     no_data_reason: str
+    # More of these would narrow its intervals.
+    needs: str
     # What a confusion matrix has in its rows and its columns.
     reference: str = ""
     assigned: str = ""
@@ -20,20 +22,49 @@ class Comparison:
 
 
 COMPARISONS = {
+    "best_vs_expert": Comparison(
+        "Best labels against experts",
+        "no random expert labels",
+        "audited tasks",
+        "Expert label",
+        "Best label",
+        "shipped",
+    ),
     "verdict_vs_expert": Comparison(
-        "Verdicts against experts", "no random expert labels", "Expert label", "Verdict", "expert"
+        "Verdicts against experts",
+        "no random expert labels",
+        "audited tasks",
+        "Expert label",
+        "Verdict",
+        "expert",
     ),
     "vote_vs_control": Comparison(
-        "Answers to control tasks", "no control answers", "Control label", "Answer", "control"
+        "Answers to control tasks",
+        "no control answers",
+        "control tasks",
+        "Control label",
+        "Answer",
+        "control",
     ),
-    "vote_vs_expert": Comparison("Votes against experts", "no random expert labels", "Expert label", "Vote"),
+    "vote_vs_expert": Comparison(
+        "Votes against experts", "no random expert labels", "audited tasks", "Expert label", "Vote"
+    ),
     "vote_vs_verdict": Comparison(
-        "Votes against verdicts (agreement only)", "no task has two or more votes", "Verdict", "Vote", "mv"
+        "Votes against verdicts (agreement only)",
+        "no task has two or more votes",
+        "tasks with several votes",
+        "Verdict",
+        "Vote",
+        "mv",
     ),
     "reannotation_vs_original": Comparison(
-        "Later against first verdicts", "no task was annotated again", "First verdict", "Later verdict"
+        "Later against first verdicts",
+        "no task was annotated again",
+        "re-annotated tasks",
+        "First verdict",
+        "Later verdict",
     ),
-    "votes": Comparison("The votes alone", "no task has two or more votes"),
+    "votes": Comparison("The votes alone", "no task has two or more votes", "tasks with several votes"),
 }
 MATRICES = tuple(name for name, comparison in COMPARISONS.items() if comparison.reference)
 
@@ -128,9 +159,18 @@ class Headline:
     built_in_limit: float | None = None
     # The report shows those that have one.
     report_note: str | None = None
+    # Its built-in limit stands in for accuracy, and gives way to an audit.
+    is_agreement: bool = False
 
 
 HEADLINES = {
+    "shipped_accuracy": Headline(
+        "best_vs_expert",
+        "accuracy",
+        "Accuracy of the labels that ship",
+        0.8,
+        "Share of best labels that experts confirm.",
+    ),
     "control_accuracy": Headline(
         "vote_vs_control", "accuracy", "Accuracy on controls", 0.8, "Share of control answers that are right."
     ),
@@ -145,7 +185,12 @@ HEADLINES = {
     "mv_accuracy": Headline("vote_vs_verdict", "accuracy", "Agreement with verdicts"),
     "mv_mcc": Headline("vote_vs_verdict", "mcc", "MCC against verdicts"),
     "fleiss_kappa": Headline(
-        "votes", "fleiss_kappa", "Instant consistency", 0.4, "Fleiss kappa: workers' agreement beyond chance."
+        "votes",
+        "fleiss_kappa",
+        "Instant consistency",
+        0.4,
+        "Fleiss kappa: workers' agreement beyond chance.",
+        is_agreement=True,
     ),
     "krippendorff_alpha": Headline("votes", "krippendorff_alpha", "Krippendorff's alpha"),
     "consistency": Headline(
@@ -154,6 +199,7 @@ HEADLINES = {
         "Skill-weighted consistency",
         0.9,
         "Runs high on real data. It is not accuracy.",
+        is_agreement=True,
     ),
     "credibility": Headline(
         "votes", "credibility", "Credibility", report_note="Share of votes that back their verdict."

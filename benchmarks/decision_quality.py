@@ -94,13 +94,7 @@ def set_figures(
     for column in ("mv_accuracy", "estimated_accuracy"):
         errors = workers.set_index("worker_id").loc[actual.index, column] - actual
         figures[f"{column}_rmse"] = float(np.sqrt((errors**2).mean(skipna=False)))
-    low, high = (
-        workers.set_index("worker_id").loc[actual.index, f"estimated_accuracy_ci_{end}"]
-        for end in ("low", "high")
-    )
-    figures["estimated_accuracy_covered"] = float(actual.between(low, high).mean())
-
-    is_wrong = (tasks.loc[truth.index, "verdict"] != truth).reindex(tasks.index, fill_value=False)
+    is_wrong = (tasks.loc[truth.index, "best_label"] != truth).reindex(tasks.index, fill_value=False)
     # Tasks tied at the cut count by their chance of being drawn.
     before, through = tasks["credibility"].rank(method="min"), tasks["credibility"].rank(method="max")
     chance = ((len(queue) - before + 1) / (through - before + 1)).clip(0, 1)

@@ -36,6 +36,7 @@ QUERIES = {
     "queues": """
         select *, count(*) over (partition by project, queue) as total from aq_queue
         qualify rank <= 5 order by rank""",
+    "warnings": "from aq_input_warnings order by not blocks_pass, code",
     "outcomes": "from aq_input_report where n > 0 order by n desc, outcome",
 }
 
@@ -68,7 +69,9 @@ def read(database: Path, schema: str | None) -> tuple[dict[str, Project], list[R
                     projects[row["project"]][name].append(row)
             is_stamped = _rows(connection, "from (show tables) where name = 'int_aq__stamps'")
             stamps = (
-                _rows(connection, "from int_aq__stamps order by read_at desc, mart") if is_stamped else []
+                _rows(connection, "from int_aq__stamps order by read_at desc nulls last, mart")
+                if is_stamped
+                else []
             )
         except duckdb.Error as error:
             raise UnreadableError(

@@ -29,6 +29,7 @@ NEEDS_ROUNDS = (
 
 # The input that each comparison needs.
 NEEDS = {
+    "best_vs_expert": NEEDS_EXPERTS,
     "verdict_vs_expert": NEEDS_EXPERTS,
     "vote_vs_control": NEEDS_CONTROLS,
     "vote_vs_expert": NEEDS_EXPERTS,
@@ -100,7 +101,13 @@ def workers_to_act_on(project: Project) -> list[Row]:
 
 
 def outdated_warning(stamps: list[Row]) -> str | None:
-    names = ", ".join(row["mart"] for row in stamps if row["read_at"] < stamps[0]["read_at"])
+    if pending := [row for row in stamps if row.get("pending")]:
+        names = ", ".join(row["mart"] for row in pending)
+        what = pending[0]["pending"]
+        return f"The last build of {names} {what}, so these figures may be old or mixed. Run dbt build."
+    names = ", ".join(
+        row["mart"] for row in stamps if row["read_at"] and row["read_at"] < stamps[0]["read_at"]
+    )
     return (
         f"These marts are from an earlier build than the others: {names}. Run dbt build." if names else None
     )

@@ -59,6 +59,7 @@ def catalogue_for_sql() -> dict[str, Any]:
             for metric in ("precision", "recall")
             if comparison.label_gate_prefix
         },
+        "needs": {name: comparison.needs for name, comparison in comparisons.items()},
         "watched": [[*key, watch.phrase, watch.witness] for key, watch in catalogue.WATCHED.items()],
     }
 

@@ -9,7 +9,7 @@ seeds:
       made-up task and worker ids. `simulated_moderation` is simulated: ten weeks with a fast single-answer
       spammer (w20), turnover in week 6, drift towards `spam` in week 10, and a second round on part of each of the first six weeks.
     config:
-      enabled: &is_demo "{{ (project_name == 'annotation_quality' and var('aq_annotations', none) is none) | as_bool }}"
+      enabled: &is_demo "{{ (project_name == 'annotation_quality' and var('aq_annotations', 'not set') == 'not set') | as_bool }}"
       tags: [aq]
       column_types:
         project: string

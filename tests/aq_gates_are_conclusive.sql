@@ -3,4 +3,4 @@
 
 select *
 from {{ ref('aq_gates') }}
-where is_tested and status != 'pass' and not {{ annotation_quality.gate_blocks() }}
+where is_tested and is_decisive and status != 'pass' and not {{ annotation_quality.gate_blocks() }}

@@ -2,6 +2,4 @@
 -- depends_on: {{ ref('aq_scorecard') }}
 {{ config(severity='error', tags=['aq', 'aq_gates']) }}
 
-select *
-from {{ ref('aq_gates') }}
-where {{ annotation_quality.gate_blocks() }}
+{{ annotation_quality.armed('select * from ' ~ ref('aq_gates') ~ ' where ' ~ annotation_quality.gate_blocks()) }}

@@ -3,4 +3,4 @@
 
 select *
 from {{ ref('stg_aq__problems') }}
-where severity = 'warning'
+where severity in ('warning', 'doubt') and not is_accepted

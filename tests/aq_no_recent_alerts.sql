@@ -2,6 +2,5 @@
 -- depends_on: {{ ref('aq_scorecard') }}
 {{ config(severity='error' if annotation_quality.setting('aq_fail_on_alert') else 'warn', tags=['aq', 'aq_gates']) }}
 
-select *
-from {{ ref('aq_changes') }}
-where is_alert and is_recent
+{% set alerts = 'select * from ' ~ ref('aq_changes') ~ ' where is_alert and is_recent' %}
+{{ annotation_quality.armed(alerts) if annotation_quality.setting('aq_fail_on_alert') else alerts }}

@@ -22,6 +22,8 @@ from .workbook import read_workbook
 STORE = "aq_file_rows"
 JSON_NAME = r"(?i)\.(nd)?jsonl?(\.gz)?$"
 ID_NAME = r"^(task|worker)$|(task|worker|user|unit|hit|annotation)id$"
+# SQL reads a Parquet file several times, and then runs this again to see that the file is still the same.
+VERSION = "select size || ' ' || epoch_us(last_modified) from read_blob(?)"
 Description = dict[str, Any]
 
 
@@ -61,11 +63,14 @@ def _read_input(
                 magic = file.read(4)
             if magic == b"PAR1":
                 location = literal_glob(path.resolve())
+                ((version,),) = session.execute(VERSION, [location]).fetchall()
                 described = session.execute(
                     "describe from read_parquet(?, hive_types_autocast = false)", [location]
                 )
                 columns = [(title, kind) for title, kind, *_ in described.fetchall()]
-                _described(descriptions, name, path, columns).setdefault("parquet", []).append(location)
+                table = _described(descriptions, name, path, columns)
+                table.setdefault("parquet", []).append(location)
+                table.setdefault("versions", []).append(version)
                 continue
             with tempfile.TemporaryDirectory() as scratch:
                 sheet = _read_sheet(Source(session, path, words, Path(scratch)), magic)

@@ -71,7 +71,7 @@ def urn_chances(counts: Floats, mean: float, correlation: float) -> Floats:
     return win_chances(urn_ways(counts, prior))
 
 
-def curve(counts: Floats, weights: Floats, min_measured: float) -> pd.DataFrame:
+def curve(counts: Floats, weights: Floats, min_measured: float, min_correlation: float = 0) -> pd.DataFrame:
     """counts[shape] is a task's votes for the true label, then for its rivals.
 
     A number of votes is measured, and not modelled, when `min_measured` tasks have that many. If two of
@@ -81,6 +81,8 @@ def curve(counts: Floats, weights: Floats, min_measured: float) -> pd.DataFrame:
     [0.6667, 0.6667, 1.0]
     """
     moments, pulls = urn_moments(counts, weights)
+    if moments[1] < min_correlation:
+        moments[1], pulls[:, 1] = min_correlation, 0
     has_enough = counts.sum(1)[:, None] >= DRAWN[1:]
     chances, slopes = np.empty(has_enough.shape), np.zeros((2, MAX_VOTES))
     for start in range(0, len(counts), SHAPES_PER_STEP):

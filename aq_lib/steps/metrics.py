@@ -20,7 +20,11 @@ def estimate_metrics(session: Any, settings: Table, cells: Table, patterns: Tabl
     engine = engine_for(session)
     given = engine.read(settings).iloc[0]
     found = estimates(
-        engine.read(cells), engine.read(patterns), engine.read(classes), _bootstrap(given), given["beta"]
+        engine.read(cells),
+        _first_round(engine.read(patterns)),
+        engine.read(classes),
+        _bootstrap(given),
+        given["beta"],
     )
     return engine.write(found, ESTIMATE | {"comparison": "string", "metric": "string"})
 
@@ -38,7 +42,7 @@ def correct_prevalence(session: Any, settings: Table, strata: Table, classes: Ta
 
 def resample_prevalence(session: Any, settings: Table, patterns: Table) -> Table:
     engine = engine_for(session)
-    found = credibility(engine.read(patterns), engine.read(settings)["confidence"].iloc[0])
+    found = credibility(_first_round(engine.read(patterns)), engine.read(settings)["confidence"].iloc[0])
     figures = {"resampling": "string", "prevalence": "double", "mean": "double"}
     return engine.write(found, SCOPE_AND_LABEL | figures | INTERVAL)
 
@@ -47,6 +51,10 @@ def task_consistency(session: Any, evidence: Table, tasks: Table) -> Table:
     engine = engine_for(session)
     schema = {"task_key": "bigint", "round": "integer", "consistency": "double"}
     return engine.write_blocks(engine.split([evidence], posterior, tasks), schema)
+
+
+def _first_round(patterns: pd.DataFrame) -> pd.DataFrame:
+    return patterns[patterns["round"] == 1]
 
 
 def _bootstrap(settings: "pd.Series[Any]") -> Bootstrap:

@@ -15,10 +15,10 @@ CURVE = {"question_key": "integer", "n_votes": "integer", "is_measured": "boolea
 
 def plan_overlap(session: Any, patterns: Table) -> Table:
     engine = engine_for(session)
-    found = [
-        curve(*shapes(rows), rows["min_measured"].astype(float).fillna(np.inf).iloc[0]).assign(
-            question_key=key
+    found = []
+    for key, rows in engine.read(patterns).groupby("question_key"):
+        min_measured, min_correlation = (
+            rows[["min_measured", "min_correlation"]].astype(float).fillna(np.inf).iloc[0]
         )
-        for key, rows in engine.read(patterns).groupby("question_key")
-    ]
+        found.append(curve(*shapes(rows), min_measured, min_correlation).assign(question_key=key))
     return engine.write(pd.concat(found or [pd.DataFrame()]), CURVE)

@@ -33,6 +33,7 @@ BAD_INPUTS = {
         ["batch", '"all"'],
         ["aq_gates", "rbc"],
     ),
+    "input set to nothing": ({"aq_annotations": None}, ["No input is named", "aq_annotations"]),
     "setting out of range": ({"aq_confidence": 95}, ["aq_confidence", "95"]),
     "misspelt var": ({"aq_expert_label": "x.csv"}, ["aq_expert_label ", "aq_expert_labels"]),
     "unknown gate": ({"aq_gates": {"fleiss_kapa": 0.5}}, ["fleiss_kapa", "fleiss_kappa"]),

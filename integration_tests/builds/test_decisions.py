@@ -78,8 +78,11 @@ EXPERTS["paper_relabelled"] = EXPERTS["paper_sampled"]
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
+    # Simulated workers err independently.
     inputs = {"aq_annotations": projects(ANSWERS), "aq_expert_labels": projects(EXPERTS)}
-    return build(tmp_path_factory.mktemp("decisions"), **inputs, aq_round_gap_days=30).succeeded()
+    return build(
+        tmp_path_factory.mktemp("decisions"), **inputs, aq_round_gap_days=30, aq_tempering=0
+    ).succeeded()
 
 
 def tasks(built, project):
@@ -141,9 +144,7 @@ def test_the_relabel_queue_holds_the_likeliest_errors_within_its_budget(built):
     queued, found = queue(built, "mixed"), tasks(built, "mixed")
     assert list(queued["rank"]) == list(range(1, 76))  # 5% of 1,510, rounded down
     assert set(queued["sample"]) == {"targeted"}
-    # With two classes, the best label's probability gives the verdict's.
-    chance = found["best_label_probability"]
-    doubt = chance.where(found["best_label"] != found["verdict"], 1 - chance)
+    doubt = 1 - found["best_label_probability"]
     assert list(doubt[queued["task_id"]]) == pytest.approx(list(doubt.nlargest(75)), abs=1e-8)
 
 

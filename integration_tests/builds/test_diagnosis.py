@@ -53,31 +53,35 @@ CASES = {
     "strict controls": stack(tasks(GOOD), controls("aaaaa,bbbbb,aaaab,bbbbb,aaaaa,bbbba", count=300)),
     "strict experts": stack(tasks(GOOD, 600), controls(GOOD)),
     "healthy": HEALTHY,
+    "rare": stack(tasks("aaaaa," * 17 + "aaaab,aaabb,aaaab,aabbb", 420), controls("aaaaa,aaaab", right="a")),
+    "half missed": HEALTHY,
 }
 # The codes that each should get, most urgent first.
 FINDINGS = {
     "thin": ["thin_evidence"],
-    "suspect": ["suspect_controls"],
+    "suspect": ["suspect_controls", "open_gate"],
     "unclear": ["crowd_against_controls", "failed_gate"],
     "easy": ["controls_easier_than_tasks", "failed_gate"],
-    "overruled": ["low_expert_accuracy"],
+    "overruled": ["low_shipped_accuracy", "low_expert_accuracy", "open_gate"],
     "unstable": ["unstable_verdicts"],
     "flagged": ["flagged_workers"],
-    "ties": ["many_ties"],
+    "ties": ["many_ties", "open_gate"],
     "all_right": ["controls_too_easy"],
     "overexposed": ["controls_overexposed"],
     "unlike": ["controls_unlike_tasks"],
     "unmeasured": ["accuracy_unmeasured"],
     "missed": ["missed_class"],
-    "guesser": ["guessing_workers"],
+    "guesser": ["guessing_workers", "open_gate"],
     "unchecked": ["unmeasured_gate"],
     "one_answer": ["one_answer"],
     "weak disagree": ["low_control_accuracy", "low_agreement", "failed_gate"],
-    "barely disagree": ["low_agreement", "accuracy_unmeasured", "failed_gate"],
+    "barely disagree": ["low_agreement", "guessing_workers", "accuracy_unmeasured", "failed_gate"],
     "borderline": ["open_gate"],
     "strict controls": ["low_control_accuracy", "failed_gate"],
     "strict experts": ["low_expert_accuracy", "failed_gate"],
     "healthy": [],
+    "rare": ["rare_class", "failed_gate"],
+    "half missed": ["low_expert_accuracy", "missed_class", "open_gate"],
 }
 # The figures that a diagnosis quotes.
 QUOTED = {
@@ -85,13 +89,15 @@ QUOTED = {
     "flagged": "1 worker shows",
     "ties": "20% of the verdicts",
     "overexposed": "40 controls",
-    "missed": "experts call c.",
+    "missed": '100% of the tasks that experts call "c"',
     "guesser": "1 worker cannot",
     "unmeasured": "is unmeasured",
     "barely disagree": "is barely measured",
     "unchecked": "longitudinal_kappa (no task was annotated again)",
     "unclear": "limit: control_accuracy.",
     "borderline": "limit: control_accuracy.",
+    "rare": '"b" is rare, at 5%',
+    "half missed": '50% of the tasks that experts call "a"',
     "healthy": "No sign of trouble.",
 }
 # Answers to a control whose label is a, and the flag that they should raise.
@@ -125,6 +131,7 @@ def built(tmp_path_factory: pytest.TempPathFactory) -> Build:
         aq_expert_labels=projects(
             {
                 "overruled": experts("abaa" * 25),
+                "half missed": experts("a" * 120),
                 "missed": experts("ab" * 45 + "c" * 10),
                 "strict experts": experts(("ab" * 14 + "ba") * 20),
             }
@@ -149,6 +156,10 @@ def test_a_trouble_gets_its_own_diagnosis_and_no_other(built: Build, project: st
 @pytest.mark.parametrize("project", QUOTED)
 def test_the_diagnosis_quotes_its_figures(built: Build, project: str) -> None:
     assert QUOTED[project] in built.row("aq_scorecard", project=project, period="all")["diagnosis"]
+
+
+def test_the_advice_asks_for_what_is_short(built: Build) -> None:
+    assert "More control tasks" in built.row("aq_scorecard", project="borderline", period="all")["advice"]
 
 
 @pytest.mark.parametrize(("task", "answers"), list(enumerate(CONTROLS)))

@@ -35,7 +35,7 @@ def project(tmp_path_factory):
     )
     built = build(
         tmp_path_factory.mktemp("intervals"),
-        ("run", "--select", "+aq_metrics", "+aq_tasks", "+aq_workers"),
+        ("run", "--select", "+aq_metrics", "+aq_tasks", "+aq_workers", "aq_confusion"),
         aq_annotations=run.annotations,
         aq_expert_labels=run.expert_labels,
         aq_labels=declared(LABELS).assign(position=range(K)),
@@ -84,6 +84,7 @@ def resampled(project):
     votes = answers[answers["control_label"].isna() & (answers["round"] == 1)].merge(tasks, on="task_id")
     later = built.rows("aq_tasks", round=2).merge(tasks, on="task_id", suffixes=("_later", ""))
     audited = tasks.dropna(subset="expert_label")
+    blind = built.rows("aq_confusion", period="all", comparison="best_vs_expert")
     found = defaultdict(list)
 
     for comparison, cells in {
@@ -91,6 +92,11 @@ def resampled(project):
         "vote_vs_verdict": per_task(votes, "verdict", "label"),
         "vote_vs_expert": per_task(votes.dropna(subset="expert_label"), "expert_label", "label"),
         "verdict_vs_expert": per_task(audited, "expert_label", "verdict"),
+        "best_vs_expert": per_task(
+            blind.loc[blind.index.repeat(blind["n"])].assign(task_id=range(blind["n"].sum())),
+            "reference_label",
+            "assigned_label",
+        ),
         "reannotation_vs_original": per_task(later, "verdict", "verdict_later"),
     }.items():
         with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
@@ -125,4 +131,7 @@ def test_interval_equals_a_plain_bootstrap(project, resampled, metric):
     for row in rows.itertuples():
         key = row.comparison, metric, None if pd.isna(row.label) else row.label
         low, high = norm.interval(0.95, np.mean(resampled[key]), np.std(resampled[key]))
+        if key[:2] == ("best_vs_expert", "accuracy"):
+            # Its upper end also holds what the labels may have gained from the audit.
+            high += project[1].table("int_aq__task_posteriors")["audit_gain"].mean()
         assert [row.ci_low, row.ci_high] == pytest.approx([low, high], abs=TOLERANCE * (high - low)), key

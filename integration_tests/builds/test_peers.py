@@ -111,7 +111,7 @@ def test_numpy_repeats_the_sql_formulas(random_build):
         .fillna({"label_key": -1})
         for table in ("int_aq__metrics", "int_aq__estimates")
     )
-    assert sql["comparison"].nunique() == 4
+    assert sql["comparison"].nunique() == 5
     assert numpy.set_index(key)["value"].to_dict() == close(sql.set_index(key)["value"].to_dict())
 
 

@@ -39,6 +39,7 @@ def marts(tmp_path_factory: pytest.TempPathFactory) -> Build:
         ["run"],
         aq_annotations=projects({HOSTILE: hostile, BARE: votes("a,b,a"), EMPTY: votes("-")}),
         aq_expert_labels=projects({HOSTILE: experts.replace({"label": LABELS})}),
+        aq_accept_warnings=["audit_not_random"],
     ).succeeded()
 
 

@@ -125,12 +125,12 @@ def test_mart_equals_duckdbs(request, project, mart):
     assert on_spark.status(mart) == "success", on_spark.output[-20000:]
     folder = on_spark.directory.parent / "warehouse" / "aq.db" / mart
     found, expected = duckdb.read_parquet(f"{folder}/*.parquet").df(), on_duckdb.table(mart)
-    assert len(expected) > 0 or (project, mart) == ("demo", "aq_judges")
+    assert len(expected) > 0 or (project, mart) in [("demo", "aq_judges"), ("demo", "aq_input_warnings")]
     pd.testing.assert_frame_equal(in_order(found), in_order(expected), check_dtype=False, rtol=0, atol=1e-9)
 
 
 def test_the_demo_passes_and_a_missed_gate_fails_the_build(demo, larger):
-    assert "paper_example, period all: INCONCLUSIVE" in demo[1].succeeded().output
+    assert "paper_example, period all: PASS" in demo[1].succeeded().output
     assert larger[1].returncode == 1
     assert larger[1].status("aq_gates_hold") == "fail"
 

@@ -55,15 +55,20 @@ def test_each_limit_has_a_reason_and_a_use():
 
 def test_each_finding_has_a_place_in_the_diagnosis_and_in_the_manual():
     folder = ROOT / "models" / "intermediate" / "diagnosis"
-    rules = "".join(
-        path.read_text() for path in folder.glob("*_*_findings.sql") if "aq__findings" not in path.name
-    )
+    rules = "".join(path.read_text() for path in folder.glob("*_findings.sql"))
     codes = set(re.findall(r"scope_key,\s+'(\w+)'", rules))
     (listed,) = re.findall(
-        r"most_urgent_first = (\[.*?\])", (folder / "int_aq__findings.sql").read_text(), re.DOTALL
+        r"most_urgent_first = (\[.*?\])", (ROOT / "macros/config/findings.sql").read_text(), re.DOTALL
     )
     assert codes == set(ast.literal_eval(listed))
     assert {code for code in codes if f"`{code}`" not in (ROOT / "docs" / "findings.md").read_text()} == set()
+
+
+def test_each_warning_can_be_accepted_and_is_in_the_manual():
+    checks = sql_in("models/staging/checked")
+    codes = set(re.findall(r"'(\w+)'(?: as code)?,\s+(?:'(?:doubt|warning|hint)'|case)", checks))
+    assert codes == set(re.findall(r"'([a-z_]+)',", (ROOT / "macros/config/warnings.sql").read_text()))
+    assert {code for code in codes if f"`{code}`" not in (ROOT / "docs" / "warnings.md").read_text()} == set()
 
 
 def test_public_macros_are_described():

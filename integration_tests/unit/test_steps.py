@@ -34,13 +34,14 @@ def fitted(session):
     votes = session.table("votes")
     tasks = session.sql(
         "select task_key, min(given_class) as verdict_class, null::int as known_class, 3 as n_classes"
-        " from votes group by 1"
+        ", false as is_audited, null::int as sample_class from votes group by 1"
     )
     controls = session.sql("select 1 as worker_key, 1 as given_class, 1 as true_class, 1 as n limit 0")
     workers = session.sql("select distinct worker_key, 1 as question_key, 3 as n_classes from votes")
     mixes = session.sql("select 1 worker_key, 1 class_index, 0.5 as share, false may_be_escalated limit 0")
-    cells = fit_confusions(session, votes, tasks, controls, workers, mixes, tasks)
-    return infer_labels(session, votes, tasks, cells, tasks).order("task_key").df()
+    settings = session.sql("select 0.0 as tempering")
+    cells = fit_confusions(session, settings, votes, tasks, controls, workers, mixes, tasks)
+    return infer_labels(session, settings, votes, tasks, cells, tasks).order("task_key").df()
 
 
 def test_best_labels_are_crowdkits_when_the_priors_hardly_count(session):

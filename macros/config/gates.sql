@@ -55,3 +55,22 @@
         and status in ('fail'{{ ", 'inconclusive'" if annotation_quality.setting('aq_strict') }})
     )
 {%- endmacro %}
+
+
+{#
+    The rows of a test that must fail the build. A project's own `+severity: warn` reaches every package's tests,
+    and would turn the gates off unasked, so the test then raises instead. Set under `annotation_quality:`, it holds.
+#}
+{% macro armed(rows) %}
+    {% if execute and flags.WHICH in ['build', 'test', 'retry'] %}
+        {% set is_disarmed = config.get('severity') | lower != 'error' or config.get('error_if') != '!= 0' %}
+        {% set own = (adapter.config.data_tests or {}).get('annotation_quality') or {} %}
+        {% if is_disarmed and not modules.re.search('severity|error_if', own | string) and run_query(rows ~ ' limit 1') | length %}
+            {% do annotation_quality.stop(
+                model.name ~ ' has failed. The severity that your project sets for all tests does not apply to it. '
+                ~ 'To have it only warn, set +severity: warn under data_tests: annotation_quality: in dbt_project.yml.'
+            ) %}
+        {% endif %}
+    {% endif %}
+    {{ rows }}
+{% endmacro %}

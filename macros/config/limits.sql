@@ -15,6 +15,36 @@
     max_listed_errors: 5  # The same.
     max_summary_rows: 20  # Projects and warnings that fit in a terminal.
 
+    # Doubts about the reading. Above these shares of a question's rows, a doubt blocks a pass.
+    max_conflicting_share: 0.05  # People rarely answer one task twice at the same moment.
+    max_superseded_share: 0.2  # More than corrections: the ids do not tell answers apart.
+    max_unread_share: 0.2  # Rows without an id or a label. What is left may be the easy part.
+    max_dropped_share: 0.4  # Rejected or skipped work. Strict reviews reject up to a third.
+    max_later_only_share: 0.05  # Tasks with no first round, which are in no figure.
+    max_foreign_share: 0.2  # Labels or ids that match nothing else. Fewer can be a rare class or a typo.
+    min_foreign_rows: 10  # Fewer can be chance.
+    max_no_answer_share: 0.01  # Answers such as NA, on which raters would seem to agree.
+    stray_min_rows: 10  # Fewer times have no bulk to be far from.
+    stray_share: 0.02  # Of the rows at each end, which may be strays.
+    stray_max_rows: 100  # More rows than this are a real pilot, or work that resumed.
+    stray_days: 300  # Catches a wrong year, and spares a pause.
+    stray_batch_days: 7  # A batch's first few rows this long before the rest do not decide its place.
+    earliest_year: 1990  # Earlier times are zeros or misread numbers.
+
+    # Audits
+    audit_z: 3  # One random audit in 370 crosses it, for each sign.
+    audit_easier_gap: 0.05  # In mean rank. An easy sample flatters, so a small gap counts.
+    audit_harder_gap: 0.1  # Relabelling alone makes the other tasks a little easier.
+    audit_overlap_ratio: 1.25  # More votes than the other tasks have: these were served to many.
+    audit_class_gap: 0.1  # In a verdict's share.
+    audit_min_tasks: 10  # Fewer cannot show a pattern, and prove nothing either.
+    calibration_max_tasks: 5000  # Far more than a handful of weights need.
+    evidence_min_audited: 20  # Gives an interval about 30 points wide.
+    evidence_min_controls: 10  # Control tasks have many answers each.
+    min_shipped_mcc: 0.2  # Below it, labels owe their accuracy to one common class.
+    min_other_audited: 3  # Audited tasks outside the commonest class, without which MCC is noise.
+    good_accuracy: 0.85  # While an audit leaves this possible, low agreement alone does not fail the labels.
+
     # Control tasks
     suspect_min_answers: 5  # Fewer people can all be wrong by chance.
     too_easy_min_answers: 10  # Even a control that is 75% right often gets fewer in a row.
@@ -28,6 +58,11 @@
     unusual_min_class_share: 0.01  # Rarer classes are too noisy, and too many.
     unusual_prior_tasks: 5  # Imagined tasks of the usual mix, so that no share is 0.
     escalated_overlap_ratio: 1.1  # Tasks with extra votes may have been picked for their first votes.
+
+    # Workers' intervals: the standard error that shared errors add, as measured on public data
+    shared_error: 0.06  # Without an audit.
+    audited_shared_error: 0.03  # With a full one.
+    full_audit_tasks: 100  # The audit at which the second figure was measured.
 
     # Worker actions
     judge_min_answers: 20  # On fewer, an accuracy is uncertain by 20 points.
@@ -44,6 +79,8 @@
     behind_informedness_z: 2.33  # 99% sure, since it is a second chance to be accused.
     sound_accuracy_gap: 0.15  # Keeping needs proof only that the worker is not far behind.
     sound_z: 2  # About 95% sure.
+    guessing_acceptance_gap: 0.1  # An acceptance rate this close to chance is practically guessing.
+    review_min_tasks: 10  # Asked of a worker who has enough answers checked and is still in doubt.
 
     # Red flags
     fast_min_tasks: 10  # A median of fewer times is noise.
@@ -74,6 +111,7 @@
     candidate_min_votes: 5  # Fewer votes agree by chance too often.
     plan_min_audited_tasks: 30  # A smaller audit says less than the model does.
     plan_min_measured_share: 0.8  # Tasks with extra votes are often the hard ones.
+    plan_min_correlation: 0.15  # Between a task's votes, where nothing measures it. Public sets have up to 0.18.
 
     # Causes of change
     overlap_change: 0.15  # A change in the votes per task that moves verdicts by itself.
@@ -90,15 +128,17 @@
     high_control_accuracy_floor: 0.6  # Of its interval, so that a few lucky answers do not count.
     agreeing_mv_accuracy: 0.8  # With three votes, even guessers reach 0.75.
     agreeing_kappa: 0.2  # Rules out agreement on one common class.
-    missed_class_recall: 0.5  # Most of the class is lost.
+    missed_class_recall: 0.55  # About half of the class is lost.
+    missed_class_ceiling: 0.8  # Of the interval, so that two misses in four do not count.
+    rare_class_share: 0.1  # Kappa falls steeply below it, with the same workers.
+    rare_class_agreement: 0.8  # Raw agreement that would give a fair kappa on even classes.
+    few_votes: 5  # Beyond this many votes a task, more buy little.
     suspect_controls_share: 0.1  # Enough to cost a good worker ten points.
     too_easy_controls_share: 0.5  # Most of the pool tells nobody apart.
     overexposed_controls_share: 0.25  # Enough to lift a worker who remembers them.
     max_tie_rate: 0.1  # Each tie is decided by lot.
     max_control_mix_distance: 0.25  # Control accuracy then weighs the wrong classes.
     control_mix_min_controls: 10  # A smaller pool cannot match any mix.
-    measured_min_controls: 5  # Fewer control tasks say next to nothing of accuracy.
-    measured_min_audited: 10  # The same for audited tasks, which have one verdict each.
     {% endset %}
     {# A pattern reads these lines many times faster than fromyaml does, and many models ask for them. #}
     {% set entries = modules.re.findall('(?m)^ +(\\w+): ([0-9.]+)', text) | map('join', '": ') %}

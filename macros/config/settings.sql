@@ -11,6 +11,9 @@
         'aq_period': {'kind': 'choice', 'of': ['batch', 'day', 'week', 'month']},
         'aq_as_of': {'kind': 'date', 'default': run_started_at.strftime('%Y-%m-%d')},
         'aq_round_gap_days': {'kind': 'number', 'min': 0.001, 'max': 10000},
+        'aq_accept_warnings': {'kind': 'list', 'default': []},
+        'aq_tempering': {'kind': 'number', 'default': 0.6, 'min': 0, 'max': 1},
+        'aq_target_accuracy': {'kind': 'number', 'default': 0.9, 'min': 0, 'max': 1},
         'aq_beta': {'kind': 'number', 'default': 2, 'min': 0.01, 'max': 100},
         'aq_skill_metric': {'kind': 'choice', 'default': 'mcc', 'of': ['mcc', 'accuracy', 'balanced_accuracy', 'macro_f1']},
         'aq_min_control_answers': {'kind': 'whole number', 'default': 5, 'min': 1, 'max': 1000000},
@@ -101,6 +104,9 @@
     {% endfor %}
     {% for name in known %} {% do annotation_quality.setting(name) %} {% endfor %}
     {% do annotation_quality.gate_limits() %}
+    {% for code in annotation_quality.setting('aq_accept_warnings') if code not in annotation_quality.warning_codes() %}
+        {% do annotation_quality.stop('aq_accept_warnings: ' ~ code ~ ' is not a warning. The codes are: ' ~ annotation_quality.warning_codes() | join(', ') ~ '.') %}
+    {% endfor %}
     {% if not annotation_quality.input_name('aq_annotations') %}
         {% do annotation_quality.stop('No input is named. Set the var aq_annotations to your model, seed or file of task_id, worker_id and label.') %}
     {% endif %}
@@ -108,5 +114,10 @@
 
 
 {% macro stop(message) %}
-    {% if execute %} {% do exceptions.raise_compiler_error('annotation_quality: ' ~ message) %} {% endif %}
+    {% if execute %}
+        {# A retry starts at the model that failed, on what the models before it read last time. #}
+        {% set is_on_read_data = model.get('name', '').startswith('stg_aq__') and model.name != 'stg_aq__settings' %}
+        {% set next_step = '\nThen run dbt build. dbt retry does not read the input again.' if is_on_read_data else '' %}
+        {% do exceptions.raise_compiler_error('annotation_quality: ' ~ message ~ next_step) %}
+    {% endif %}
 {% endmacro %}

@@ -1,13 +1,14 @@
 {# Built tables, as the summary and the operations read them. #}
 {# A model's relation without ref(), which would make a hook or an operation depend on it. #}
-{% macro relation_of(name) %}
-    {{ return(graph.nodes['model.annotation_quality.' ~ name].relation_name) }}
+{% macro model_relation(name) %}
+    {% set node = graph.nodes['model.annotation_quality.' ~ name] %}
+    {{ return(api.Relation.create(node.database, node.schema, node.alias)) }}
 {% endmacro %}
 
 
 {% macro rows_of(name, condition) %}
     {% set rows = [] %}
-    {% for row in run_query('select * from ' ~ annotation_quality.relation_of(name) ~ ' where ' ~ condition) %}
+    {% for row in run_query('select * from ' ~ annotation_quality.model_relation(name) ~ ' where ' ~ condition) %}
         {% do rows.append(dict(row.items())) %}
     {% endfor %}
     {{ return(rows) }}

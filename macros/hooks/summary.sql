@@ -6,13 +6,13 @@
     {% endif %}
 
     {% set max_projects = annotation_quality.limits().max_summary_rows %}
-    {% set cards = annotation_quality.rows_of('aq_scorecard', "is_tested order by status, project") %}
-    {% set tested = "(project, period) in (select project, period from " ~ annotation_quality.relation_of('aq_scorecard')
-        ~ " where is_tested order by status, project limit " ~ max_projects ~ ")" %}
+    {% set cards = annotation_quality.rows_of('aq_scorecard', "is_tested order by status, latest_status, project") %}
+    {% set tested = "(project, period) in (select project, period from " ~ annotation_quality.model_relation('aq_scorecard')
+        ~ " where is_tested order by status, latest_status, project limit " ~ max_projects ~ ")" %}
     {% set metrics = annotation_quality.rows_of('aq_metrics', 'label is null and ' ~ tested) %}
     {% set gates = annotation_quality.rows_of('aq_gates', tested ~ ' order by gate') %}
     {% set outcomes = annotation_quality.rows_of('aq_input_report', "outcome not in ('vote', 'control', 'model_vote') order by n desc, outcome") %}
-    {% set layouts = run_query('select distinct layout from ' ~ annotation_quality.relation_of('stg_aq__spellings') ~ ' order by layout') %}
+    {% set layouts = run_query('select distinct layout from ' ~ annotation_quality.model_relation('stg_aq__spellings') ~ ' order by layout') %}
 
     {% set lines = ['', 'Annotation quality of ' ~ annotation_quality.input_name('aq_annotations') ~ ' (layout: ' ~ layouts.columns[0].values() | join('; ')
         ~ '), with ' ~ '%g' | format(100 * annotation_quality.setting('aq_confidence')) ~ '% intervals'] %}
@@ -27,8 +27,10 @@
     {% if cards | length > max_projects %}
         {% do lines.extend(['', (cards | length - max_projects) ~ ' more projects, none with a worse status, are in aq_scorecard.']) %}
     {% endif %}
-    {% for problem in annotation_quality.rows_of('stg_aq__problems', 'true order by message limit ' ~ max_projects) %}
-        {% do lines.extend(([''] if loop.first else []) + [problem.severity | capitalize ~ ': ' ~ problem.message]) %}
+    {% for problem in annotation_quality.rows_of('stg_aq__problems', 'not is_accepted order by not blocks_pass, message, project limit ' ~ max_projects) %}
+        {% set title = 'Blocks a pass' if problem.blocks_pass else 'Hint' if problem.severity == 'hint' else 'Warning' %}
+        {% set source = problem.code ~ (', in ' ~ problem.project if problem.project and cards | length > 1 else '') %}
+        {% do lines.extend(([''] if loop.first else []) + [title ~ ' (' ~ source ~ '): ' ~ problem.message]) %}
     {% endfor %}
     {# Control characters in users' text would drive the terminal. #}
     {% do log(modules.re.sub('[\\x00-\\x09\\x0b-\\x1f\\x7f-\\x9f]', ' ', lines | join('\n')) ~ '\n', info=true) %}
@@ -37,9 +39,13 @@
 
 
 {% macro project_summary(card, metrics, gates, outcomes) %}
-    {% set lines = ['', '{}, period {}: {}  ({:,} tasks, {:,} votes, {:,} control answers)'.format(
-        card.project, card.period, card.status | upper, card.n_tasks | int, card.n_votes | int, card.n_control | int
+    {% set basis = {'experts': ', by an expert audit', 'controls': ', by control tasks', 'agreement': ', by agreement alone'}[card.evidence] %}
+    {% set lines = ['', '{}, period {}: {}{}  ({:,} tasks, {:,} votes, {:,} control answers)'.format(
+        card.project, card.period, card.status | upper, basis, card.n_tasks | int, card.n_votes | int, card.n_control | int
     )] %}
+    {% if card.latest_period and card.latest_period != card.period %}
+        {% do lines.append('  Latest period, ' ~ card.latest_period ~ ': ' ~ card.latest_status | upper) %}
+    {% endif %}
     {% set unmeasured = {} %}
     {% set headline = annotation_quality.headline_metrics() %}
     {% for name, source in headline.items() %}
@@ -71,5 +77,6 @@
     {% set figure = row.null_reason if row.value is none else '%7d' | format(row.value) if name == 'max_age_days'
         else '%7.4f  [%.3f, %.3f]' | format(row.value, row.ci_low, row.ci_high) %}
     {% set verdict = '%s (%s %g)' | format(gate.status, 'built-in limit' if gate.is_built_in else 'limit', gate.threshold) if gate else '' %}
+    {% set verdict = verdict ~ ', outranked by the audit' if gate and not gate.is_decisive and gate.status != 'pass' else verdict %}
     {{ return(('  %-19s %-26s %s' | format(name, figure, verdict)).rstrip()) }}
 {% endmacro %}

@@ -1,7 +1,7 @@
 {% macro annotation_columns() %}
     {{ return([
         'project', 'task_id', 'worker_id', 'label', 'control_label', 'batch', 'round', 'status', 'assignment_id',
-        'started_at', 'submitted_at', 'duration_seconds', 'worker_kind', 'sample',
+        'started_at', 'submitted_at', 'duration_seconds', 'worker_kind', 'sample', 'task_text',
     ]) }}
 {% endmacro %}
 

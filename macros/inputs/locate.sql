@@ -1,6 +1,6 @@
-{# What an input var names. Stand-alone and with no annotations named, the demo stands in. #}
+{# What an input var names. Stand-alone and with the var left out, the demo stands in. #}
 {% macro input_name(input) %}
-    {% set is_demo = project_name == 'annotation_quality' and var('aq_annotations', none) is none %}
+    {% set is_demo = project_name == 'annotation_quality' and var('aq_annotations', 'not set') == 'not set' %}
     {% set demo = {'aq_annotations': 'aq_demo_annotations', 'aq_expert_labels': 'aq_demo_expert_labels', 'aq_labels': 'aq_demo_labels'} %}
     {{ return(annotation_quality.setting(input) or (demo.get(input) if is_demo else none)) }}
 {% endmacro %}
@@ -31,7 +31,9 @@
 {% macro input_tables(input) %}
     {% set name = annotation_quality.input_name(input) %}
     {% if not name %} {{ return([]) }} {% endif %}
-    {% if annotation_quality.is_file(name) %} {{ return(annotation_quality.file_tables(input)) }} {% endif %}
+    {% if annotation_quality.is_file(name) %}
+        {{ return(annotation_quality.file_tables(input, ref('stg_aq__files') if target.type == 'duckdb')) }}
+    {% endif %}
 
     {# Without the project's name, dbt warns that a package depends on the root project. #}
     {% set relation = ref(project_name, name) %}
@@ -53,12 +55,11 @@
 {% endmacro %}
 
 
-{% macro file_tables(input) %}
+{% macro file_tables(input, files) %}
     {% if target.type != 'duckdb' %}
         {% do annotation_quality.stop(input ~ ' names a file, and only DuckDB reads files. Load it into a table and name its model.') %}
         {{ return([]) }}
     {% endif %}
-    {% set files = ref('stg_aq__files') %}
     {% if not execute or load_relation(files) is none %} {{ return([]) }} {% endif %}
 
     {% set tables = [] %}
@@ -80,6 +81,7 @@
                 'from': 'read_parquet([' ~ paths | join(', ') ~ "], hive_types_autocast = false, filename = 'aq_file')" if found.parquet
                     else '(select * from ' ~ files ~ ' where description is null and table_key = ' ~ found.table_key ~ ')',
                 'columns': columns,
+                'versions': zip(paths, found.versions or []) | list,
                 'file': 'aq_file' if found.parquet else 'file',
                 'row_id': none if found.parquet else 'row_id',
             }) %}

@@ -1,19 +1,29 @@
 {# Writes every mart to a file, so that no BI tool needs to hold the database. #}
-{% macro aq_export(directory='export', format='parquet') %}
+{% macro aq_export(directory='export', format='parquet', allow_stale=false) %}
     {% if target.type != 'duckdb' %}
         {% do annotation_quality.stop('aq_export is for DuckDB. On a cluster, let the BI tool read the marts.') %}
     {% endif %}
     {% if format not in ['parquet', 'csv'] %}
         {% do annotation_quality.stop('format is ' ~ format ~ ', but it must be parquet or csv.') %}
     {% endif %}
-    {% set marts = {} %}
-    {% for node in graph.nodes.values() if node.resource_type == 'model' and node.fqn[:2] == ['annotation_quality', 'marts'] %}
+    {% set stamps = annotation_quality.mart_stamps() %}
+    {% set pending = stamps | selectattr('pending') | list %}
+    {% if pending and not allow_stale %}
+        {% do annotation_quality.stop(
+            'The last build of ' ~ pending | map(attribute='mart') | join(', ') ~ ' ' ~ pending[0].pending
+            ~ ', so nothing was exported. Run dbt build or, to export the marts as they are, pass allow_stale: true.'
+        ) %}
+    {% endif %}
+
+    {% set sources = {} %}
+    {% for node in annotation_quality.mart_nodes() | sort(attribute='name') %}
         {% set relation = adapter.get_relation(node.database, node.schema, node.alias) %}
         {% if not relation %}
             {% do annotation_quality.stop(node.name ~ ' is not built. Run dbt build first.') %}
         {% endif %}
-        {% do marts.update({node.name: relation}) %}
+        {% do sources.update({node.name: annotation_quality._exported_rows(relation, format)}) %}
     {% endfor %}
+    {% set manifest = annotation_quality._export_manifest(stamps, format) %}
 
     {# Only a partitioned copy makes its folder. This one has no rows, so it makes nothing else. #}
     {% set parts = (directory | string).split('/') %}
@@ -21,24 +31,49 @@
         {% set folder = annotation_quality.literal(parts[:loop.index] | join('/') or '/') %}
         {% do run_query('copy (select 1 as a, 1 as b where false) to ' ~ folder ~ ' (partition_by (a), overwrite_or_ignore)') %}
     {% endfor %}
-    {% for name, relation in marts | dictsort %}
-        {% set query %}
-            copy (
-                select
-                    {% for column in adapter.get_columns_in_relation(relation) %}
-                        {% set quoted = annotation_quality.identifier(column.name) %}
-                        {{ annotation_quality._without_formulas(quoted) if format == 'csv' and column.is_string() else quoted }} as {{ quoted }}{{ ',' if not loop.last }}
-                    {% endfor %}
-                from {{ relation }}
-            ) to {{ annotation_quality.literal(directory ~ '/' ~ name ~ '.' ~ format) }} (format {{ format }}, use_tmp_file true)
-        {% endset %}
-        {% do run_query(query) %}
+    {#
+        DuckDB writes tmp_<name> and renames it, one file at a time. Writing all of those first claims the space,
+        so a full disk stops the export before it has replaced any file.
+    #}
+    {% for prefix, options in [('tmp_', 'use_tmp_file false'), ('', 'use_tmp_file true')] %}
+        {% for name, rows in dict(sources, aq_build=manifest).items() %}
+            {% set path = annotation_quality.literal(directory ~ '/' ~ prefix ~ name ~ '.' ~ format) %}
+            {% do run_query('copy (%s) to %s (format %s, %s)' % (rows, path, format, options)) %}
+        {% endfor %}
     {% endfor %}
-    {% do log('Wrote ' ~ marts | length ~ ' marts to ' ~ directory, info=true) %}
-    {% set outdated = annotation_quality.outdated_marts() %}
+    {% do log('Wrote ' ~ sources | length ~ ' marts to ' ~ directory ~ '. aq_build.' ~ format ~ ' says when and from what they were built.', info=true) %}
+    {% set outdated = stamps | selectattr('is_outdated') | map(attribute='mart') | list %}
     {% if outdated %}
         {% do exceptions.warn('These marts are from an earlier build than the others: ' ~ outdated | join(', ') ~ '. Run dbt build.') %}
     {% endif %}
+{% endmacro %}
+
+
+{% macro _exported_rows(relation, format) %}
+    select
+        {% for column in adapter.get_columns_in_relation(relation) %}
+            {% set quoted = annotation_quality.identifier(column.name) %}
+            {{ annotation_quality._without_formulas(quoted) if format == 'csv' and column.is_string() else quoted }}
+            as {{ quoted }}{{ ',' if not loop.last }}
+        {% endfor %}
+    from {{ relation }}
+{% endmacro %}
+
+
+{% macro _export_manifest(stamps, format) %}
+    {% set rows = [] %}
+    {% for stamp in stamps %}
+        {% set is_current = not (stamp.pending or stamp.is_outdated) %}
+        {% do rows.append([stamp.mart, stamp.input, stamp.read_at, run_started_at.strftime('%Y-%m-%d %H:%M:%S'), is_current]) %}
+    {% endfor %}
+    {% set types = {'mart': 'string', 'input': 'string', 'built_at': 'timestamp', 'exported_at': 'timestamp', 'is_current': 'boolean'} %}
+    select
+        mart,
+        {{ annotation_quality._without_formulas('input') if format == 'csv' else 'input' }} as input,
+        built_at,
+        exported_at,
+        is_current
+    from ({{ annotation_quality.constant_rows(types, rows) }}) as stamps
 {% endmacro %}
 
 

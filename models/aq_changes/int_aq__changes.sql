@@ -42,6 +42,7 @@ with
             watched.label_key,
             watched.phrase,
             watched.value,
+            watched.n,
             earlier.baseline,
             watched.value - earlier.baseline as difference,
             {{ annotation_quality.joint_arm('watched.arm_down', 'earlier.arm_up') }} as arm_down,
@@ -101,7 +102,8 @@ with
         select
             split.*,
             {{ annotation_quality.rounded('ci_low') }} > 0
-            or {{ annotation_quality.rounded('ci_high') }} < 0 as is_alert,
+            or {{ annotation_quality.rounded('ci_high') }} < 0 as is_clear,
+            by_label.vote_share_change,
             {{ annotation_quality.rounded(annotation_quality.ratio('turnover_effect', 'difference')) }}
             as turnover_share,
             {{ annotation_quality.rounded(annotation_quality.ratio('drift_effect', 'difference')) }}
@@ -122,6 +124,28 @@ with
         left join
             (select distinct scope_key, overlap_ratio from {{ ref('int_aq__overlap_changes') }}) as by_period
             using (scope_key)
+    ),
+
+    -- A period that is not over is small, and its tasks may still wait for votes. Neither is a change in
+    -- quality.
+    alerted as (
+        select
+            judged.*,
+            is_clear
+            and not (
+                scopes.may_be_open
+                and (
+                    n < {{ limits.thin_tasks }}
+                    or is_from_overlap
+                    or coalesce(
+                        vote_share_change - widening * arm_down < 0
+                        and vote_share_change + widening * arm_up > 0,
+                        false
+                    )
+                )
+            ) as is_alert
+        from judged
+        inner join {{ ref('int_aq__scopes') }} as scopes on judged.scope_key = scopes.scope_key
     )
 
 select
@@ -167,4 +191,4 @@ select
     case when metric != 'prevalence' then turnover_effect end as turnover_effect,
     case when metric != 'prevalence' then drift_effect end as drift_effect,
     case when metric != 'prevalence' then difference - turnover_effect - drift_effect end as class_mix_effect
-from judged
+from alerted

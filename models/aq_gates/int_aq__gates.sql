@@ -1,44 +1,65 @@
 -- One row per scope and gate.
 {% set max_age = annotation_quality.setting('aq_max_age_days') %}
+{% set as_of = "cast('" ~ annotation_quality.setting('aq_as_of') ~ "' as timestamp)" %}
+
+with
+    judged as (
+        select
+            scopes.scope_key,
+            concat_ws(':', applied.name, applied.label) as gate,
+            applied.comparison,
+            metrics.value,
+            metrics.ci_low,
+            metrics.ci_high,
+            applied.threshold,
+            case
+                -- With one class the posterior is 1 whatever the workers do.
+                when applied.name = 'consistency' and classes.n_classes < 2
+                then 'inconclusive'
+                when {{ annotation_quality.rounded('metrics.ci_low') }} >= applied.threshold
+                then 'pass'
+                when {{ annotation_quality.rounded('metrics.ci_high') }} < applied.threshold
+                then 'fail'
+                else 'inconclusive'
+            end as status,
+            case
+                when metrics.value is null then coalesce(metrics.null_reason, 'no data for this label')
+            end as null_reason,
+            applied.is_built_in,
+            applied.is_built_in
+            and applied.name in (
+                {% for name, headline in annotation_quality.headline_metrics().items() if headline.is_agreement %}
+                    '{{ name }}'{{ ', ' if not loop.last }}
+                {% endfor %}
+            ) as is_stand_in
+        from {{ ref('int_aq__gate_limits') }} as applied
+        inner join {{ ref('int_aq__scopes') }} as scopes on applied.question_key = scopes.question_key
+        left join
+            (select distinct question_key, n_classes from {{ ref('int_aq__labels') }}) as classes
+            on applied.question_key = classes.question_key
+        left join
+            {{ ref('int_aq__metrics') }} as metrics
+            on scopes.scope_key = metrics.scope_key
+            and applied.comparison = metrics.comparison
+            and applied.metric = metrics.metric
+            and applied.label_key is not distinct from metrics.label_key
+        where metrics.value is not null or not applied.is_built_in
+    )
 
 select
-    scopes.scope_key,
-    concat_ws(':', applied.name, applied.label) as gate,
-    metrics.value,
-    metrics.ci_low,
-    metrics.ci_high,
-    applied.threshold,
-    case
-        -- With one class the posterior is 1 whatever the workers do.
-        when applied.name = 'consistency' and classes.n_classes < 2
-        then 'inconclusive'
-        when {{ annotation_quality.rounded('metrics.ci_low') }} >= applied.threshold
-        then 'pass'
-        when {{ annotation_quality.rounded('metrics.ci_high') }} < applied.threshold
-        then 'fail'
-        else 'inconclusive'
-    end as status,
-    case
-        when metrics.value is null then coalesce(metrics.null_reason, 'no data for this label')
-    end as null_reason,
-    applied.is_built_in
-from {{ ref('int_aq__gate_limits') }} as applied
-inner join {{ ref('int_aq__scopes') }} as scopes on applied.question_key = scopes.question_key
-left join
-    (select distinct question_key, n_classes from {{ ref('int_aq__labels') }}) as classes
-    on applied.question_key = classes.question_key
-left join
-    {{ ref('int_aq__metrics') }} as metrics
-    on scopes.scope_key = metrics.scope_key
-    and applied.comparison = metrics.comparison
-    and applied.metric = metrics.metric
-    and applied.label_key is not distinct from metrics.label_key
-where metrics.value is not null or not applied.is_built_in
+    *,
+    -- An audit that is conclusive outranks the built-in limits on agreement, which stand in for one.
+    not (
+        is_stand_in
+        and bool_or(gate = 'shipped_accuracy' and status != 'inconclusive') over (partition by scope_key)
+    ) as is_decisive
+from judged
 {% if max_age is not none %}
     union all
     select
         tested.scope_key,
         'max_age_days',
+        null,
         ages.days,
         ages.days,
         ages.days,
@@ -51,17 +72,19 @@ where metrics.value is not null or not applied.is_built_in
             else 'inconclusive'
         end,
         case when ages.days is null then 'no vote has a time' end,
-        false
+        false,
+        false,
+        true
     from {{ ref('int_aq__scopes') }} as tested
     inner join
         (
-            {% set as_of = "cast('" ~ annotation_quality.setting('aq_as_of') ~ "' as timestamp)" %}
+            -- A vote dated after today says nothing of whether labels still arrive.
             select
                 question_key,
                 ceil(
                     (
                         {{ annotation_quality.epoch_seconds(as_of) }}
-                        - {{ annotation_quality.epoch_seconds('data_through') }}
+                        - {{ annotation_quality.epoch_seconds('coalesce(last_past_vote, data_through)') }}
                     )
                     / 86400
                 ) as days

@@ -9,7 +9,6 @@ with
             verdicts.verdict_key,
             verdicts.n_votes,
             verdicts.n_verdict_votes,
-            verdicts.audit_key,
             verdicts.first_at,
             md5(tasks.project || '|' || tasks.task_id) as digest
         from {{ ref('int_aq__verdicts') }} as verdicts
@@ -25,7 +24,6 @@ with
             verdict_key,
             n_votes,
             n_verdict_votes,
-            audit_key,
             first_at
             {% for draw in ['audit_draw', 'reannotation_draw', 'spot_draw'] %}
                 ,
@@ -57,6 +55,7 @@ with
             best.question_key,
             best.verdict_key,
             best.best_key,
+            best.doubt,
             row_number() over (
                 partition by best.question_key
                 order by {{ annotation_quality.rounded('best.doubt') }} desc, tasks.spot_draw
@@ -73,9 +72,16 @@ with
             verdict_key,
             audit_draw as priority,
             'random' as sample,
-            'drawn at random for an expert to label' as reason
+            'drawn at random for an expert to label' as reason,
+            cast(null as integer) as worker_key
         from tasks
-        where audit_draw < {{ annotation_quality.setting('aq_audit_rate') }} and audit_key is null
+        where
+            audit_draw < {{ annotation_quality.setting('aq_audit_rate') }}
+            and not exists (
+                select 1
+                from {{ ref('int_aq__verdicts') }} as audited
+                where audited.task_key = tasks.task_key and audited.audit_key is not null
+            )
         union all
         select
             'reannotation',
@@ -83,7 +89,8 @@ with
             verdict_key,
             reannotation_draw,
             'random',
-            'drawn at random, and first labelled {{ days }} or more days ago'
+            'drawn at random, and first labelled {{ days }} or more days ago',
+            null
         from tasks
         anti join
             (select task_key from {{ ref('int_aq__verdicts') }} where round > 1) as redone
@@ -99,7 +106,8 @@ with
             verdict_key,
             place + spot_draw,
             'targeted',
-            'one of a few tasks with this verdict, to read yourself'
+            'one of a few tasks with this verdict, to read yourself',
+            null
         from spot_checks
         where place <= {{ limits.spot_checks_per_class }}
         union all
@@ -109,7 +117,8 @@ with
             verdict_key,
             place + spot_draw,
             'targeted',
-            'all ' || n_votes || ' votes agree; such tasks run easy'
+            'all ' || n_votes || ' votes agree; such tasks run easy',
+            null
         from candidates
         where place <= {{ limits.candidates_per_class }}
         union all
@@ -119,12 +128,12 @@ with
             verdict_key,
             place,
             'targeted',
-            -- No percentage: the model's probabilities rank well, but run high on real data.
-            case
-                when best_key != verdict_key
-                then 'the model finds "' || best.label || '" likelier than the verdict'
-                else 'among the verdicts that the model is least sure of'
-            end
+            'the best label, "'
+            || best.label
+            || '", is wrong with a chance of '
+            || {{ annotation_quality.percent('doubted.doubt') }}
+            || '%',
+            null
         from doubted
         inner join {{ ref('int_aq__labels') }} as best on doubted.best_key = best.label_key
         inner join
@@ -132,6 +141,17 @@ with
             on doubted.question_key = scopes.question_key
             and scopes.is_whole_project
         where place <= scopes.n_tasks * {{ annotation_quality.setting('aq_relabel_budget') }} + 1e-6
+        union all
+        select
+            'worker_review',
+            task_key,
+            verdict_key,
+            place + spot_draw,
+            'targeted',
+            'too few answers of this worker have been checked',
+            worker_key
+        from {{ ref('int_aq__review_tasks') }} as wanted
+        inner join tasks using (task_key)
     )
 
 select
@@ -144,6 +164,7 @@ select
     ) as rank,
     queued.verdict_key,
     queued.reason,
-    queued.sample
+    queued.sample,
+    queued.worker_key
 from queued
 inner join {{ ref('stg_aq__tasks') }} as ids on queued.task_key = ids.task_key

@@ -8,7 +8,7 @@ models:
       - &period {name: period, data_type: string, description: "A batch, the date on which the period starts, `undated`, or `all` for the whole project. Always filter on it."}
       - &period_start {name: period_start, data_type: date, description: "The period's first day (a batch's first answer); NULL for `all` and `undated`."}
       - &period_number {name: period_number, data_type: integer, description: "The period's place in time, from 1; NULL for `all` and `undated`."}
-      - {name: status, data_type: string, description: "The worst of its gates: `pass`, `inconclusive` or `fail`."}
+      - {name: status, data_type: string, description: "`pass`, `inconclusive` or `fail`: the worst of the gates that decide. A doubt about the input blocks a pass."}
       - &is_tested {name: is_tested, data_type: boolean, description: "Whether this is the period that the dbt tests read."}
       - {name: n_tasks, data_type: bigint, description: "Tasks with a first-round vote."}
       - {name: n_votes, data_type: bigint, description: "First-round votes."}
@@ -29,6 +29,10 @@ models:
       - {name: diagnosis, data_type: string, description: "What the figures suggest, in words."}
       - {name: advice, data_type: string, description: "What to do about it."}
       - {name: finding_codes, data_type: string, description: "The stable codes of the diagnosis, most urgent first, joined by commas; NULL when there is no trouble."}
+      - {name: shipped_accuracy, data_type: double, description: "The accuracy of best labels that did not see the random audit, against that audit."}
+      - {name: evidence, data_type: string, description: "What the status rests on: `experts`, `controls`, or `agreement` alone."}
+      - {name: latest_period, data_type: string, description: "On the row of `all`: the latest complete period, or else the last one."}
+      - {name: latest_status, data_type: string, description: "That period's status."}
 
   - name: aq_metrics
     description: "One row per project, period, comparison, metric and label."
@@ -63,6 +67,7 @@ models:
       - *null_reason
       - {name: is_built_in, data_type: boolean, description: "Whether the limit is the package's own, which only warns."}
       - *is_tested
+      - {name: is_decisive, data_type: boolean, description: "False for a built-in limit on agreement that a conclusive audit outranks."}
 
   - name: aq_changes
     description: "One row per project, period and watched metric that has a baseline."
@@ -80,7 +85,7 @@ models:
       - {name: difference, data_type: double, description: "The value less the baseline."}
       - {name: ci_low, data_type: double, description: "The lower end of the difference's interval, widened for testing several metrics."}
       - {name: ci_high, data_type: double, description: "Its upper end."}
-      - {name: is_alert, data_type: boolean, description: "Whether that interval excludes 0."}
+      - {name: is_alert, data_type: boolean, description: "Whether that interval excludes 0, unless the period is open and its size explains it."}
       - {name: is_recent, data_type: boolean, description: "Whether this is the latest complete period or a later one."}
       - {name: is_from_overlap, data_type: boolean, description: "For an alert: a change in the votes per task may explain it."}
       - {name: cause, data_type: string, description: "For an alert: `turnover`, `drift`, `class_mix` or `unclear`."}
@@ -130,7 +135,8 @@ models:
       - {name: consistency, data_type: double, description: "The posterior that the verdict is right. It runs high."}
       - {name: expert_label, data_type: string, description: "An expert's label, random or targeted."}
       - {name: best_label, data_type: string, description: "In round 1: the expert's label, or else the likeliest under the Dawid-Skene model."}
-      - {name: best_label_probability, data_type: double, description: "Its probability; NULL when nothing shows how often workers err."}
+      - {name: best_label_probability, data_type: double, description: "Its calibrated probability; NULL when nothing shows how often workers err."}
+      - &task_text {name: task_text, data_type: string, description: "The task's text, if the input has it."}
 
   - name: aq_workers
     description: "One row per project, period and worker."
@@ -170,6 +176,10 @@ models:
       - {name: informedness, data_type: double, description: "How closely their answers follow what all other evidence implies: 0 for guessing, 1 for perfect."}
       - {name: action, data_type: string, description: "`keep`, `retrain`, `remove` or `needs_evidence`."}
       - {name: action_reason, data_type: string, description: "Why, with the classes that they confuse most."}
+      - {name: n_reviewed, data_type: bigint, description: "Answers in this period that a reviewer approved or rejected."}
+      - {name: acceptance_rate, data_type: double, description: "The share of those that were approved."}
+      - {name: acceptance_rate_ci_low, data_type: double, description: "The lower end of its interval."}
+      - {name: acceptance_rate_ci_high, data_type: double, description: "The upper end of its interval."}
 
   - name: aq_worker_pairs
     description: "One row per project and pair of workers with enough shared tasks."
@@ -220,12 +230,14 @@ models:
     config: {tags: [aq_queues]}
     columns:
       - *project
-      - {name: queue, data_type: string, description: "`expert_audit`, `reannotation`, `spot_check`, `control_candidate` or `relabel`."}
+      - {name: queue, data_type: string, description: "`expert_audit`, `reannotation`, `spot_check`, `control_candidate`, `relabel` or `worker_review`."}
       - *task_id
       - {name: rank, data_type: integer, description: "The place in the queue, from 1."}
       - *verdict
       - {name: reason, data_type: string, description: "Why the task is in the queue."}
       - {name: sample, data_type: string, description: "`random` or `targeted`: hand it back with the answers."}
+      - {name: reviewed_worker_id, data_type: string, description: "In `worker_review`: the worker whose answer is to be reviewed."}
+      - *task_text
 
   - name: aq_overlap_plan
     description: "One row per project and number of votes a task, from 1 to 15."
@@ -240,6 +252,9 @@ models:
       - {name: reference, data_type: string, description: "What stands for the truth: `expert` or `best_label`."}
       - {name: n_tasks, data_type: bigint, description: "Tasks behind the figure."}
       - *null_reason
+      - {name: is_ceiling, data_type: boolean, description: "Nothing shows how often workers err together, so do not count on more than this."}
+      - {name: target_accuracy, data_type: double, description: "The value of `aq_target_accuracy`."}
+      - {name: votes_needed, data_type: integer, description: "The fewest votes that reach the target, on every row; NULL if 15 do not."}
 
   - name: aq_input_report
     description: "One row per project and outcome. The counts sum to the rows read."
@@ -248,6 +263,32 @@ models:
       - *project
       - {name: outcome, data_type: string, description: "`vote`, `control`, `model_vote`, or why the rows are set aside."}
       - {name: n, data_type: bigint, description: "Rows."}
+
+  - name: aq_input_warnings
+    description: "One row per project, question and kind of doubt about the input."
+    config: {tags: [aq_gates]}
+    columns:
+      - *project
+      - &question {name: question, data_type: string, description: "The question that was answered, which is `label`."}
+      - {name: code, data_type: string, description: "The warning's stable name, for `aq_accept_warnings`."}
+      - {name: n_rows, data_type: bigint, description: "The rows that it concerns."}
+      - {name: message, data_type: string, description: "The likely cause, and how to mend it."}
+      - {name: blocks_pass, data_type: boolean, description: "Whether the status is at best `inconclusive` while it stands."}
+
+  - name: aq_votes
+    description: "One row per vote, to drill from a figure to the answers behind it."
+    config: {tags: [aq_accuracy]}
+    columns:
+      - *project
+      - *question
+      - *task_id
+      - {name: round, data_type: integer, description: "1 for the first annotation."}
+      - {name: period, data_type: string, description: "The period of the round's first vote; never `all`."}
+      - *worker_id
+      - {name: label, data_type: string, description: "The worker's answer."}
+      - *verdict
+      - {name: best_label, data_type: string, description: "In round 1: the label to ship."}
+      - {name: expert_label, data_type: string, description: "An expert's label, random or targeted."}
 
 exposures:
   - name: aq_report
@@ -267,3 +308,4 @@ exposures:
       - ref('aq_queue')
       - ref('aq_overlap_plan')
       - ref('aq_input_report')
+      - ref('aq_input_warnings')

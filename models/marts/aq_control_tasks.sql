@@ -1,4 +1,5 @@
 -- One row per project and control task.
+-- depends_on: {{ ref('stg_aq__problems') }}
 select
     tasks.project,
     tasks.task_id,

@@ -1,4 +1,6 @@
 -- One row per project, period and gate.
+{{ config(post_hook='{{ annotation_quality.withdraw_old_passes(this) }}') }}
+
 select
     scopes.project,
     scopes.period,
@@ -11,6 +13,7 @@ select
     gates.status,
     gates.null_reason,
     gates.is_built_in,
-    scopes.is_tested
+    scopes.is_tested,
+    gates.is_decisive
 from {{ ref('int_aq__gates') }} as gates
 inner join {{ ref('int_aq__scopes') }} as scopes on gates.scope_key = scopes.scope_key

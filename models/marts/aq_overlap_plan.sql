@@ -8,6 +8,9 @@ select
     plan.basis,
     plan.reference,
     plan.n_tasks,
-    plan.null_reason
+    plan.null_reason,
+    plan.is_ceiling,
+    plan.target_accuracy,
+    plan.votes_needed
 from {{ ref('int_aq__overlap_plan') }} as plan
 inner join {{ ref('stg_aq__questions') }} as questions on plan.question_key = questions.question_key

@@ -6,7 +6,10 @@ select
     queued.rank,
     labels.label as verdict,
     queued.reason,
-    queued.sample
+    queued.sample,
+    workers.worker_id as reviewed_worker_id,
+    tasks.task_text
 from {{ ref('int_aq__queued_tasks') }} as queued
 inner join {{ ref('stg_aq__tasks') }} as tasks on queued.task_key = tasks.task_key
 inner join {{ ref('int_aq__labels') }} as labels on queued.verdict_key = labels.label_key
+left join {{ ref('stg_aq__workers') }} as workers on queued.worker_key = workers.worker_key

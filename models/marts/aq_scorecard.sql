@@ -2,6 +2,7 @@
 -- It waits for the marts that explain it, which the tests and the printed summary read.
 -- depends_on: {{ ref('aq_metrics') }}, {{ ref('aq_gates') }}, {{ ref('aq_changes') }}
 -- depends_on: {{ ref('aq_workers') }}, {{ ref('aq_confusion') }}, {{ ref('aq_input_report') }}
+-- depends_on: {{ ref('aq_input_warnings') }}
 with
     findings as (
         select
@@ -9,7 +10,7 @@ with
             {{ annotation_quality.joined('code', ',', 'place, code') }} as codes,
             {{ annotation_quality.joined('diagnosis', ' ', 'place, code') }} as diagnosis,
             {{ annotation_quality.joined('advice', ' ', 'place, code') }} as advice
-        from {{ ref('int_aq__findings') }}
+        from ({{ annotation_quality.all_findings() }}) as found
         group by scope_key
     )
 
@@ -18,7 +19,7 @@ select
     scopes.period,
     scopes.period_start,
     scopes.period_number,
-    coalesce(statuses.status, 'inconclusive') as status,
+    statuses.status,
     scopes.is_tested,
     scopes.n_tasks,
     scopes.n_votes,
@@ -28,8 +29,17 @@ select
     scopes.data_through,
     coalesce(findings.diagnosis, 'No sign of trouble.') as diagnosis,
     coalesce(findings.advice, 'Carry on, and read the spot_check queue now and then.') as advice,
-    findings.codes as finding_codes
+    findings.codes as finding_codes,
+    statuses.evidence,
+    latest.period as latest_period,
+    latest_statuses.status as latest_status
 from {{ ref('int_aq__scopes') }} as scopes
 inner join {{ ref('int_aq__scope_figures') }} as figures on scopes.scope_key = figures.scope_key
 left join findings on scopes.scope_key = findings.scope_key
-left join {{ ref('int_aq__statuses') }} as statuses on scopes.scope_key = statuses.scope_key
+inner join {{ ref('int_aq__statuses') }} as statuses on scopes.scope_key = statuses.scope_key
+left join
+    {{ ref('int_aq__scopes') }} as latest
+    on scopes.question_key = latest.question_key
+    and scopes.is_whole_project
+    and latest.is_latest
+left join {{ ref('int_aq__statuses') }} as latest_statuses on latest.scope_key = latest_statuses.scope_key

@@ -14,7 +14,8 @@ select
     posterior.consistency,
     expert_labels.label as expert_label,
     best_labels.label as best_label,
-    best.best_probability as best_label_probability
+    best.best_probability as best_label_probability,
+    tasks.task_text
 from {{ ref('int_aq__verdicts') }} as verdicts
 inner join {{ ref('stg_aq__tasks') }} as tasks on verdicts.task_key = tasks.task_key
 inner join

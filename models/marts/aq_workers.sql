@@ -33,7 +33,11 @@ select
     profiles.estimated_accuracy_ci_high,
     profiles.informedness,
     profiles.action,
-    profiles.action_reason
+    profiles.action_reason,
+    profiles.n_reviewed,
+    profiles.acceptance_rate,
+    profiles.acceptance_rate_ci_low,
+    profiles.acceptance_rate_ci_high
 from {{ ref('int_aq__worker_profiles') }} as profiles
 inner join {{ ref('int_aq__scopes') }} as scopes on profiles.scope_key = scopes.scope_key
 inner join {{ ref('stg_aq__workers') }} as workers on profiles.worker_key = workers.worker_key

@@ -11,6 +11,7 @@ from ..arrays import Flags, Floats, Ints
 MAX_CANDIDATES = 12
 OTHER = 8191
 BASE = OTHER + 1
+UNSAMPLED = OTHER + 1
 CELLS_PER_BATCH = 1_000_000
 
 
@@ -26,12 +27,24 @@ class Batch:
 
     task_keys: Ints
     verdicts: Ints
-    teaches: bool  # a lone, unchecked vote says nothing about its worker
+    is_known: bool  # the one candidate is the true class
+    is_audited: bool  # an audited task is in two batches: once as known, and once with all its candidates
+    samples: Ints  # [task]: the expert's class where the task is in the calibration sample, else UNSAMPLED
     classes: Ints  # [candidate, task]
     vote_cells: Ints  # [vote, candidate, task]: a place in `cells`
     cells: Ints  # cell keys; once `placed`, places in the list of all cells
     is_right: Flags  # per cell
     own_prior: Floats | None = None  # [candidate, task]: a log prior in place of the question's, or NaN
+
+    def teaches(self, is_blind: bool) -> bool:
+        """Whether a fit learns from it. A lone, unchecked vote says nothing about its worker."""
+        if self.is_audited and self.is_known == is_blind:
+            return False
+        return self.is_known or len(self.vote_cells) > 1
+
+    def per_candidate(self, per_cell: Floats) -> Floats:
+        """[candidate, task], of a figure that all cells of one question and true class share."""
+        return np.asarray(per_cell[self.cells].take(self.vote_cells[0], mode="clip"))
 
 
 def batches_of(votes: pd.DataFrame, tasks: pd.DataFrame) -> list[Batch]:
@@ -42,10 +55,13 @@ def batches_of(votes: pd.DataFrame, tasks: pd.DataFrame) -> list[Batch]:
     keys = keys[order]
     starts = np.flatnonzero(np.append(True, keys[1:] != keys[:-1]))
     tasks = tasks.sort_values("task_key").assign(start=starts, n_votes=np.diff(starts, append=len(keys)))
+    audited = tasks[tasks["is_audited"] & tasks["known_class"].notna()]
+    if len(audited):
+        tasks = pd.concat([tasks, audited.assign(known_class=np.nan)])
     # 0 stands for a known class, and the widest for a list of the most voted labels.
     widths = np.where(tasks["known_class"].notna(), 0, np.minimum(tasks["n_classes"], MAX_CANDIDATES + 1))
     batches = []
-    for _, alike in tasks.assign(width=widths).groupby(["n_votes", "width"]):
+    for _, alike in tasks.assign(width=widths).groupby(["n_votes", "width", "is_audited"]):
         n_votes, width = alike["n_votes"].iloc[0], alike["width"].iloc[0]
         step = max(1, CELLS_PER_BATCH // (n_votes * max(width, 1)))
         for part in (alike.iloc[start : start + step] for start in range(0, len(alike), step)):
@@ -104,7 +120,9 @@ def _batch_of(tasks: pd.DataFrame, answers: Ints, classes: Ints) -> Batch:
     return Batch(
         task_keys=tasks["task_key"].to_numpy(),
         verdicts=tasks["verdict_class"].to_numpy(),
-        teaches=len(answers) > 1 or pd.notna(tasks["known_class"].iloc[0]),
+        is_known=bool(pd.notna(tasks["known_class"].iloc[0])),
+        is_audited=bool(tasks["is_audited"].iloc[0]),
+        samples=tasks["sample_class"].fillna(UNSAMPLED).to_numpy(np.int16),
         classes=classes.astype(np.int16),
         vote_cells=places.astype(np.int32).reshape(len(answers), *classes.shape),
         cells=cells,

@@ -50,6 +50,10 @@ class Cells:
         logs = pd.Series(exact(np.log(mixes["share"].to_numpy(float))), keys)
         return np.asarray(logs.reindex(self.worker * BASE + self.true), float)
 
+    def row_weight(self, counts: Floats) -> Floats:
+        """The real and imagined answers of each cell's worker on its true class."""
+        return totals(self.worker_row, counts) + self.strength
+
     def usual_accuracy(self, counts: Floats) -> Floats:
         return (totals(self.question, counts * self.is_right) + 1.5) / (totals(self.question, counts) + 2)
 
@@ -70,7 +74,7 @@ class Cells:
         error_share = (totals(self.pooled_cell, counts) + 1 / k + self.even_errors) / errors
         odds = recall / (1 - recall) * ability / (1 - ability) * (1 - usual) / usual
         prior = np.where(self.is_right, odds, error_share) / (1 + odds)
-        likelihood = (counts + self.strength * prior) / (totals(self.worker_row, counts) + self.strength)
+        likelihood = (counts + self.strength * prior) / self.row_weight(counts)
         likelihood = np.where(self.is_other, (1 - ability) / (k - 1), likelihood)
 
         n_tasks = totals(self.question, task_counts * ~self.is_other)

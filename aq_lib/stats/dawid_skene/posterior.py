@@ -1,11 +1,12 @@
 """The E step: how likely each of a task's candidate classes is, and the sums of that per cell."""
 
 import numpy as np
-import pandas as pd
 
 from ..arrays import Floats, Ints
 from .batches import OTHER, Batch
 from .cells import Fit, exact
+
+LEFT_OUT_ROUNDS = 3
 
 
 def softmax(logs: Floats) -> Floats:
@@ -16,8 +17,7 @@ def softmax(logs: Floats) -> Floats:
 
 def log_posterior(batch: Batch, fit: Fit) -> Floats:
     evidence = fit.log_likelihood[batch.cells].take(batch.vote_cells, mode="clip")
-    # Each of a task's votes has a cell for every candidate, so the first vote's will do.
-    prior = fit.log_prior[batch.cells].take(batch.vote_cells[0], mode="clip")
+    prior = batch.per_candidate(fit.log_prior)
     if batch.own_prior is not None:
         prior = np.where(np.isnan(batch.own_prior), prior, batch.own_prior)
     return np.asarray(evidence.sum(0) + prior)
@@ -28,11 +28,13 @@ def expected_counts(batch: Batch, fit: Fit | None) -> Floats:
     if fit is not None:
         truth = softmax(log_posterior(batch, fit))
     else:
-        votes = batch.is_right.take(batch.vote_cells).sum(0) + (len(batch.classes) == 1)
+        votes = vote_counts(batch) + (len(batch.classes) == 1)
         truth = votes / votes.sum(0)
     truth = exact(truth)
     typical = truth if batch.own_prior is None else truth * np.isnan(batch.own_prior).all(0)
-    return np.stack([_sums(batch, batch.vote_cells, truth), _sums(batch, batch.vote_cells[0], typical)])
+    return np.stack(
+        [cell_sums(batch, batch.vote_cells, truth), cell_sums(batch, batch.vote_cells[0], typical)]
+    )
 
 
 def held_out_sums(batch: Batch, fit: Fit) -> Floats:
@@ -40,26 +42,30 @@ def held_out_sums(batch: Batch, fit: Fit) -> Floats:
     logs = log_posterior(batch, fit)
     others, truth = softmax(logs - fit.log_likelihood[batch.cells].take(batch.vote_cells)), softmax(logs)
     parts = others, others**2, truth * (1 - truth)
-    return np.stack([_sums(batch, batch.vote_cells, exact(part)) for part in parts])
+    return np.stack([cell_sums(batch, batch.vote_cells, exact(part)) for part in parts])
 
 
-def best_labels(batch: Batch, fit: Fit) -> pd.DataFrame:
-    truth = softmax(log_posterior(batch, fit)).round(9)
-    is_verdict = batch.classes == batch.verdicts
-    # The verdict wins a tie.
-    best = (
-        np.where(batch.classes == OTHER, -1, truth + 1e-10 * is_verdict).argmax(0),
-        np.arange(truth.shape[1]),
+def left_out_log_posterior(batch: Batch, fit: Fit, row_weight: Floats) -> Floats:
+    """Of sampled tasks, as if they had not been audited and were counted by their posterior."""
+    evidence, weight = (
+        per_cell[batch.cells].take(batch.vote_cells) for per_cell in (fit.log_likelihood, row_weight)
     )
-    columns = {
-        "task_key": batch.task_keys,
-        "best_class": batch.classes[best],
-        "best_probability": truth[best],
-        "verdict_probability": (truth * is_verdict).sum(0),
-    }
-    return pd.DataFrame(columns)
+    prior = log_posterior(batch, fit) - evidence.sum(0)
+    is_known = batch.classes == batch.samples
+    guess = np.zeros(is_known.shape)
+    for _ in range(LEFT_OUT_ROUNDS):
+        # The floor absorbs the rounding of the fit.
+        count = np.maximum(np.exp(evidence) * weight - is_known + guess, 1e-9)
+        logs = prior + exact(np.log(count / (weight - is_known + guess))).sum(0)
+        guess = softmax(logs) * (batch.classes != OTHER) * (len(batch.vote_cells) > 1)
+    return np.asarray(logs)
 
 
-def _sums(batch: Batch, cells: Ints, amounts: Floats) -> Floats:
+def vote_counts(batch: Batch) -> Floats:
+    """[candidate, task]"""
+    return np.asarray(batch.is_right.take(batch.vote_cells).sum(0), float)
+
+
+def cell_sums(batch: Batch, cells: Ints, amounts: Floats) -> Floats:
     weights = np.broadcast_to(amounts, cells.shape).ravel()
     return np.asarray(np.bincount(cells.ravel(), weights, len(batch.cells)), float)

@@ -1,11 +1,10 @@
 -- One row per label. A question's classes are its declared labels, else those of its first round and its
 -- controls. `class_index` numbers them from 0, and `scale_rank` orders them when every one has a position.
--- depends_on: {{ ref('stg_aq__problems') }}
 with
     used as (
         select distinct label_key
         from {{ ref('int_aq__task_labels') }}
-        where round = 1
+        where round <= 1
         union
         select label_key
         from {{ ref('stg_aq__control_answers') }}

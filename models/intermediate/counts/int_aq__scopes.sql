@@ -8,6 +8,9 @@ with
         where round = 1
         group by period_key
         union all
+        select period_key, 0, 0, 0
+        from {{ ref('stg_aq__prereview_votes') }}
+        union all
         select period_key, 0, 0, count(*)
         from {{ ref('stg_aq__control_answers') }}
         group by period_key
@@ -20,11 +23,23 @@ with
     ),
 
     last_votes as (
-        select period_key, max(answered_at) as answered_at from {{ ref('stg_aq__votes') }} group by period_key
+        select
+            period_key,
+            max(answered_at) as answered_at,
+            max(
+                case
+                    when
+                        cast(answered_at as date)
+                        <= cast('{{ annotation_quality.setting("aq_as_of") }}' as date) + 1
+                    then answered_at
+                end
+            ) as last_past_vote
+        from {{ ref('stg_aq__votes') }}
+        group by period_key
     ),
 
     newest as (
-        select scope_key, max(answered_at) as data_through
+        select scope_key, max(answered_at) as data_through, max(last_past_vote) as last_past_vote
         from {{ annotation_quality.in_scopes('last_votes') }} as scoped
         group by scope_key
     ),
@@ -37,11 +52,16 @@ with
             periods.period_key,
             periods.period,
             periods.period_start,
+            periods.period_end,
+            max(case when periods.is_in_series then periods.period_key end) over (
+                partition by scopes.question_key
+            ) as last_key,
             coalesce(periods.is_in_series, false) as is_in_series,
             totals.n_tasks,
             totals.n_votes,
             totals.n_control,
             newest.data_through,
+            newest.last_past_vote,
             -- Batches have no end: each counts as complete.
             max(
                 case
@@ -89,6 +109,12 @@ select
             )
     end as period_number,
     is_in_series and period_key >= coalesce(latest_complete_key, 0) as is_recent,
+    coalesce(period_key = coalesce(latest_complete_key, last_key), false) as is_latest,
+    -- The last batch may still be open too.
+    is_in_series
+    and (
+        period_key > coalesce(latest_complete_key, 0) or (period_end is null and period_key = last_key)
+    ) as may_be_open,
     {% if annotation_quality.setting('aq_gate_period') == 'latest' %}
         case
             when is_whole_project
@@ -100,6 +126,12 @@ select
     cast(coalesce(n_tasks, 0) as bigint) as n_tasks,
     cast(coalesce(n_votes, 0) as bigint) as n_votes,
     cast(coalesce(n_control, 0) as bigint) as n_control,
-    data_through
+    data_through,
+    last_past_vote,
+    -- The reading that passed the checks, which the marts are stamped with.
+    settings.input,
+    settings.confidence,
+    settings.read_at
 from reported
+cross join {{ ref('stg_aq__settings') }} as settings
 inner join {{ ref('stg_aq__questions') }} as questions on reported.question_key = questions.question_key

@@ -25,6 +25,7 @@ with
     voted as (
         select scope_key, worker_key, sum(n) as n_votes
         from {{ annotation_quality.in_scopes(ref('int_aq__worker_votes')) }} as scoped
+        where round = 1
         group by scope_key, worker_key
     ),
 

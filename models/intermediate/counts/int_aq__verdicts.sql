@@ -1,4 +1,6 @@
 -- One row per task and round: its majority vote. `pattern` is equal for tasks with the same vote counts.
+-- A task's work as submitted is round 0 if a review changed it, and else round 1. Only that is set against
+-- experts.
 {% set count_and_label = 'cast(n_votes as bigint) * 4294967296' %}
 with
     tallied as (
@@ -24,7 +26,7 @@ with
             tallied.round,
             min_by(
                 leaders.label_key,
-                {{ annotation_quality.tie_order('tasks.task_id', 'tallied.round', 'labels.match_text') }}
+                {{ annotation_quality.tie_order('tasks.task_id', 'greatest(tallied.round, 1)', 'labels.match_text') }}
             ) as verdict_key
         from tallied
         inner join
@@ -51,7 +53,15 @@ select
     tallied.pattern,
     coalesce(tie_breaks.verdict_key, tallied.first_leader) as verdict_key,
     tie_breaks.verdict_key is not null as is_tie,
-    case when experts.is_random and tallied.round = 1 then experts.label_key end as audit_key
+    tallied.round = coalesce(reviewed.round, 1) as is_as_submitted,
+    case
+        when experts.is_random and checks.is_random and tallied.round = coalesce(reviewed.round, 1)
+        then experts.label_key
+    end as audit_key
 from tallied
 left join tie_breaks on tallied.task_key = tie_breaks.task_key and tallied.round = tie_breaks.round
 left join {{ ref('stg_aq__expert_labels') }} as experts on tallied.task_key = experts.task_key
+left join {{ ref('stg_aq__audit_checks') }} as checks on tallied.question_key = checks.question_key
+left join
+    (select distinct task_key, round from {{ ref('stg_aq__prereview_votes') }}) as reviewed
+    on tallied.task_key = reviewed.task_key

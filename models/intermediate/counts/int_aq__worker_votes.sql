@@ -1,14 +1,26 @@
--- One row per period, worker, label, verdict and expert label: how many first-round votes there are.
--- `verdict_key` is NULL for a task's only vote, which cannot disagree.
+-- One row per period, worker, label, verdict and expert label: how many first-round votes there are, and
+-- how many
+-- answers before a review. `verdict_key` is NULL for a task's only vote, which cannot disagree.
 select
     verdicts.question_key,
     verdicts.period_key,
     votes.worker_key,
     votes.label_key,
-    case when verdicts.n_votes > 1 then verdicts.verdict_key end as verdict_key,
+    case when verdicts.n_votes > 1 and votes.round = 1 then verdicts.verdict_key end as verdict_key,
     verdicts.audit_key,
+    votes.round,
     count(*) as n
-from {{ ref('stg_aq__votes') }} as votes
-inner join {{ ref('int_aq__verdicts') }} as verdicts on votes.task_key = verdicts.task_key
-where votes.round = 1 and verdicts.round = 1
-group by 1, 2, 3, 4, 5, 6
+from
+    (
+        select *
+        from {{ ref('stg_aq__votes') }}
+        where round = 1
+        union all
+        select *
+        from {{ ref('stg_aq__prereview_votes') }}
+    ) as votes
+inner join
+    {{ ref('int_aq__verdicts') }} as verdicts
+    on votes.task_key = verdicts.task_key
+    and votes.round = verdicts.round
+group by 1, 2, 3, 4, 5, 6, 7

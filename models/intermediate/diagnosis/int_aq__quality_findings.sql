@@ -5,7 +5,7 @@ with
     gate_limits as (
         select
             question_key
-            {% for name in ['control_accuracy', 'expert_accuracy', 'fleiss_kappa', 'longitudinal_kappa'] %}
+            {% for name in ['shipped_accuracy', 'control_accuracy', 'expert_accuracy', 'fleiss_kappa', 'longitudinal_kappa'] %}
                 , max(case when name = '{{ name }}' then threshold end) as {{ name }}_limit
             {% endfor %}
         from {{ ref('int_aq__gate_limits') }}
@@ -33,9 +33,17 @@ with
                 and {{ annotation_quality.rounded('mv_accuracy') }} >= {{ limits.agreeing_mv_accuracy }}
                 and {{ annotation_quality.rounded('fleiss_kappa') }} >= {{ limits.agreeing_kappa }},
                 false
-            ) as agrees_beyond_controls
+            ) as agrees_beyond_controls,
+            coalesce(
+                second_share < {{ limits.rare_class_share }}
+                and percent_agreement >= {{ limits.rare_class_agreement }},
+                false
+            ) as has_rare_class,
+            {{ annotation_quality.is_low_accuracy('shipped_accuracy', limits) }} as is_low_on_shipped
         from {{ ref('int_aq__scope_figures') }} as figures
         left join gate_limits using (question_key)
+        inner join
+            (select scope_key, evidence from {{ ref('int_aq__statuses') }}) as statuses using (scope_key)
         where not is_thin and not is_one_answer
     )
 
@@ -77,15 +85,17 @@ select
     'Workers do well on controls but disagree on real tasks: the controls are too easy.',
     'Add harder controls, and cover the disputed cases in the guidelines.'
 from judged
-where is_low_on_agreement and is_high_on_controls and not is_low_on_controls
+where is_low_on_agreement and not has_rare_class and is_high_on_controls and not is_low_on_controls
 union all
 select
     scope_key,
     'low_agreement',
     'Agreement beyond chance is low.',
-    'Cover the disputed cases in the guidelines, and use more reviewers per task.'
+    'Cover the disputed cases in the guidelines' || case
+        when votes_per_task < {{ limits.few_votes }} then ', and use more reviewers per task.' else '.'
+    end
 from judged
-where is_low_on_agreement and (is_low_on_controls or not is_high_on_controls)
+where is_low_on_agreement and not has_rare_class and (is_low_on_controls or not is_high_on_controls)
 union all
 select
     scope_key,
@@ -98,7 +108,11 @@ union all
 select
     scope_key,
     'missed_class',
-    'The verdicts miss most tasks that experts call ' || missed_label || '.',
+    'The verdicts miss '
+    || {{ annotation_quality.percent('1 - missed_recall') }}
+    || '% of the tasks that experts call "'
+    || missed_label
+    || '".',
     'Cover that class in the guidelines and the controls.'
 from judged
 where missed_label is not null
@@ -121,12 +135,42 @@ where tie_rate > {{ limits.max_tie_rate }}
 union all
 select
     scope_key,
+    'low_shipped_accuracy',
+    'Experts overrule '
+    || {{ annotation_quality.percent('1 - shipped_accuracy') }}
+    || '% of the best labels.',
+    'Send out the relabel queue, and retrain the workers who are behind.'
+from judged
+where is_low_on_shipped
+union all
+select
+    scope_key,
+    'no_better_than_constant',
+    'The best labels are hardly better than giving every task the commonest class.',
+    'Do not rely on their accuracy. Set a limit on the rarer classes, such as shipped_recall.'
+from {{ ref('int_aq__scope_figures') }}
+where is_like_constant
+union all
+select
+    scope_key,
+    'rare_class',
+    'Workers agree '
+    || {{ annotation_quality.percent('percent_agreement') }}
+    || '% of the time. Kappa is low because "'
+    || second_label
+    || '" is rare, at '
+    || {{ annotation_quality.percent('second_share') }}
+    || '% of the verdicts, and they often disagree on it.',
+    'Judge that class by its precision and recall against experts, and cover it in the guidelines.'
+from judged
+where is_low_on_agreement and has_rare_class
+union all
+select
+    scope_key,
     'accuracy_unmeasured',
     'Accuracy is '
     || case when control_accuracy_n + expert_accuracy_n = 0 then 'unmeasured' else 'barely measured' end
-    || ', and workers can agree on a wrong label.',
+    || ', so the status rests on agreement alone. Workers can agree on a wrong label.',
     'Have an expert label the expert_audit queue, or add control tasks.'
 from judged
-where
-    control_accuracy_n < {{ limits.measured_min_controls }}
-    and expert_accuracy_n < {{ limits.measured_min_audited }}
+where evidence = 'agreement'

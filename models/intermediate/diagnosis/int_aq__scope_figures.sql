@@ -9,18 +9,53 @@ with
                     {{ annotation_quality.metric_column(headline, column) }} as {{ name }}{{ suffix }},
                 {% endfor %}
             {% endfor %}
+            max(case when comparison = 'best_vs_expert' and metric = 'mcc' then value end) as shipped_mcc,
             max(case when metric = 'tie_rate' then value end) as tie_rate,
-            min(
-                case
-                    when
-                        comparison = 'verdict_vs_expert'
-                        and metric = 'recall'
-                        and ci_high < {{ limits.missed_class_recall }}
-                    then labels.label
-                end
-            ) as missed_label
+            max(case when metric = 'percent_agreement' then value end) as percent_agreement
+        from {{ ref('int_aq__metrics') }}
+        group by scope_key
+    ),
+
+    ranked_labels as (
+        select
+            measured.*,
+            labels.label,
+            row_number() over (
+                partition by scope_key, metric
+                order by case when metric = 'recall' then value else - value end, label
+            ) as place
         from {{ ref('int_aq__metrics') }} as measured
-        left join {{ ref('int_aq__labels') }} as labels on measured.label_key = labels.label_key
+        inner join {{ ref('int_aq__labels') }} as labels on measured.label_key = labels.label_key
+        where
+            metric = 'prevalence'
+            or (
+                comparison = 'verdict_vs_expert'
+                and metric = 'recall'
+                and value <= {{ limits.missed_class_recall }}
+                and ci_high < {{ limits.missed_class_ceiling }}
+            )
+    ),
+
+    classes as (
+        select
+            scope_key,
+            max(case when metric = 'recall' and place = 1 then label end) as missed_label,
+            max(case when metric = 'recall' and place = 1 then value end) as missed_recall,
+            max(case when metric = 'prevalence' and place = 2 then label end) as second_label,
+            max(case when metric = 'prevalence' and place = 2 then value end) as second_share
+        from ranked_labels
+        group by scope_key
+    ),
+
+    audited as (
+        select scope_key, sum(n) - max(n) as n_other_audited
+        from
+            (
+                select scope_key, sum(n) as n
+                from {{ ref('int_aq__scope_cells') }}
+                where comparison = 'best_vs_expert'
+                group by scope_key, reference_key
+            ) as by_class
         group by scope_key
     ),
 
@@ -89,13 +124,24 @@ with
 
 select
     *,
+    coalesce(
+        shipped_mcc < {{ limits.min_shipped_mcc }} and n_other_audited >= {{ limits.min_other_audited }},
+        false
+    ) as is_like_constant,
     coalesce(n_labels_given = 1 and n_answers > 1, false) as is_one_answer,
     greatest(fleiss_kappa_n, control_accuracy_n, expert_accuracy_n) < {{ limits.thin_tasks }} as is_thin
 from
     (
-        select scope_key, question_key, n_votes + n_control as n_answers from {{ ref('int_aq__scopes') }}
+        select
+            scope_key,
+            question_key,
+            n_votes + n_control as n_answers,
+            {{ annotation_quality.ratio('n_votes', 'n_tasks') }} as votes_per_task
+        from {{ ref('int_aq__scopes') }}
     ) as scopes
 left join metrics using (scope_key)
+left join audited using (scope_key)
+left join classes using (scope_key)
 left join answers using (scope_key)
 left join controls using (scope_key)
 left join control_mix using (scope_key)

@@ -1,12 +1,58 @@
--- One row per scope with a gate: the worst status of its gates.
+-- One row per scope: the worst status of the gates that decide, and the evidence that it rests on.
+{% set limits = annotation_quality.limits() %}
+
+with
+    blocked as (
+        select
+            questions.question_key,
+            {{ annotation_quality.joined('problems.code', ', ', 'problems.code') }} as blocking_codes
+        from {{ ref('stg_aq__problems') }} as problems
+        inner join {{ ref('stg_aq__questions') }} as questions on problems.project = questions.project
+        where problems.blocks_pass
+        group by questions.question_key
+    ),
+
+    gates as (
+        select
+            scope_key,
+            bool_and(status = 'pass') as all_pass,
+            bool_or(status = 'fail') as any_fails,
+            bool_or(status = 'fail' and not is_stand_in) as fails_beyond_agreement,
+            bool_or(gate = 'shipped_accuracy') as has_audit_gate,
+            bool_or(gate = 'shipped_accuracy' and is_built_in) as has_built_in_audit_gate,
+            bool_or(gate = 'shipped_accuracy' and status != 'inconclusive') as is_audit_conclusive,
+            bool_or(gate = 'control_accuracy' and status != 'inconclusive') as are_controls_conclusive
+        from {{ ref('int_aq__gates') }}
+        where is_decisive
+        group by scope_key
+    )
+
 select
-    scope_key,
+    figures.scope_key,
+    blocked.blocking_codes,
     case
-        when bool_or(status = 'fail')
+        when fails_beyond_agreement
         then 'fail'
-        when bool_and(status = 'pass')
+        when
+            any_fails
+            and not (
+                has_audit_gate
+                and shipped_accuracy_n >= {{ limits.evidence_min_audited }}
+                and shipped_accuracy_high >= {{ limits.good_accuracy }}
+            )
+        then 'fail'
+        when
+            all_pass and blocked.blocking_codes is null and not (is_like_constant and has_built_in_audit_gate)
         then 'pass'
         else 'inconclusive'
-    end as status
-from {{ ref('int_aq__gates') }}
-group by scope_key
+    end as status,
+    case
+        when shipped_accuracy_n >= {{ limits.evidence_min_audited }} or is_audit_conclusive
+        then 'experts'
+        when control_accuracy_n >= {{ limits.evidence_min_controls }} or are_controls_conclusive
+        then 'controls'
+        else 'agreement'
+    end as evidence
+from {{ ref('int_aq__scope_figures') }} as figures
+left join gates on figures.scope_key = gates.scope_key
+left join blocked on figures.question_key = blocked.question_key

@@ -33,11 +33,16 @@ with
         select
             verdicts.period_key,
             coalesce(first_verdicts.label_key, verdicts.verdict_key) as verdict_key,
-            verdicts.audit_key,
+            case when experts.is_random then experts.label_key end as audit_key,
             count(*) as n_tasks
         from {{ ref('int_aq__verdicts') }} as verdicts
         left join first_verdicts on verdicts.task_key = first_verdicts.task_key and first_verdicts.place = 1
-        where verdicts.round = 1
+        inner join
+            {{ ref('stg_aq__audit_checks') }} as checks
+            on verdicts.question_key = checks.question_key
+            and checks.is_random_per_verdict
+        left join {{ ref('stg_aq__expert_labels') }} as experts on verdicts.task_key = experts.task_key
+        where verdicts.is_as_submitted
         group by 1, 2, 3
     ),
 

@@ -10,6 +10,23 @@ with
         }, annotation_quality.catalogue().rows) }}
     ),
 
+    audited as (
+        select verdicts.period_key, posteriors.audit_gain
+        from {{ ref('int_aq__verdicts') }} as verdicts
+        inner join
+            {{ ref('int_aq__task_posteriors') }} as posteriors on verdicts.task_key = posteriors.task_key
+        where verdicts.audit_key is not null
+    ),
+
+    -- The labels that ship have also learned from the audit. What that may have gained them is no reason to
+    -- pass,
+    -- so it raises only the upper end.
+    audit_gains as (
+        select scope_key, avg(audit_gain) as gain
+        from {{ annotation_quality.in_scopes('audited') }} as scoped
+        group by scope_key
+    ),
+
     measured as (
         select
             estimates.scope_key,
@@ -19,8 +36,13 @@ with
             coalesce(scores.value, estimates.value) as value,
             estimates.n,
             estimates.ci_low,
-            estimates.ci_high
+            least(estimates.ci_high + coalesce(audit_gains.gain, 0), 1) as ci_high
         from {{ ref('int_aq__estimates') }} as estimates
+        left join
+            audit_gains
+            on estimates.scope_key = audit_gains.scope_key
+            and estimates.comparison = 'best_vs_expert'
+            and estimates.metric = 'accuracy'
         left join
             {{ ref('int_aq__scope_scores') }} as scores
             on estimates.scope_key = scores.scope_key

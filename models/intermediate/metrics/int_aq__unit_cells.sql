@@ -3,6 +3,19 @@
 with
     patterns as (select * from {{ ref('int_aq__vote_patterns') }}),
 
+    -- The label that would have shipped if no expert had been asked.
+    audited as (
+        select verdicts.period_key, verdicts.task_key, verdicts.audit_key, labels.label_key as blind_key
+        from {{ ref('int_aq__verdicts') }} as verdicts
+        inner join
+            {{ ref('int_aq__task_posteriors') }} as posteriors on verdicts.task_key = posteriors.task_key
+        inner join
+            {{ ref('int_aq__labels') }} as labels
+            on verdicts.question_key = labels.question_key
+            and posteriors.blind_class = labels.class_index
+        where verdicts.audit_key is not null
+    ),
+
     reannotated as (
         select original.period_key, original.task_key, original.verdict_key, later.later_key
         from {{ ref('int_aq__verdicts') }} as original
@@ -26,7 +39,7 @@ select
     label_key as assigned_key,
     n_votes as n
 from patterns
-where n_task_votes > 1
+where round = 1 and n_task_votes > 1
 union all
 select scope_key, 'vote_vs_expert', unit_key, n_tasks, audit_key, label_key, n_votes
 from patterns
@@ -36,6 +49,10 @@ select scope_key, 'verdict_vs_expert', min(unit_key), cast(sum(n_tasks) as bigin
 from patterns
 where audit_key is not null and label_key = verdict_key
 group by scope_key, audit_key, verdict_key
+union all
+select scope_key, 'best_vs_expert', min(task_key), count(*), audit_key, blind_key, 1
+from {{ annotation_quality.in_scopes('audited') }} as tasks
+group by scope_key, audit_key, blind_key
 union all
 select scope_key, 'reannotation_vs_original', min(task_key), count(*), verdict_key, later_key, 1
 from {{ annotation_quality.in_scopes('reannotated') }} as tasks

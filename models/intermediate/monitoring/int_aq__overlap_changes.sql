@@ -19,6 +19,7 @@ with
     shares as (
         select scope_key, label_key, sum(n_tasks * n_votes / n_task_votes) as n_tasks
         from {{ ref('int_aq__vote_patterns') }}
+        where round = 1
         group by scope_key, label_key
     ),
 

@@ -1,8 +1,12 @@
 -- One row per question and number of votes a task: how often the verdict would be right.
+{% set target_accuracy = annotation_quality.setting('aq_target_accuracy') %}
 with
     plan as ({{ annotation_quality.with_mean_interval(ref('int_aq__overlap_curve')) }}),
 
-    audits as (select distinct question_key, is_audited from {{ ref('int_aq__truth_patterns') }})
+    audits as (
+        select distinct question_key, is_audited, is_correlation_known
+        from {{ ref('int_aq__truth_patterns') }}
+    )
 
 select
     questions.question_key,
@@ -13,7 +17,14 @@ select
     case when plan.is_measured then 'measured' when not plan.is_measured then 'modelled' end as basis,
     case when audits.is_audited then 'expert' when not audits.is_audited then 'best_label' end as reference,
     cast(round(coalesce(plan.n, 0)) as bigint) as n_tasks,
-    case when plan.value is null then 'nothing shows how often votes are wrong' end as null_reason
+    case when plan.value is null then 'nothing shows how often votes are wrong' end as null_reason,
+    not (plan.is_measured or audits.is_correlation_known) as is_ceiling,
+    cast({{ target_accuracy }} as double) as target_accuracy,
+    min(
+        case
+            when {{ annotation_quality.rounded('plan.value') }} >= {{ target_accuracy }} then sizes.n_votes
+        end
+    ) over (partition by questions.question_key) as votes_needed
 from {{ ref('stg_aq__questions') }} as questions
 cross join
     ({{ annotation_quality.constant_rows({'n_votes': 'integer'}, range(1, 16) | batch(1) | list) }}) as sizes

@@ -30,7 +30,7 @@ select
     end as best_probability,
     case
         when experts.label_key is null and health.task_key is null and classes.is_informed
-        then 1 - fitted.verdict_probability
+        then 1 - fitted.best_probability
     end as doubt
 from {{ ref('int_aq__verdicts') }} as verdicts
 inner join {{ ref('int_aq__task_posteriors') }} as fitted on verdicts.task_key = fitted.task_key

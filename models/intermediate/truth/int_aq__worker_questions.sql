@@ -1,6 +1,6 @@
 -- One row per worker: their question, and how many classes it has.
 {{ config(materialized=annotation_quality.internal('view')) }}
-
+-- depends_on: {{ ref('stg_aq__problems') }}
 select workers.worker_key, workers.question_key, questions.n_classes
 from {{ ref('stg_aq__workers') }} as workers
 inner join

@@ -4,6 +4,7 @@ with
         select
             verdicts.period_key,
             verdicts.task_key,
+            verdicts.round,
             verdicts.n_votes as n_task_votes,
             verdicts.verdict_key,
             verdicts.audit_key,
@@ -13,14 +14,14 @@ with
         inner join
             {{ ref('int_aq__verdicts') }} as verdicts
             on models.task_key = verdicts.task_key
-            and verdicts.round = 1
+            and verdicts.is_as_submitted
         where models.outcome = 'model_vote' and models.round = 1
     ),
 
     counts as (
         select task_key, label_key, n_votes
-        from {{ ref('int_aq__task_labels') }}
-        where round = 1 and task_key in (select task_key from judged)
+        from {{ ref('int_aq__task_labels') }} as counted
+        inner join (select distinct task_key, round from judged) as wanted using (task_key, round)
     ),
 
     -- Each human vote is held out in turn. The labels that then lead share the verdict.

@@ -3,43 +3,59 @@
 {% set limits = annotation_quality.limits() %}
 
 with
-    anchored as (
-        select worker_key, coalesce(control_n_answers, 0) + coalesce(expert_n_answers, 0) as n_answers
-        from {{ ref('int_aq__skills') }}
-        where is_whole_project
-    ),
-
     estimated as (
         select
             fitted.*,
-            workers.question_key,
             mixes.worker_key is not null as has_unusual_tasks,
             coalesce(mixes.may_be_escalated, false) as may_be_escalated,
             -- Two workers' disagreements could all be the errors of either.
-            count(*) over (partition by workers.question_key) = 2
-            and coalesce(anchored.n_answers, 0) < {{ limits.judge_min_answers }} as is_one_of_two,
+            count(*) over (partition by fitted.question_key) = 2
+            and fitted.n_known < {{ limits.judge_min_answers }} as is_one_of_two,
             -- No pattern of answers can have a larger standard error than this.
-            sqrt(0.5 / greatest(fitted.information, 1e-9)) as informedness_error,
-            {{ annotation_quality.confidence_z() }} as z
-        from {{ ref('int_aq__worker_evidence') }} as fitted
-        inner join {{ ref('stg_aq__workers') }} as workers on fitted.worker_key = workers.worker_key
-        left join anchored on fitted.worker_key = anchored.worker_key
+            sqrt(0.5 / greatest(fitted.information, 1e-9)) as informedness_error
+        from {{ ref('int_aq__worker_accuracies') }} as fitted
         left join
             (select distinct worker_key, may_be_escalated from {{ ref('int_aq__unusual_mixes') }}) as mixes
             on fitted.worker_key = mixes.worker_key
     ),
 
-    peers as (
-        select question_key, median(accuracy) as usual_accuracy, median(informedness) as usual_informedness
+    medians as (
+        select
+            question_key,
+            median(accuracy) as usual_accuracy,
+            median(estimated_accuracy) as usual_estimate,
+            median(informedness) as informedness,
+            median(n_known) >= {{ limits.judge_min_answers }} as is_checked
         from estimated
         where n_judged >= {{ limits.judge_min_answers }}
         group by question_key
+    ),
+
+    -- A median worker who is near guessing is no yardstick. With enough known truth, the better half is one.
+    peers as (
+        select
+            medians.question_key,
+            usual_accuracy,
+            usual_estimate,
+            case
+                when is_checked and medians.informedness < {{ limits.judge_min_usual_informedness }}
+                then greatest(median(better.informedness), {{ limits.judge_min_usual_informedness }})
+                else medians.informedness
+            end as usual_informedness
+        from medians
+        left join
+            estimated as better
+            on medians.question_key = better.question_key
+            and better.n_judged >= {{ limits.judge_min_answers }}
+            and better.informedness >= medians.informedness
+        group by medians.question_key, usual_accuracy, usual_estimate, is_checked, medians.informedness
     ),
 
     judged as (
         select
             estimated.*,
             peers.usual_accuracy,
+            peers.usual_estimate,
             peers.usual_informedness,
             n_judged >= {{ limits.remove_min_answers }}
             and (
@@ -92,16 +108,14 @@ with
 
 select
     worker_key,
-    accuracy as estimated_accuracy,
+    estimated_accuracy,
     greatest(
-        0,
-        1
-        - case when is_one_of_two then 2 else 1 end
-        * (1 - {{ annotation_quality.wilson('accuracy', 'n_effective', '-z') }})
+        0, 1 - case when is_one_of_two then 2 else 1 end * (1 - least(estimated_accuracy, centre - arm_down))
     ) as ci_low,
     case
-        when is_one_of_two then 1 else {{ annotation_quality.wilson('accuracy', 'n_effective', 'z') }}
+        when is_one_of_two then 1 else least(1, greatest(estimated_accuracy, centre + arm_up))
     end as ci_high,
+    n_judged,
     informedness,
     action,
     concat_ws(
@@ -122,11 +136,11 @@ select
                     then 'Too uncertain: about '
                     else 'About '
                 end
-                || {{ annotation_quality.percent('accuracy') }}
+                || {{ annotation_quality.percent('estimated_accuracy') }}
                 || '% right on '
                 || cast(n_judged as bigint)
                 || ' answers, where the median worker has '
-                || {{ annotation_quality.percent('usual_accuracy') }}
+                || {{ annotation_quality.percent('usual_estimate') }}
                 || '%.'
         end,
         case

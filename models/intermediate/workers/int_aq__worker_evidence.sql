@@ -19,7 +19,9 @@ with
         select
             cells.worker_key,
             max(worker_accuracy) as accuracy,
+            max(calibrated_accuracy) as calibrated_accuracy,
             sum(n) as n_answers,
+            sum(n_known) as n_known,
             sum(held_out * (case when is_right then 1 else 0 end - coalesce(given.share, 0))) as covariance,
             sum(held_out_square - held_out * implied_share) as information,
             sum(case when is_right then doubt else 0 end) as doubt
@@ -39,7 +41,9 @@ with
 select
     summed.worker_key,
     round(summed.n_answers) as n_judged,
+    summed.n_known,
     summed.accuracy,
+    summed.calibrated_accuracy,
     -- Louis' formula: an answer tells less about its worker the more its task's truth is in doubt.
     greatest(summed.n_answers - summed.doubt / (summed.accuracy * (1 - summed.accuracy)), 0.5) as n_effective,
     summed.information,

@@ -34,6 +34,7 @@ with
                 end
             ) as log_volume
         from {{ ref('int_aq__skills') }}
+        where n_votes > 0 or control_n_answers > 0
     ),
 
     peers as (

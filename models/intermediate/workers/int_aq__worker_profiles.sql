@@ -1,4 +1,5 @@
--- One row per scope and worker who has a used answer, or whose pages all expired: all that is known of them.
+-- One row per scope and worker who has a used or rejected answer, or whose pages all expired: all that is
+-- known of them.
 with
     listed as (
         select scope_key, worker_key
@@ -7,6 +8,10 @@ with
         select scope_key, worker_key
         from {{ ref('int_aq__worker_pace') }}
         where is_often_overdue
+        union
+        select scope_key, worker_key
+        from {{ ref('int_aq__worker_reviews') }}
+        where acceptance_rate < 1
     )
 
 select
@@ -37,14 +42,38 @@ select
     decisions.ci_low as estimated_accuracy_ci_low,
     decisions.ci_high as estimated_accuracy_ci_high,
     decisions.informedness,
-    coalesce(decisions.action, 'needs_evidence') as action,
+    coalesce(reviews.n_reviewed, 0) as n_reviewed,
+    reviews.acceptance_rate,
+    reviews.ci_low as acceptance_rate_ci_low,
+    reviews.ci_high as acceptance_rate_ci_high,
+    greatest(coalesce(decisions.n_judged, 0), coalesce(reviewed.n_decisions, 0)) as n_checked,
+    -- The model and the reviewers are two witnesses. The graver finding stands.
+    case
+        {% for action in ['remove', 'retrain', 'keep'] %}
+            when '{{ action }}' in (decisions.action, reviewed.action) then '{{ action }}'
+        {% endfor %}
+        else 'needs_evidence'
+    end as action,
     coalesce(
-        decisions.action_reason,
-        'None of their answers can be checked against another vote, a control or an expert.'
+        nullif(
+            concat_ws(
+                ' ',
+                case
+                    when
+                        decisions.action != 'needs_evidence'
+                        or coalesce(reviewed.action, 'needs_evidence') = 'needs_evidence'
+                    then decisions.action_reason
+                end,
+                reviewed.action_reason
+            ),
+            ''
+        ),
+        'None of their answers can be checked against another vote, a control, an expert or a review.'
     ) as action_reason
 from listed
 left join {{ ref('int_aq__worker_decisions') }} as decisions on listed.worker_key = decisions.worker_key
-{% for name, source in [('skills', 'skills'), ('pace', 'worker_pace'), ('habits', 'worker_habits'), ('drift', 'worker_drift')] %}
+left join {{ ref('int_aq__review_decisions') }} as reviewed on listed.worker_key = reviewed.worker_key
+{% for name, source in [('reviews', 'worker_reviews'), ('skills', 'skills'), ('pace', 'worker_pace'), ('habits', 'worker_habits'), ('drift', 'worker_drift')] %}
     left join
         {{ ref('int_aq__' ~ source) }} as {{ name }}
         on listed.scope_key = {{ name }}.scope_key

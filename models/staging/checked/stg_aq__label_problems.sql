@@ -1,11 +1,14 @@
 -- Labels that are undeclared, that may mean no answer, or that are not single labels.
 {% set limits = annotation_quality.limits() %}
 select
+    undeclared.project,
+    'undeclared_labels' as code,
     case
         when coalesce(max(shares.undeclared), 0) > {{ limits.max_undeclared_share }}
         then 'error'
         else 'warning'
     end as severity,
+    sum(n_uses) as n_rows,
     'Project "'
     || undeclared.project
     || '": '
@@ -16,7 +19,10 @@ select
 from
     (
         select
-            project, label, row_number() over (partition by project order by sum(n_uses) desc, label) as place
+            project,
+            label,
+            sum(n_uses) as n_uses,
+            row_number() over (partition by project order by sum(n_uses) desc, label) as place
         from {{ ref('stg_aq__label_matches') }}
         where set_aside_as = 'undeclared_label'
         group by project, label
@@ -33,18 +39,34 @@ left join
 where place <= {{ limits.max_listed_labels }}
 group by undeclared.project
 union all
-select distinct
-    'warning',
-    'Project "'
-    || project
-    || '" has the label "'
-    || label
-    || '", which is scored as a class. If it means no answer, list it in aq_missing_labels.'
-from {{ ref('stg_aq__label_matches') }}
-where match_text in ('na', 'n/a', '#n/a', 'null', 'nan') and label_key is not null and not is_declared
+select
+    project,
+    'no_answer_as_label',
+    case when sum(n_uses) > {{ limits.max_no_answer_share }} * max(n_answers) then 'doubt' else 'warning' end,
+    sum(n_uses),
+    'The label "'
+    || min(label)
+    || '" is scored as a class. If it means no answer, list it in aq_missing_labels. '
+    || 'If it is a class, declare it in aq_labels.'
+from
+    (
+        select
+            *,
+            sum(case when is_control then 0 else n_uses end) over (partition by project) as n_answers,
+            bool_or(match_text = '+') over (partition by project) as has_plus
+        from {{ ref('stg_aq__label_matches') }}
+    ) as labels
+where
+    (match_text in ('na', 'n/a', '#n/a', 'null', 'nan') or (match_text in ('-', '--') and not has_plus))
+    and label_key is not null
+    and not is_declared
+group by project
 union all
 select
+    project,
+    'too_many_classes',
     'error',
+    0,
     'Project "'
     || project
     || '" has '
@@ -66,7 +88,10 @@ having
     )
 union all
 select
+    given.project,
+    'not_single_labels',
     'error',
+    0,
     'Project "'
     || given.project
     || '" has answers such as "'

@@ -1,61 +1,212 @@
 -- What can be wrong with the rows of aq_annotations.
 {% set limits = annotation_quality.limits() %}
 {% set unit = annotation_quality.setting('aq_period') %}
-select 'error' as severity, min(fault) as message
+
+with
+    outcomes as (
+        select
+            project,
+            sum(n) as n_rows
+            {% for name, listed in {
+                'conflicting': ['conflicting'], 'superseded': ['superseded'], 'missing_id': ['missing_id'],
+                'dropped': ['rejected', 'skipped'],
+            }.items() %}
+                , sum(case when outcome in ('{{ listed | join("', '") }}') then n else 0 end) as n_{{ name }}
+            {% endfor %}
+        from {{ ref('stg_aq__outcome_counts') }}
+        where
+            outcome
+            not in ('duplicate', 'expert_label', 'model_vote', 'model_control', 'expired', 'unfinished')
+        group by project
+    ),
+
+    -- In a sheet with a column per rater, an empty cell is a task that the rater was not given.
+    blanks as (
+        select project, sum(n_usable) as n_rows, sum(case when label = '' then n_usable else 0 end) as n_blank
+        from {{ ref('stg_aq__spellings') }}
+        where layout != 'one column per rater'
+        group by project
+    ),
+
+    later_rounds as (
+        select question_key, task_key, count(*) as n_votes
+        from {{ ref('stg_aq__votes') }}
+        where round > 1
+        group by question_key, task_key
+    ),
+
+    later_only as (
+        select question_key, count(*) as n_tasks, sum(n_votes) as n_votes
+        from later_rounds
+        where
+            not exists (
+                select 1
+                from {{ ref('stg_aq__answers') }} as answers
+                where answers.task_key = later_rounds.task_key and answers.round = 1
+            )
+        group by question_key
+    ),
+
+    late_repeats as (
+        select question_key
+        from {{ ref('stg_aq__repeats') }}
+        where outcome in ('vote', 'superseded') and {{ not annotation_quality.setting('aq_round_gap_days') }}
+        group by question_key, task_key, worker_key, round
+        having max(answered_at) >= min(answered_at) + interval {{ limits.late_repeat_days }} day
+    )
+
+select
+    cast(null as string) as project,
+    'unreadable_value' as code,
+    'error' as severity,
+    count(*) as n_rows,
+    min(fault) as message
 from {{ ref('stg_aq__spellings') }}
 having count(fault) > 0
 union all
 select
+    null,
+    'no_usable_row',
     'error',
+    0,
     'aq_annotations has no usable row: '
     || coalesce({{ annotation_quality.joined("n || ' ' || outcome", ', ', 'outcome') }}, 'it is empty')
     || '. Each row needs a task, a worker and a label; aq_columns says where they are.'
-from (select outcome, sum(n) as n from {{ ref('stg_aq__outcome_counts') }} group by outcome) as outcomes
+from (select outcome, sum(n) as n from {{ ref('stg_aq__outcome_counts') }} group by outcome) as totals
 having count(case when outcome in ('vote', 'control') then 1 end) = 0
 union all
-select distinct
+select
+    project,
+    'batch_named_all',
     'error',
+    0,
     'Project "' || project || '" has a batch named "all", the name of the whole project. Rename the batch.'
 from {{ ref('stg_aq__calendar') }}
 where period = 'all' and is_in_series
+group by project
 union all
 select
-    'warning',
-    'The status "'
-    || unknown_status
-    || '" is unknown, so its rows count. To set them aside, call it "rejected".'
-from {{ ref('stg_aq__spellings') }}
-where unknown_status is not null
-group by unknown_status
+    project,
+    'repeated_answers',
+    'doubt',
+    n_conflicting + n_superseded,
+    {{ annotation_quality.percent(annotation_quality.ratio('n_conflicting + n_superseded', 'n_rows')) }}
+    || '% of the rows repeat a task and worker, and are set aside. The ids may not tell the answers apart, '
+    || 'as when each row answers another question or people share an account. '
+    || 'Name the right columns with aq_columns, such as {task_id: [item, criterion]}. If tasks were annotated again, set aq_round_gap_days.'
+from outcomes
+where
+    n_conflicting > {{ limits.max_conflicting_share }} * n_rows
+    or n_conflicting + n_superseded > {{ limits.max_superseded_share }} * n_rows
 union all
-select distinct
+select
+    project,
+    'empty_answers',
+    'doubt',
+    n_blank,
+    {{ annotation_quality.percent(annotation_quality.ratio('n_blank', 'n_rows')) }}
+    || '% of the answers are empty, and are set aside. The label may be in another column: name it with aq_columns. '
+    || 'If an empty answer means that nothing applies, give those rows a label of their own.'
+from blanks
+where n_blank > {{ limits.max_unread_share }} * n_rows
+union all
+select
+    project,
+    'missing_ids',
+    'doubt',
+    n_missing_id,
+    {{ annotation_quality.percent(annotation_quality.ratio('n_missing_id', 'n_rows')) }}
+    || '% of the rows lack a task or a worker, and are set aside. '
+    || 'The ids may be in other columns: name them with aq_columns. If a sheet gives each id only once, fill it down.'
+from outcomes
+where n_missing_id > {{ limits.max_unread_share }} * n_rows
+union all
+select
+    project,
+    'work_set_aside',
+    'doubt',
+    n_dropped,
+    {{ annotation_quality.percent(annotation_quality.ratio('n_dropped', 'n_rows')) }}
+    || '% of the rows are rejected or skipped, so agreement describes only the rest. '
+    || 'If the status column means something else, leave it out with aq_columns: {status: null}.'
+from outcomes
+where n_dropped > {{ limits.max_dropped_share }} * n_rows
+union all
+select
+    questions.project,
+    'no_first_round',
+    case
+        when later_only.n_votes > {{ limits.max_later_only_share }} * outcomes.n_rows
+        then 'doubt'
+        else 'warning'
+    end,
+    later_only.n_votes,
+    later_only.n_tasks
+    || ' tasks have no round 1, so they are in no figure. '
+    || 'If the round column means a wave or a batch, set aq_columns: {batch: round, round: null}.'
+from later_only
+inner join {{ ref('stg_aq__questions') }} as questions on later_only.question_key = questions.question_key
+inner join outcomes on questions.project = outcomes.project
+union all
+select
+    project,
+    'stray_times',
+    'doubt',
+    sum(n_timed),
+    sum(n_timed)
+    || ' times lie far from the rest, such as '
+    || cast(min(day) as string)
+    || ', and count as no time. '
+    || 'They may be typos or placeholders. Correct them, or name another column with aq_columns: {submitted_at: "its name"}.'
+from {{ ref('stg_aq__calendar') }}
+where is_stray and n_timed > 0
+group by project
+union all
+select
+    project,
+    'unknown_status',
     'warning',
+    sum(n_rows),
+    'The status "'
+    || {{ annotation_quality.joined('unknown_status', '", "', 'unknown_status') }}
+    || '" is unknown, so its rows count. To set them aside, call it "rejected".'
+from
+    (
+        select project, unknown_status, sum(n_unknown_status) as n_rows
+        from {{ ref('stg_aq__spellings') }}
+        where unknown_status is not null
+        group by project, unknown_status
+    ) as statuses
+group by project
+union all
+select
+    project,
+    'targeted_in_later_round',
+    'warning',
+    sum(n_round_overruled),
     'Some rows have sample "targeted" and a round above 1. They count as more votes in round 1. For a re-annotation, leave sample empty.'
 from {{ ref('stg_aq__spellings') }}
-where is_round_overruled
-{% if not annotation_quality.setting('aq_round_gap_days') %}
-    union all
-    select
-        'hint',
-        'Workers voted again on a task {{ limits.late_repeat_days }} or more days later ('
-        || count(*)
-        || ' times), and only their latest vote counts. '
-        || 'If that was re-annotation, set aq_round_gap_days: {{ limits.late_repeat_days }} to measure it.'
-    from
-        (
-            select task_key
-            from {{ ref('stg_aq__repeats') }}
-            where outcome in ('vote', 'superseded')
-            group by task_key, worker_key, round
-            having max(answered_at) >= min(answered_at) + interval {{ limits.late_repeat_days }} day
-        ) as late_repeats
-    having count(*) > 0
-{% endif %}
-{% if unit %}
-    union all
-    select
-        'warning',
-        'aq_period is {{ unit }}, but no row has a {{ "batch" if unit == "batch" else "time" }}, so all are undated.'
-    from {{ ref('stg_aq__calendar') }}
-    having not bool_or(is_in_series)
-{% endif %}
+where n_round_overruled > 0
+group by project
+union all
+select
+    project,
+    'late_repeats',
+    'hint',
+    count(*),
+    'Workers voted again on a task {{ limits.late_repeat_days }} or more days later ('
+    || count(*)
+    || ' times), and only their latest vote counts. '
+    || 'If that was re-annotation, set aq_round_gap_days: {{ limits.late_repeat_days }} to measure it.'
+from late_repeats
+inner join {{ ref('stg_aq__questions') }} as questions using (question_key)
+group by project
+union all
+select
+    null,
+    'no_periods',
+    'warning',
+    0,
+    'aq_period is {{ unit }}, but no row has a {{ "batch" if unit == "batch" else "time" }}, so all are undated.'
+from {{ ref('stg_aq__calendar') }}
+having {{ unit is not none }} and not bool_or(is_in_series)

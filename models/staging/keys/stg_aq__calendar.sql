@@ -1,17 +1,64 @@
 -- One row per project, batch and day of the input, with its period. Period keys follow time.
+{% set limits = annotation_quality.limits() %}
 {% set unit = annotation_quality.setting('aq_period') %}
 {% set span = unit if unit in ['day', 'month'] else 'week' %}
 with
-    days as (
+    counted as (
         select
             project,
             batch,
             cast(answered_at as date) as day,
             -- Only people's usable rows choose the kind of period, and order batches.
             min(case when set_aside_as is null and not is_model then answered_at end) as first_at,
+            count(case when set_aside_as is null and not is_model then answered_at end) as n_timed,
             bool_or(set_aside_as is null and not is_model) as is_used
         from {{ ref('stg_aq__rows') }}
         group by project, batch, cast(answered_at as date)
+    ),
+
+    -- The bulk of the rows is all but a few at each end.
+    {% set few = 'greatest(1, least(%s, floor(%s * sum(n_timed) over (partition by %%s))))' % (limits.stray_max_rows, limits.stray_share) %}
+    placed as (
+        select
+            *,
+            sum(n_timed) over (partition by project order by day)
+            > {{ few % 'project' }} as is_after_first_few,
+            sum(n_timed) over (partition by project order by day desc)
+            > {{ few % 'project' }} as is_before_last_few,
+            sum(n_timed) over (partition by project, batch order by day)
+            > {{ few % 'project, batch' }} as is_in_batch_bulk,
+            sum(n_timed) over (partition by project) >= {{ limits.stray_min_rows }} as has_bulk,
+            sum(n_timed) over (partition by project, batch) >= {{ limits.stray_min_rows }} as has_batch_bulk
+        from counted
+    ),
+
+    bounded as (
+        select
+            *,
+            min(case when has_bulk and is_after_first_few then day end) over (
+                partition by project
+            ) as bulk_start,
+            max(case when has_bulk and is_before_last_few then day end) over (
+                partition by project
+            ) as bulk_end,
+            min(case when has_batch_bulk and is_in_batch_bulk then day end) over (
+                partition by project, batch
+            ) as batch_start
+        from placed
+    ),
+
+    -- A stray time counts as no time.
+    days as (
+        select
+            *,
+            coalesce(
+                day < bulk_start - {{ limits.stray_days }}
+                or day > bulk_end + {{ limits.stray_days }}
+                or extract(year from day) < {{ limits.earliest_year }},
+                false
+            ) as is_stray,
+            coalesce(day < batch_start - {{ limits.stray_batch_days }}, false) as is_before_batch
+        from bounded
     ),
 
     spans as (
@@ -20,7 +67,7 @@ with
             {% if unit %} {{ unit == 'batch' }}
             {% else %} bool_or(is_used and batch != '') over (partition by project)
             {% endif %} as is_by_batch,
-            cast(date_trunc('{{ span }}', day) as date) as span_start
+            case when not is_stray then cast(date_trunc('{{ span }}', day) as date) end as span_start
         from days
     ),
 
@@ -38,7 +85,14 @@ with
             project,
             period,
             period != 'undated' as is_in_series,
-            min(case when is_by_batch then first_at else cast(span_start as timestamp) end) as starts_at,
+            min(
+                case
+                    when not is_by_batch
+                    then cast(span_start as timestamp)
+                    when not is_stray and not is_before_batch
+                    then first_at
+                end
+            ) as starts_at,
             min(
                 case when not is_by_batch then cast(span_start + interval 1 {{ span }} as date) end
             ) as period_end
@@ -72,6 +126,8 @@ select
     keyed.period_end,
     keyed.is_in_series,
     named.batch,
-    named.day
+    named.day,
+    named.is_stray,
+    named.n_timed
 from keyed
 inner join named on keyed.project = named.project and keyed.period = named.period

@@ -11,6 +11,7 @@ with
 select
     tasks.project,
     tasks.task_key,
+    given.project as written_project,
     given.task_id,
     coalesce(given.label, '') as label,
     coalesce(lower(given.sample), 'random') as sample

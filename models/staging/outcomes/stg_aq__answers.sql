@@ -43,7 +43,8 @@ with
             meanings.control_key,
             -- Controls have no rounds.
             case when meanings.control_key is null then given.round else 1 end as stated_round,
-            given.answered_at,
+            case when not calendar.is_stray then given.answered_at end as answered_at,
+            given.is_approved,
             given.seconds,
             -- Rows that were handed in together share a page.
             case
@@ -112,5 +113,6 @@ select
     answered_at,
     seconds,
     page_key,
+    is_approved,
     outcome
 from gaps

@@ -23,7 +23,7 @@ with
             end as precedence,
             row_number() over (
                 partition by {{ turn }}, label_key, control_key, answered_at, period_key, page_key, seconds
-                order by task_key
+                order by is_approved nulls last
             )
             > 1 as is_duplicate
         from answers
@@ -48,7 +48,12 @@ with
             row_number() over (
                 partition by {{ turn }}, is_contender
                 order by
-                    is_duplicate, precedence nulls last, period_key, seconds nulls last, page_key nulls last
+                    is_duplicate,
+                    precedence nulls last,
+                    period_key,
+                    seconds nulls last,
+                    page_key nulls last,
+                    is_approved nulls last
             ) as place
         from contenders
         window rivals as (partition by {{ turn }}, is_contender)
@@ -65,6 +70,7 @@ select
     answered_at,
     seconds,
     page_key,
+    is_approved,
     case
         when is_duplicate
         then 'duplicate'

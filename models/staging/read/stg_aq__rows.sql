@@ -42,6 +42,7 @@ select
     layout,
     coalesce(project, 'default') as project,
     task_id,
+    task_text,
     worker_id,
     coalesce(label, '') as label,
     coalesce(control_label, '') as control_label,
@@ -66,6 +67,15 @@ select
         then 'missing_id'
     end as set_aside_as,
     known_status = 'expert_label' as is_expert,
+    -- NULL for work that no reviewer has seen.
+    case
+        when lower(worker_kind) = 'model'
+        then null
+        when lower(status) in ('approved', 'accepted')
+        then true
+        when known_status = 'rejected'
+        then false
+    end as is_approved,
     case when known_status is null then status end as unknown_status,
     case
         -- A row of units or a footnote is only counted.

@@ -18,6 +18,7 @@ select
     cast({{ annotation_quality.setting('aq_confidence') }} as double) as confidence,
     cast({{ annotation_quality.setting('aq_bootstrap_samples') }} as integer) as bootstrap_samples,
     cast({{ annotation_quality.setting('aq_seed') }} as bigint) as seed,
+    cast({{ annotation_quality.setting('aq_tempering') }} as double) as tempering,
     cast({{ annotation_quality.setting('aq_beta') }} as double) as beta,
     cast({{ annotation_quality.setting('aq_min_shared_tasks') }} as integer) as min_shared_tasks,
     {{ annotation_quality.literal(tojson({'inputs': inputs, 'header_words': header_words})) }}

@@ -5,7 +5,8 @@ select
     control_label,
     layout,
     count(*) - count(set_aside_as) as n_usable,
-    bool_or(is_round_overruled) as is_round_overruled,
+    count(case when is_round_overruled then 1 end) as n_round_overruled,
+    count(unknown_status) as n_unknown_status,
     min(fault) as fault,
     min(unknown_status) as unknown_status
 from {{ ref('stg_aq__rows') }}

@@ -55,3 +55,16 @@ def test_a_default_of_views_for_every_package_is_refused_at_once(sources, tmp_pa
     built = run_dbt(tmp_path, ["run", "--select", "stg_aq__settings"], project=tmp_path)
     assert built.returncode == 1
     assert "Move that line under shop:" in built.output
+
+
+def test_a_default_severity_for_all_tests_does_not_disarm_the_gates(sources, tmp_path):
+    variables = {"aq_annotations": "reviews", "aq_gates": {"fleiss_kappa": 0.9}, "aq_strict": True}
+    settings = consumer(tmp_path, sources["local"], **variables) / "dbt_project.yml"
+    project, lenient = json.loads(settings.read_text()), {"+severity": "warn"}
+    settings.write_text(json.dumps(project | {"data_tests": lenient}))
+    built = run_dbt(tmp_path, ["build"], project=tmp_path)
+    assert built.returncode == 1 and "aq_gates_hold has failed" in built.output
+
+    settings.write_text(json.dumps(project | {"data_tests": {"annotation_quality": lenient}}))
+    tested = run_dbt(tmp_path, ["test", "--select", "aq_gates_hold"], project=tmp_path)
+    assert tested.succeeded().status("aq_gates_hold") == "warn"

@@ -1,4 +1,4 @@
-"""What users wrote and stored with a release still works. Only `make test-upgrade` runs this."""
+"""What users wrote and stored with a release still works. Only `make test-operations` runs this."""
 
 import io
 import subprocess
@@ -11,6 +11,23 @@ from cases import MARTS, votes
 from harness import ROOT, build, run_dbt
 
 RELEASE = "efbfa71"
+# What later versions have corrected. The demo has an audit, which moves the best labels.
+CORRECTED_COLUMNS = {
+    "aq_scorecard": ["status", "diagnosis", "advice"],
+    "aq_tasks": ["best_label", "best_label_probability"],
+    "aq_workers": [
+        "estimated_accuracy",
+        "estimated_accuracy_ci_low",
+        "estimated_accuracy_ci_high",
+        "action_reason",
+    ],
+}
+OTHER_ROWS = {
+    "aq_confusion": "comparison == 'best_vs_expert'",
+    "aq_metrics": "comparison == 'best_vs_expert'",
+    "aq_gates": "gate == 'shipped_accuracy'",
+    "aq_queue": "queue in ['relabel', 'worker_review']",
+}
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +47,12 @@ def test_the_released_marts_keep_their_rows_and_columns(builds):
     assert len(marts) == 14
     for name, released in marts.items():
         found = upgraded.query(f"select {', '.join(released)} from {name} order by all")
-        pd.testing.assert_frame_equal(found, released, rtol=0, atol=1e-9, obj=name)
+        kept = (
+            rows.query(f"not ({OTHER_ROWS[name]})") if name in OTHER_ROWS else rows
+            for rows in (found, released)
+        )
+        both = (rows.drop(columns=CORRECTED_COLUMNS.get(name, [])).reset_index(drop=True) for rows in kept)
+        pd.testing.assert_frame_equal(*both, rtol=0, atol=1e-9, obj=name)
 
 
 @pytest.mark.parametrize("mart", MARTS)

@@ -1,0 +1,48 @@
+"""Each question's calibration, learned from its sample of audited tasks."""
+
+from functools import partial
+
+import numpy as np
+
+from ...blocks import Blocks
+from ..arrays import Floats
+from .batches import OTHER, UNSAMPLED, Batch
+from .calibration import N_SLOTS, Calibration, bias_slots, features_of, learned
+from .cells import Cells, Fit
+from .posterior import left_out_log_posterior, vote_counts
+
+
+def calibrate(
+    blocks: Blocks[list[Batch]], cells: Cells, fit: Fit, row_weight: Floats, tempering: float
+) -> Calibration:
+    """A question without an audit gets no correction."""
+    size = len(cells.keys)
+    calibration = Calibration(np.ones(size), np.zeros(size), np.zeros(size))
+    sample = partial(_sample, cells=cells, fit=fit, row_weight=row_weight, tempering=tempering)
+    rows = np.concatenate([np.zeros((0, 2 + 3 * N_SLOTS)), *blocks.gather(sample)])
+    # Sorted by content, so that the order of the blocks cannot steer the fit.
+    rows = rows[np.lexsort(rows.T[::-1])]
+    for tasks in np.split(rows, np.flatnonzero(np.diff(rows[:, 0], prepend=-1)))[1:]:
+        *features, slots = tasks[:, 2:].T.reshape(3, N_SLOTS, -1)
+        slopes, biases = learned(np.stack(features), tasks[:, 1].astype(int), slots)
+        own = cells.question == tasks[0, 0]
+        calibration.posterior_weight[own], calibration.share_weight[own] = slopes
+        calibration.class_bias[own] = biases[bias_slots(cells.true[own], cells.k[own])]
+    return calibration
+
+
+def _sample(batches: list[Batch], cells: Cells, fit: Fit, row_weight: Floats, tempering: float) -> Floats:
+    """Per sampled task: its question, its true candidate, and the candidates' features and bias slots."""
+    found = [np.zeros((0, 2 + 3 * N_SLOTS))]
+    for batch in batches:
+        if batch.is_audited and not batch.is_known:
+            logs = left_out_log_posterior(batch, fit, row_weight)
+            features = features_of(logs, vote_counts(batch), len(batch.vote_cells), tempering)
+            first_cell = batch.cells[batch.vote_cells[0, 0]]
+            padded = np.full((3, N_SLOTS, logs.shape[1]), np.nan)
+            padded[:, : len(logs)] = [*features, bias_slots(batch.classes, cells.k[first_cell])]
+            # OTHER comes last, so it is the truth only when no listed class is.
+            truths = ((batch.classes == batch.samples) | (batch.classes == OTHER)).argmax(0)
+            rows = np.vstack([cells.question[first_cell], truths, *padded]).T
+            found.append(rows[batch.samples != UNSAMPLED])
+    return np.concatenate(found)

@@ -1,0 +1,22 @@
+{# The findings of every subject, each with its `place` in the diagnosis. Codes are stable; the words are not. #}
+{% macro all_findings() %}
+    {% set most_urgent_first = [
+    'input_in_doubt', 'stale_data', 'latest_period_fails', 'one_answer', 'thin_evidence', 'suspect_controls', 'crowd_against_controls', 'low_control_accuracy',
+    'controls_easier_than_tasks', 'low_shipped_accuracy', 'no_better_than_constant', 'low_agreement', 'rare_class', 'low_expert_accuracy', 'missed_class', 'unstable_verdicts', 'changed',
+    'flagged_workers', 'guessing_workers', 'many_ties', 'controls_too_easy', 'controls_overexposed', 'controls_unlike_tasks',
+    'accuracy_unmeasured', 'audit_outranks_agreement', 'failed_gate', 'unmeasured_gate', 'open_gate',
+] %}
+
+    select
+        found.*,
+        case
+            code {% for code in most_urgent_first %} when '{{ code }}' then {{ loop.index }} {% endfor %}
+        end as place
+    from
+        (
+            {% for subject in ['quality', 'control', 'worker', 'change', 'gate'] %}
+                select scope_key, code, diagnosis, advice
+                from {{ ref('int_aq__' ~ subject ~ '_findings') }} {{ 'union all' if not loop.last }}
+            {% endfor %}
+        ) as found
+{% endmacro %}

@@ -1,0 +1,35 @@
+-- One row per worker and task that has both an expert label and a rejected answer: their answer before the
+-- review. Scoring only what a reviewer left standing would find every answer right. These rows are round 0.
+with
+    answers as (
+        select *
+        from {{ ref('stg_aq__outcomes') }}
+        where
+            round = 1
+            and label_key is not null
+            and control_key is null
+            and worker_key is not null
+            and task_key in (
+                select rejected.task_key
+                from {{ ref('stg_aq__answers') }} as rejected
+                inner join
+                    {{ ref('stg_aq__expert_labels') }} as experts on rejected.task_key = experts.task_key
+                where not rejected.is_approved and experts.label_key is not null
+            )
+            and (outcome = 'vote' or not is_approved)
+    ),
+
+    ordered as (
+        select
+            *,
+            row_number() over (
+                partition by task_key, worker_key
+                order by outcome = 'vote', answered_at nulls last, period_key, label_key
+            ) as place,
+            bool_or(outcome != 'vote') over (partition by task_key) as has_rejection
+        from answers
+    )
+
+select question_key, period_key, task_key, 0 as round, worker_key, label_key, answered_at
+from ordered
+where place = 1 and has_rejection

@@ -20,9 +20,9 @@ from simulator import Controls, Period, Reannotation, crowd, simulate
 LABELS = ["a", "b", "c"]
 K = len(LABELS)
 REFERENCE, ASSIGNED = np.divmod(np.arange(K * K), K)
-RESAMPLES = 200
-# An end of the peer's interval has a Monte Carlo error of 3% of the width, and ours of 1.5%. This allows
-# four times the error of their difference, since over a hundred intervals are held to it.
+RESAMPLES = 400
+# An end of the peer's interval has a Monte Carlo error of 2% of the width, and ours of 1.5%. This allows
+# five times the error of their difference, since over a hundred intervals are held to it.
 TOLERANCE = 0.14
 
 

@@ -130,8 +130,8 @@ def page(marts: Build) -> Page:
 
 def test_every_chart_is_drawn_without_errors(page: Page) -> None:
     charts = page.project(HOSTILE).findall(".//div[@class='chart']")
-    # Five trends, the labels' shares, four matrices, three histograms, the skills and the overlap curve.
-    assert len(charts) == 15
+    # Six trends, the labels' shares, five matrices, three histograms, the skills and the overlap curve.
+    assert len(charts) == 17
     assert all(list(drawn(chart, "role-mark")) for chart in charts)
     assert page.console == []
 
@@ -161,7 +161,14 @@ def test_figures_equal_the_marts(page: Page, marts: Build) -> None:
     assert text(project.find("h2")) == f"{HOSTILE} {card['status']}"
     assert text(project.find(".//p[@class='advice']")) == card["advice"]
     figures = {node.attrib["data-name"]: text(node.find("b")) for node in project.findall(".//p[@data-name]")}
-    names = ["control_accuracy", "expert_accuracy", "credibility", "fleiss_kappa", "consistency"]
+    names = [
+        "shipped_accuracy",
+        "control_accuracy",
+        "expert_accuracy",
+        "credibility",
+        "fleiss_kappa",
+        "consistency",
+    ]
     assert figures == {name: f"{card[name]:.3f}" for name in names}
     outcomes = {row[0].replace(" ", "_"): int(row[2].replace(",", "")) for row in table(project, "outcomes")}
     assert outcomes == {name.replace(" ", "_"): n for name, n in marts.outcomes(HOSTILE).items()}

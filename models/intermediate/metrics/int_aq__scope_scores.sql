@@ -2,7 +2,12 @@
 {% set scores = annotation_quality.score_names() %}
 
 with
-    classes as ({{ annotation_quality.class_scores(ref('int_aq__scope_cells'), 'scope_key, comparison') }}),
+    cells as (
+        select scope_key, comparison, reference_key, assigned_key, n_tasks * n as n
+        from {{ ref('int_aq__unit_cells') }}
+    ),
+
+    classes as ({{ annotation_quality.class_scores('cells', 'scope_key, comparison') }}),
 
     overall as ({{ annotation_quality.overall_scores('classes', 'scope_key, comparison') }})
 

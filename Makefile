@@ -7,7 +7,7 @@ SQL := macros models tests
 # Scripts import the library, and the simulator that lives with the tests.
 SCRIPT := PYTHONPATH=.:integration_tests/support $(BIN)/python
 
-.PHONY: demo report test test-rates test-operations test-compat test-spark lint format seeds generate docs benchmark benchmark-shapes benchmark-quality
+.PHONY: demo report test test-rates test-operations test-compat test-spark test-postgres test-snowflake lint format seeds generate docs benchmark benchmark-shapes benchmark-postgres benchmark-quality
 
 demo: .venv/runtime.stamp
 	$(BIN)/dbt build
@@ -31,6 +31,13 @@ test-compat: .venv/compat.stamp
 test-spark: .venv/spark.stamp
 	$(BIN)/mypy --implicit-reexport spark_plugin/dbt/adapters/aqspark
 	$(BIN)/pytest integration_tests/spark
+
+test-postgres: .venv/postgres.stamp
+	$(BIN)/mypy --implicit-reexport postgres_plugin/dbt_aq_postgres.py
+	$(BIN)/pytest --numprocesses 2 --dist loadfile integration_tests/postgres
+
+test-snowflake: .venv/snowflake.stamp
+	$(BIN)/pytest integration_tests/snowflake
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .
@@ -59,6 +66,9 @@ benchmark: .venv/dev.stamp
 benchmark-shapes: .venv/dev.stamp
 	$(BENCHMARK)/speed.py shapes 1000000
 	$(BENCHMARK)/speed.py alone 50000000
+
+benchmark-postgres: .venv/postgres.stamp
+	$(BENCHMARK)/speed.py postgres 1000000
 
 benchmark-quality: .venv/dev.stamp
 	$(BENCHMARK)/interval_coverage.py
@@ -91,4 +101,13 @@ $(BIN)/pip:
 
 .venv/spark.stamp: requirements-spark.txt $(shell find spark_plugin -type f) .venv/dev.stamp
 	$(PIP) -r requirements-spark.txt ./spark_plugin
+	@touch $@
+
+.venv/postgres.stamp: requirements-postgres.txt $(wildcard postgres_plugin/*.*) .venv/dev.stamp
+	$(PIP) -r requirements-postgres.txt ./postgres_plugin
+	@touch $@
+
+.venv/snowflake.stamp: integration_tests/snowflake/requirements.txt .venv/dev.stamp
+	$(BIN)/python -m venv .venv/snowflake
+	.venv/snowflake/bin/python -m pip install --quiet --disable-pip-version-check -r $<
 	@touch $@

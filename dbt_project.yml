@@ -11,7 +11,7 @@ flags:
   send_anonymous_usage_stats: false
 
 on-run-start:
-  - "{{ annotation_quality.mark_pending_marts() }}"
+  - "{{ annotation_quality.restore_materializations() }}{{ annotation_quality.mark_pending_marts() }}"
 on-run-end:
   - "{{ annotation_quality.stamp_marts(results) }}{{ annotation_quality.print_summary(results) }}"
 
@@ -20,7 +20,7 @@ models:
     +materialized: table
     +tags: [aq]
     staging: &internal
-      +materialized: "{{ 'aq_table' if target.type == 'duckdb' else 'table' }}"
+      +materialized: "{{ 'aq_table' if target.type in ['duckdb', 'postgres'] else 'table' }}"
     intermediate:
       <<: *internal
       diagnosis: {+tags: [aq_gates]}

@@ -2,10 +2,12 @@
 
 speed.py peer 1000000 10000000   beside the peer pipeline, checking that the figures agree
 speed.py alone 50000000          with DuckDB's memory limited to 4 GB
+speed.py postgres 1000000        on PostgreSQL beside DuckDB, from a table of the same types
 speed.py shapes 1000000          the demo, and the awkward shapes
 """
 
 import argparse
+import json
 import multiprocessing
 import sys
 import tempfile
@@ -18,6 +20,8 @@ import duckdb
 import numpy as np
 import pandas as pd
 
+from engines import project_with
+from harness import DBT, write_profile
 from runner import DATABASE, ROOT, Cost, timed, timed_build
 from simulator import Period, crowd, simulate
 
@@ -125,6 +129,24 @@ def alone(votes: int) -> None:
         report(f"{votes:,} votes, 4 GB for DuckDB", timed_build(path.parent, "4GB", aq_annotations=path))
 
 
+def on_postgres(votes: int) -> None:
+    # Imported late, since the other modes need no driver for it.
+    from postgres_server import load, running_postgres
+
+    with votes_file(usual_shape(votes)) as path, running_postgres() as output:
+        on_duckdb = timed_build(path.parent, aq_annotations=path)
+        report(f"{votes:,} votes, DuckDB", on_duckdb)
+        load(output, "votes", pd.read_parquet(path), submitted_at="timestamp")
+        sources = {"sources": [{"name": "raw", "tables": [{"name": "votes"}]}]}
+        project = project_with(
+            path.parent / "project",
+            {"models/sources.yml": json.dumps(sources)},
+            vars={"aq_annotations": "{{ source('raw', 'votes') }}"},
+        )
+        cost = timed([str(DBT), "build", "--project-dir", str(project), *write_profile(project, output)])
+        report(f"{votes:,} votes, PostgreSQL", cost, f"{cost.seconds / on_duckdb.seconds:.1f} times as long")
+
+
 def shapes(votes: int) -> None:
     with tempfile.TemporaryDirectory() as name:
         report("demo", timed_build(Path(name)))
@@ -135,7 +157,7 @@ def shapes(votes: int) -> None:
 
 
 def main() -> None:
-    modes = {"peer": beside_peer, "alone": alone, "shapes": shapes}
+    modes = {"peer": beside_peer, "alone": alone, "shapes": shapes, "postgres": on_postgres}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("mode", choices=modes)
     parser.add_argument("votes", type=int, nargs="+")

@@ -2,3 +2,18 @@ models:
   - name: stg_aq__files
     config:
       enabled: "{{ target.type == 'duckdb' }}"
+
+  # dbt takes a Python model's materialization only from here, and not from dbt_project.yml.
+  - name: int_aq__consistency
+    config: &statistics
+      materialized: "{{ 'aq_table' if target.type == 'postgres' else 'table' }}"
+      python_version: "3.11"
+      # Databricks has these, and would install them anew.
+      packages: "{{ (['numpy', 'pandas', 'pyarrow'] if target.type == 'snowflake' else []) | as_native }}"
+  - {name: int_aq__corrected_prevalence, config: *statistics}
+  - {name: int_aq__credibility, config: *statistics}
+  - {name: int_aq__estimates, config: *statistics}
+  - {name: int_aq__overlap_curve, config: *statistics}
+  - {name: int_aq__pair_cells, config: *statistics}
+  - {name: int_aq__task_posteriors, config: *statistics}
+  - {name: int_aq__worker_confusions, config: *statistics}

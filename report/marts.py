@@ -50,6 +50,7 @@ def read(database: Path, schema: str | None) -> tuple[dict[str, Project], list[R
     if not database.is_file():
         raise UnreadableError(
             f"{database} does not exist. Run `dbt build` first, or name it with --database."
+            " The report reads only DuckDB: on another engine, open the marts in a BI tool."
         )
     try:
         connection = duckdb.connect(database, read_only=True)

@@ -27,8 +27,13 @@ def contracts() -> list[dict[str, Any]]:
     return list(yaml.safe_load((ROOT / "models" / "marts" / "_marts.yml").read_text())["models"])
 
 
+def plain_type(column: dict[str, str]) -> str:
+    """The contract spells a double in Jinja, since PostgreSQL has its own name for it."""
+    return "double" if "double" in column["data_type"] else column["data_type"]
+
+
 def table(columns: Iterable[dict[str, str]]) -> str:
-    rows = [f"| `{column['name']}` | {column['data_type']} | {column['description']} |" for column in columns]
+    rows = [f"| `{column['name']}` | {plain_type(column)} | {column['description']} |" for column in columns]
     return "\n".join(["| Column | Type | Meaning |", "|---|---|---|", *rows, ""])
 
 

@@ -12,16 +12,16 @@ seeds:
       enabled: &is_demo "{{ (project_name == 'annotation_quality' and var('aq_annotations', 'not set') == 'not set') | as_bool }}"
       tags: [aq]
       column_types:
-        project: string
-        task_id: string
-        worker_id: string
-        label: string
-        round: string
-        control_label: string
-        status: string
-        assignment_id: string
-        started_at: string
-        submitted_at: string
+        project: &text "{{ 'text' if target.type == 'postgres' else 'string' }}"
+        task_id: *text
+        worker_id: *text
+        label: *text
+        round: *text
+        control_label: *text
+        status: *text
+        assignment_id: *text
+        started_at: *text
+        submitted_at: *text
 
   - name: aq_demo_expert_labels
     description: >
@@ -31,9 +31,9 @@ seeds:
       enabled: *is_demo
       tags: [aq]
       column_types:
-        project: string
-        task_id: string
-        label: string
+        project: *text
+        task_id: *text
+        label: *text
 
   - name: aq_demo_labels
     description: The classes of each demo project.
@@ -41,5 +41,5 @@ seeds:
       enabled: *is_demo
       tags: [aq]
       column_types:
-        project: string
-        label: string
+        project: *text
+        label: *text

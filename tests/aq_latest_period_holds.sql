@@ -1,5 +1,5 @@
 -- Warns for each project whose newest work fails, although the period that is tested does not.
-{{ config(severity='warn', tags=['aq', 'aq_gates']) }}
+{{ config(severity='warn', tags=['aq', 'aq_gates'], meta=annotation_quality.settings_digest()) }}
 
 select project, latest_period, diagnosis
 from {{ ref('aq_scorecard') }}

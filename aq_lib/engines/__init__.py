@@ -10,10 +10,19 @@ __all__ = ["Engine", "Schema", "Table", "engine_for"]
 def engine_for(session: Any) -> Engine:
     """The engine behind the `session` that dbt hands to a Python model."""
     # Each is imported late, since only its own client is installed.
-    if type(session).__module__.startswith("pyspark"):
+    client = type(session).__module__.partition(".")[0]
+    if client == "pyspark":
         from .spark import SparkEngine
 
         return SparkEngine(session)
+    if client == "snowflake":
+        from .snowflake import SnowflakeEngine
+
+        return SnowflakeEngine(session)
+    if client == "psycopg2":
+        from .postgres import PostgresEngine
+
+        return PostgresEngine(session)
     from .duckdb import DuckDBEngine
 
     return DuckDBEngine(session)

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 import pandas as pd
 from pyspark import cloudpickle
+from pyspark.errors import PySparkException
 
 from ..blocks import Blocks
 from .base import TASKS_PER_BLOCK, Engine, Schema, Table
@@ -26,7 +27,7 @@ class SparkBlocks(Blocks[Item]):
         self.blobs = blobs
 
     def map(self, work: Callable[[Item], New]) -> Blocks[New]:
-        return SparkBlocks[New](self._results(work).cache())
+        return SparkBlocks[New](_kept(self._results(work)))
 
     def gather(self, work: Callable[[Item], Result]) -> Iterable[Result]:
         return (pickle.loads(row.blob) for row in self._results(work).collect())
@@ -52,7 +53,7 @@ class SparkEngine(Engine):
             lambda *frames: _as_row(prepare(*frames)) if len(frames[0]) else pd.DataFrame({"blob": []})
         )
         # A stated number of partitions keeps Spark from merging small blocks onto one executor.
-        partitions = int(self.session.conf.get("spark.sql.shuffle.partitions"))
+        partitions = 2 * (tasks.count() // TASKS_PER_BLOCK + 1)
         first, *others = (
             table.selectExpr("*", f"floor(task_key / {TASKS_PER_BLOCK}) as block")
             .repartition(partitions, "block")
@@ -63,7 +64,7 @@ class SparkEngine(Engine):
             blobs = first.cogroup(*others).applyInPandas(lambda one, other: run(one, other), BLOB)
         else:
             blobs = first.applyInPandas(lambda one: run(one), BLOB)
-        return SparkBlocks[Result](blobs.cache())
+        return SparkBlocks[Result](_kept(blobs))
 
     def write_blocks(self, blocks: Blocks[pd.DataFrame], schema: Schema) -> Table:
         assert isinstance(blocks, SparkBlocks)
@@ -76,6 +77,14 @@ class SparkEngine(Engine):
         return blocks.blobs.mapInPandas(
             frames, ", ".join(f"`{name}` {kind}" for name, kind in schema.items())
         )
+
+
+def _kept(table: Table) -> Table:
+    """Databricks' serverless compute has no cache, and then reads a block anew for each use."""
+    try:
+        return table.cache()
+    except PySparkException:
+        return table
 
 
 def _as_row(value: object) -> pd.DataFrame:

@@ -1,19 +1,21 @@
-"""An engine without Python models is refused by the first model. Only `make test-compat` runs this."""
+"""Only `make test-compat` runs this, in an environment that lacks the plugin."""
 
-import json
+import pytest
 
 from consumer import consumer
-from harness import ROOT, run_dbt
+from harness import ROOT, run_dbt, write_profile
+from postgres_server import running_postgres
 
 
-def test_postgres_gets_a_clear_message(tmp_path):
-    project = consumer(tmp_path, {"local": str(ROOT)}, aq_annotations="reviews")
-    # The refusal needs no query, so the host is an empty socket folder.
-    output = {"type": "postgres", "host": str(tmp_path), "port": 5432}
-    output |= dict.fromkeys(["user", "password", "dbname", "schema"], "shop")
-    (project / "profiles.yml").write_text(json.dumps({"shop": {"target": "pg", "outputs": {"pg": output}}}))
+@pytest.fixture
+def project(tmp_path):
+    return consumer(tmp_path, {"local": str(ROOT)}, aq_annotations="reviews")
 
-    refused = run_dbt(tmp_path, ["compile", "--no-populate-cache", "-s", "stg_aq__settings"], project)
-    assert refused.returncode != 0
-    assert "DuckDB or Spark, but the target is postgres" in refused.output
+
+def test_postgres_without_the_plugin_gets_the_line_to_run(project):
+    with running_postgres() as output:
+        write_profile(project, output, "shop")
+        refused = run_dbt(project, ["build"], project)
+    assert (refused.status("reviews"), refused.status("stg_aq__settings")) == ("success", "error")
+    assert f"pip install {project}/dbt_packages/annotation_quality/postgres_plugin" in refused.output
     assert "Traceback" not in refused.output

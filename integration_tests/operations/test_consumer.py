@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from consumer import consumer
+from consumer import REVIEWS, consumer
 from harness import ROOT, run_dbt
 
 
@@ -49,12 +49,46 @@ def test_naming_no_input_is_an_error_that_spares_the_consumers_models(sources, t
     assert (built.status("reviews"), built.status("aq_scorecard")) == ("success", "skipped")
 
 
-def test_a_default_of_views_for_every_package_is_refused_at_once(sources, tmp_path):
+def test_a_default_of_views_for_every_package_works(sources, tmp_path):
     settings = consumer(tmp_path, sources["local"], aq_annotations="reviews") / "dbt_project.yml"
     settings.write_text(json.dumps(json.loads(settings.read_text()) | {"models": {"+materialized": "view"}}))
-    built = run_dbt(tmp_path, ["run", "--select", "stg_aq__settings"], project=tmp_path)
-    assert built.returncode == 1
-    assert "Move that line under shop:" in built.output
+    built = run_dbt(tmp_path, ["build"], project=tmp_path).succeeded()
+    assert built.metric("default", "votes", "krippendorff_alpha")["value"] == pytest.approx(4 / 9)
+    kinds = built.query("from information_schema.tables").set_index("table_name")["table_type"]
+    assert list(kinds[["reviews", "aq_scorecard", "stg_aq__tasks"]]) == ["VIEW", "BASE TABLE", "BASE TABLE"]
+
+
+def test_the_input_can_be_another_packages_model(sources, tmp_path):
+    other = tmp_path / "other"
+    (other / "models").mkdir(parents=True)
+    (other / "dbt_project.yml").write_text(json.dumps({"name": "other", "version": "1.0.0"}))
+    (other / "models" / "labels.sql").write_text(REVIEWS)
+    consumer(tmp_path, sources["local"], aq_annotations="{{ ref('other', 'labels') }}")
+    (tmp_path / "packages.yml").write_text(
+        json.dumps({"packages": [sources["local"], {"local": str(other)}]})
+    )
+    run_dbt(tmp_path, ["deps"], project=tmp_path).succeeded()
+    built = run_dbt(tmp_path, ["build", "--select", "+aq_input_report"], project=tmp_path).succeeded()
+    assert built.outcomes("default") == {"vote": 6}
+
+
+@pytest.mark.parametrize("command", [["compile"], ["docs", "generate"]])
+def test_a_package_that_is_not_set_up_yet_breaks_no_other_command(sources, tmp_path, command):
+    run_dbt(tmp_path, command, project=consumer(tmp_path, sources["local"])).succeeded()
+
+
+def test_a_changed_limit_is_a_modified_state(sources, tmp_path):
+    consumer(tmp_path, sources["local"], aq_annotations="reviews", aq_gates={"fleiss_kappa": 0.5})
+    run_dbt(tmp_path, ["parse"], project=tmp_path).succeeded()
+    shutil.copytree(tmp_path / "target", tmp_path / "state")
+
+    def modified(*options):
+        command = ["ls", "--select", "state:modified", "--state", "state", "--output", "name", *options]
+        return set(run_dbt(tmp_path, command, project=tmp_path).succeeded().output.split())
+
+    gates = {"int_aq__gate_limits", "int_aq__gates", "aq_gates", "aq_gates_hold"}
+    assert not gates & modified()
+    assert gates <= modified("--vars", "{aq_gates: {fleiss_kappa: 0.6}}")
 
 
 def test_a_default_severity_for_all_tests_does_not_disarm_the_gates(sources, tmp_path):

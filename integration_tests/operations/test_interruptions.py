@@ -117,3 +117,16 @@ def test_a_kill_and_a_lock_lose_nothing(copied, tmp_path):
             output, _ = waiting.communicate()
     assert waiting.returncode == 0, output
     assert row_counts(database)["aq_tasks"] == 4
+
+
+def test_a_file_that_stays_locked_gets_a_short_message(copied):
+    database, pipes = (
+        copied / "annotation_quality.duckdb",
+        {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE},
+    )
+    with subprocess.Popen([sys.executable, "-c", HOLD_LOCK, database], **pipes) as reader:
+        reader.stdout.readline()
+        refused = build(copied, aq_annotations=copied / "aq_annotations.csv")
+        reader.communicate(b"\n")
+    assert refused.returncode == 2 and "is still locked after 30 seconds" in refused.output
+    assert "Traceback" not in refused.output and len(refused.output.splitlines()) < 20

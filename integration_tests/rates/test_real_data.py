@@ -57,3 +57,14 @@ def test_project_equals_the_peers(built, inputs, name):
     references = ["vote_vs_control"] if name in TOLOKA else ["vote_vs_expert", "verdict_vs_expert"]
     for comparison in ["vote_vs_verdict", *references]:
         oracles.check_comparison(built, name, project, comparison)
+
+
+def test_clean_public_data_raises_no_doubt(built):
+    assert list(built.rows("aq_input_warnings", blocks_pass=True)["code"]) == []
+
+
+def test_a_second_round_with_some_new_tasks_raises_no_doubt(real_data, tmp_path):
+    built = build(tmp_path, aq_annotations=real_data / "reannotation" / "two_rounds.csv").succeeded()
+    warning = built.row("aq_input_warnings", project="Entailment", code="no_first_round")
+    assert warning["n_rows"] == 16 * 16
+    assert built.rows("aq_input_warnings", blocks_pass=True).empty

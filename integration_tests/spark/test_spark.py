@@ -1,19 +1,17 @@
-"""The same models on a Spark cluster give DuckDB's marts. Only `make test-spark` runs this."""
+"""Spark gives DuckDB's marts: the demo in dbt's own session, and awkward data through Spark Connect.
 
-import json
-from dataclasses import replace
+Only `make test-spark` runs this.
+"""
+
+from contextlib import ExitStack
 
 import duckdb
-import pandas as pd
 import pytest
-from cluster import ENVIRONMENT, HOST, WORKERS, running_cluster
+from cluster import ENVIRONMENT, WORKERS, connect_server, running_cluster
 
 from cases import MARTS
-from harness import ROOT, run_dbt
-from simulator import Controls, Period, Reannotation, Worker, crowd, simulate
-
-DIALECTS = "{{ \"'%s'\" if target.type == 'duckdb' else 'parquet.`%s`' }}"
-AWKWARD_LABELS = {"it's": 0.5, "Café \\ ${x}": 0.3, "1.0": 0.2}
+from engines import AWKWARD_GATES, assert_same_rows, awkward_inputs, project_with
+from harness import HOST, ROOT, build, run_dbt, write_profile
 
 
 @pytest.fixture(scope="module")
@@ -27,8 +25,7 @@ def cluster(tmp_path_factory):
         yield running
 
 
-def on_both_engines(directory, cluster, project, *options):
-    """Builds the project on DuckDB and on the cluster."""
+def on_spark(directory, cluster, project, through_connect):
     quick_start = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=512m"
     spark = {
         "spark.master": cluster.url,
@@ -45,88 +42,44 @@ def on_both_engines(directory, cluster, project, *options):
         "spark.sql.catalogImplementation": "in-memory",
         "spark.sql.warehouse.dir": str(directory / "warehouse"),
     }
-    outputs = {
-        "duckdb": {"type": "duckdb", "path": "{{ env_var('AQ_DATABASE') }}"},
-        "spark": {
-            "type": "aqspark",
-            "method": "session",
-            "host": HOST,
-            "schema": "aq",
-            "server_side_parameters": spark,
-        },
-    }
-    (directory / "profiles.yml").write_text(
-        json.dumps({"annotation_quality": {"target": "duckdb", "outputs": outputs}})
-    )
-    builds = []
-    for target in outputs:
-        (directory / target).mkdir()
-        arguments = ["build", "--profiles-dir", str(directory), "--target", target, *options]
-        builds.append(run_dbt(directory / target, arguments, project, cold=True))
-    return builds
+    with ExitStack() as stack:
+        if through_connect:
+            spark = {"spark.remote": stack.enter_context(connect_server(cluster, spark))}
+        output = {"type": "aqspark", "method": "session", "host": HOST, "schema": "aq"}
+        options = write_profile(directory, output | {"server_side_parameters": spark})
+        return run_dbt(directory, ["build", *options], project, cold=True)
 
 
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory, cluster):
-    return on_both_engines(tmp_path_factory.mktemp("demo"), cluster, ROOT)
+    directory = tmp_path_factory.mktemp("demo")
+    return build(directory / "duckdb"), on_spark(directory, cluster, ROOT, through_connect=False)
 
 
 @pytest.fixture(scope="module")
 def larger(tmp_path_factory, cluster):
-    """A consumer's project: ties, many classes, a scale, a judge, relabels, odd text and a missed gate."""
-    directory = tmp_path_factory.mktemp("larger")
-    pool = [*crowd(40, 0.7, 0.95), Worker("judge"), Worker("spammer", bias=1, bias_label="it's", seconds=2)]
-    week = Period(pool, 5000, 4, AWKWARD_LABELS)
-    weeks = [week] * 5 + [replace(week, workers=crowd(40, 0.6, 0.8))]
-    options = {
-        "controls": Controls(),
-        "page_size": 5,
-        "expert_rate": 0.05,
-        "reannotation": Reannotation(days=14),
-    }
-    scale = simulate(weeks, project="scale", **options)
-    usual = Period(crowd(20), 1500, 3, {f"c{n}": 1 / n for n in range(1, 31)})
-    other_team = Period(crowd(4, first=21), 300, 2, {"c1": 0.1, "c2": 0.9})
-    many = simulate([usual, usual, other_team], project="many")
-    answers = pd.concat([scale.annotations, many.annotations, many.annotations.head(50)], ignore_index=True)
-    answers["worker_kind"] = answers["worker_id"].eq("judge").map({True: "model", False: "human"})
-    answers.loc[::7, "label"] = answers["label"][::7].str.upper().str.normalize("NFD")
-    answers["submitted_at"] = pd.to_datetime(answers["submitted_at"]).dt.strftime("%a %b %d %H:%M:%S PST %Y")
-    answers["started_at"] = pd.to_datetime(answers["started_at"]).dt.strftime("%d.%m.%Y %H:%M:%S -08:00")
-    answers.loc[answers.index[::11], "sample"] = "targeted"
-    labels = pd.DataFrame({"project": "scale", "label": list(AWKWARD_LABELS), "position": [1, 2, 3]})
-    inputs = {"aq_annotations": answers, "aq_expert_labels": scale.expert_labels, "aq_labels": labels}
-
-    project = directory / "project"
-    (project / "models").mkdir(parents=True)
+    """A consumer's project, with a missed gate."""
+    directory, inputs = tmp_path_factory.mktemp("larger"), awkward_inputs(5000)
     for name, rows in inputs.items():
-        path = directory / f"{name}.parquet"
-        rows.to_parquet(path, index=False)
-        (project / "models" / f"my_{name}.sql").write_text("select * from " + DIALECTS % (path, path))
-    variables = {name: f"my_{name}" for name in inputs} | {
-        "aq_gates": {"fleiss_kappa": 0.99, "mv_recall": {"it's": 0.5}}
-    }
-    settings = {"name": "shop", "version": "1.0.0", "profile": "annotation_quality", "vars": variables}
-    (project / "dbt_project.yml").write_text(json.dumps(settings))
-    (project / "packages.yml").write_text(json.dumps({"packages": [{"local": str(ROOT)}]}))
-    run_dbt(project, ["deps"], project).succeeded()
-    return on_both_engines(directory, cluster, project)
-
-
-def in_order(rows):
-    keys = [name for name in rows if not pd.api.types.is_float_dtype(rows[name])]
-    return rows.sort_values(keys).reset_index(drop=True)
+        rows.to_parquet(directory / f"{name}.parquet", index=False)
+    project = project_with(
+        directory / "project",
+        {f"models/my_{name}.sql": f"select * from parquet.`{directory / name}.parquet`" for name in inputs},
+        vars={name: f"my_{name}" for name in inputs} | {"aq_gates": AWKWARD_GATES},
+    )
+    on_duckdb = build(directory / "duckdb", **inputs, aq_gates=AWKWARD_GATES)
+    return on_duckdb, on_spark(directory, cluster, project, through_connect=True)
 
 
 @pytest.mark.parametrize("mart", MARTS)
 @pytest.mark.parametrize("project", ["demo", "larger"])
 def test_mart_equals_duckdbs(request, project, mart):
-    on_duckdb, on_spark = request.getfixturevalue(project)
-    assert on_spark.status(mart) == "success", on_spark.output[-20000:]
-    folder = on_spark.directory.parent / "warehouse" / "aq.db" / mart
+    on_duckdb, built = request.getfixturevalue(project)
+    assert built.status(mart) == "success", built.output[-20000:]
+    folder = built.directory / "warehouse" / "aq.db" / mart
     found, expected = duckdb.read_parquet(f"{folder}/*.parquet").df(), on_duckdb.table(mart)
     assert len(expected) > 0 or (project, mart) in [("demo", "aq_judges"), ("demo", "aq_input_warnings")]
-    pd.testing.assert_frame_equal(in_order(found), in_order(expected), check_dtype=False, rtol=0, atol=1e-9)
+    assert_same_rows(found, expected)
 
 
 def test_the_demo_passes_and_a_missed_gate_fails_the_build(demo, larger):
@@ -135,9 +88,11 @@ def test_the_demo_passes_and_a_missed_gate_fails_the_build(demo, larger):
     assert larger[1].status("aq_gates_hold") == "fail"
 
 
-def test_both_workers_ran_executors(cluster, demo):
+@pytest.mark.parametrize("application", ["0000", "0001"])
+def test_both_workers_ran_python(cluster, demo, larger, application):
     for number in range(WORKERS):
         logs = "".join(
-            path.read_text() for path in (cluster.directory / f"worker{number}").glob("*/*/stderr")
+            path.read_text()
+            for path in (cluster.directory / f"worker{number}").glob(f"*-{application}/*/stderr")
         )
         assert "PythonRunner" in logs

@@ -2,6 +2,7 @@
 
 import json
 import os
+import socket
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -15,6 +16,7 @@ import pandas as pd
 import warm_dbt
 
 ROOT = Path(__file__).resolve().parents[2]
+HOST = "127.0.0.1"
 DBT = Path(os.environ.get("AQ_TEST_DBT") or Path(sys.executable).with_name("dbt"))
 
 
@@ -74,6 +76,18 @@ class Build:
     def succeeded(self) -> "Build":
         assert self.returncode == 0, self.output
         return self
+
+
+def free_port() -> str:
+    with socket.socket() as probe:
+        probe.bind((HOST, 0))
+        return str(probe.getsockname()[1])
+
+
+def write_profile(directory: Path, output: dict[str, Any], name: str = "annotation_quality") -> list[str]:
+    """Gives the options that make dbt use it."""
+    (directory / "profiles.yml").write_text(json.dumps({name: {"target": "db", "outputs": {"db": output}}}))
+    return ["--profiles-dir", str(directory)]
 
 
 def environment_for(directory: Path) -> dict[str, str]:

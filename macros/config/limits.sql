@@ -20,7 +20,8 @@
     max_superseded_share: 0.2  # More than corrections: the ids do not tell answers apart.
     max_unread_share: 0.2  # Rows without an id or a label. What is left may be the easy part.
     max_dropped_share: 0.4  # Rejected or skipped work. Strict reviews reject up to a third.
-    max_later_only_share: 0.05  # Tasks with no first round, which are in no figure.
+    max_wave_share: 0.05  # Rows of a later round that is really a wave. They are in no figure.
+    min_new_in_wave_share: 0.5  # A re-annotation mostly repeats tasks, and a wave mostly brings new ones.
     max_foreign_share: 0.2  # Labels or ids that match nothing else. Fewer can be a rare class or a typo.
     min_foreign_rows: 10  # Fewer can be chance.
     max_no_answer_share: 0.01  # Answers such as NA, on which raters would seem to agree.
@@ -43,7 +44,7 @@
     evidence_min_controls: 10  # Control tasks have many answers each.
     min_shipped_mcc: 0.2  # Below it, labels owe their accuracy to one common class.
     min_other_audited: 3  # Audited tasks outside the commonest class, without which MCC is noise.
-    good_accuracy: 0.85  # While an audit leaves this possible, low agreement alone does not fail the labels.
+    outranking_audit_tasks: 50  # An audit this large that has not failed the labels says more than low agreement.
 
     # Control tasks
     suspect_min_answers: 5  # Fewer people can all be wrong by chance.

@@ -42,6 +42,9 @@
 {# A var's checked value. While dbt parses, a bad value gives the default, so it cannot break other models. #}
 {% macro setting(name) %}
     {% set rule = annotation_quality.setting_rules()[name] %}
+    {# Rendered, a ref() or source() would make every model and hook that asks depend on it. #}
+    {% set written = annotation_quality.written_settings().get(name) if rule.kind == 'text' %}
+    {% if annotation_quality.named_relation(written) %} {{ return(written.strip('{} ')) }} {% endif %}
     {% set value = var(name, none) %}
     {% if value is none %} {{ return(rule.get('default')) }} {% endif %}
 
@@ -88,18 +91,41 @@
 {% endmacro %}
 
 
+{% macro is_building() %} {{ return(flags.WHICH in ['build', 'run', 'retry']) }} {% endmacro %}
+
+
+{# The package's vars as they were written, before dbt renders them. #}
+{% macro written_settings() %}
+    {% set project_vars, written = adapter.config.vars.to_dict(), {} %}
+    {% for source in [project_vars, project_vars.get('annotation_quality') or {}, adapter.config.cli_vars] %}
+        {% for name, value in source.items() if (name | string | lower)[:3] in ['aq_', 'aq-'] %}
+            {% do written.update({name: value}) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(written) }}
+{% endmacro %}
+
+
+{# For `config(meta=...)`: dbt does not see a changed var, but `state:modified` does see a changed config. #}
+{% macro settings_digest() %}
+    {{ return({'aq_settings': local_md5(annotation_quality.written_settings() | dictsort | string)}) }}
+{% endmacro %}
+
+
 {% macro check_settings() %}
+    {# A package that is not set up yet must not break `dbt compile` or `dbt docs generate`. #}
+    {% if not annotation_quality.input_name('aq_annotations') and not annotation_quality.is_building() %}
+        {{ return('') }}
+    {% endif %}
     {% do annotation_quality.check_engine() %}
-    {% if graph.nodes['model.annotation_quality.int_aq__estimates'].config.materialized != 'table' %}
+    {% if annotation_quality.is_building() and not annotation_quality.has_own_materializations() %}
         {% do annotation_quality.stop(
             'Your dbt_project.yml sets +materialized for every package, but these models must be tables. Move that line under '
             ~ project_name ~ ': in its models section.'
         ) %}
     {% endif %}
     {% set known = annotation_quality.setting_rules() %}
-    {% set project_vars = adapter.config.vars.to_dict() %}
-    {% set given = project_vars | list + (project_vars.get('annotation_quality') or {}) | list + adapter.config.cli_vars | list %}
-    {% for name in given if (name | string | lower)[:3] in ['aq_', 'aq-'] and name not in known %}
+    {% for name in annotation_quality.written_settings() if name not in known %}
         {% do annotation_quality.stop(name ~ ' is not a setting. Correct it to one of: ' ~ known | sort | join(', ') ~ '.') %}
     {% endfor %}
     {% for name in known %} {% do annotation_quality.setting(name) %} {% endfor %}

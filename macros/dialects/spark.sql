@@ -1,10 +1,6 @@
-{# Spark's spelling of each gap in default.sql. #}
+{# Spark's spelling of the gaps in gaps.sql. Databricks takes it too. #}
 {% macro spark__quoted_text(text) %}
     {{ return("'" ~ text | replace('\\', '\\\\') | replace("'", "\\'") | replace('${', "$' '{") ~ "'") }}
-{% endmacro %}
-
-{% macro spark__replace_all(text, pattern, replacement) %}
-    {{ return('regexp_replace(' ~ text ~ ', ' ~ annotation_quality.literal(pattern) ~ ', ' ~ annotation_quality.literal(replacement | replace('\\', '$')) ~ ')') }}
 {% endmacro %}
 
 {# Spark has no function for it, but ships ICU. A reflect() call may stand only in a plain select list. #}
@@ -12,29 +8,40 @@
     {{ return('case when ' ~ text ~ " rlike '[^ -~]' then reflect('com.ibm.icu.text.Normalizer', 'compose', " ~ text ~ ', false) else ' ~ text ~ ' end') }}
 {% endmacro %}
 
+{% macro spark__hex_number(digits) %}
+    {{ return('cast(conv({}, 16, 10) as bigint)'.format(digits)) }}
+{% endmacro %}
+
+{% macro spark__matches(text, pattern) %}
+    {{ return('({} rlike {})'.format(text, annotation_quality.literal(pattern))) }}
+{% endmacro %}
+
+{% macro spark__replace_all(text, pattern, replacement) %}
+    {{ return('regexp_replace({}, {}, {})'.format(text, annotation_quality.literal(pattern), annotation_quality.literal(replacement | replace('\\', '$')))) }}
+{% endmacro %}
+
+{% macro spark__joined_to_lines(text) %}
+    {{ return('lateral view explode(split({}, chr(10))) parts as value'.format(text)) }}
+{% endmacro %}
+
 {% macro spark__trimmed_nfc(text) %}
     {{ return(annotation_quality.nfc(annotation_quality.replace_all(text, '^\\p{Zs}+|\\p{Zs}+$', ''))) }}
 {% endmacro %}
 
-{% macro spark__each_line(text) %} {{ return('explode(split(' ~ text ~ ', chr(10)))') }} {% endmacro %}
+{% macro spark__epoch_seconds(time) %} {{ return('(unix_micros({}) / 1e6)'.format(time)) }} {% endmacro %}
+
+{% macro spark__time_at(seconds) %}
+    {{ return('timestamp_micros(cast(round(({}) * 1e6) as bigint))'.format(seconds)) }}
+{% endmacro %}
+
+{% macro spark__utc_time(column, type) %} {{ return('cast({} as timestamp)'.format(column)) }} {% endmacro %}
 
 {% macro spark__row_key() %} {{ return('monotonically_increasing_id() + 1') }} {% endmacro %}
 
-{% macro spark__fingerprint(value) %} {{ return('xxhash64(' ~ value ~ ')') }} {% endmacro %}
-
-{% macro spark__epoch_seconds(time) %} {{ return('(unix_micros(' ~ time ~ ') / 1e6)') }} {% endmacro %}
-
-{% macro spark__time_at(microseconds) %} {{ return('timestamp_micros(' ~ microseconds ~ ')') }} {% endmacro %}
-
-{# check_engine holds the session to UTC. #}
-{% macro spark__utc_time(column, type) %} {{ return('cast(' ~ column ~ ' as timestamp)') }} {% endmacro %}
-
-{% macro spark__hex_number(digits) %}
-    {{ return('cast(conv(' ~ digits ~ ', 16, 10) as bigint)') }}
-{% endmacro %}
+{% macro spark__fingerprint(value) %} {{ return('xxhash64({})'.format(value)) }} {% endmacro %}
 
 {% macro spark__joined(text, separator, order_by) %}
-    {{ return('listagg(' ~ text ~ ', ' ~ separator ~ ') within group (order by ' ~ order_by ~ ')') }}
+    {{ return('listagg({}, {}) within group (order by {})'.format(text, annotation_quality.literal(separator), order_by)) }}
 {% endmacro %}
 
 {% macro spark__check_engine() %}

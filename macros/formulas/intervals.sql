@@ -1,6 +1,6 @@
 {# The normal quantile with `tail` above it (Abramowitz and Stegun 26.2.23, within 0.00045). #}
 {% macro normal_quantile(tail) -%}
-    {%- set t = 'sqrt(-2 * ln(cast(' ~ tail ~ ' as double)))' -%}
+    {%- set t = 'sqrt(-2 * ln(cast(' ~ tail ~ ' as ' ~ annotation_quality.double() ~ ')))' -%}
     (
         {{ t }}
         - (2.515517 + {{ t }} * (0.802853 + {{ t }} * 0.010328))

@@ -10,5 +10,5 @@
 
 {# An aggregate: the period of the earliest row. Keys order the rows that have no time. #}
 {% macro first_period(time) -%}
-    min_by(period_key, (coalesce({{ time }}, cast('9999-01-01' as timestamp)), period_key))
+    {{ annotation_quality.earliest_key('period_key', 'coalesce(' ~ time ~ ", cast('9999-01-01' as timestamp))") }}
 {%- endmacro %}

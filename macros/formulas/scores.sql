@@ -18,10 +18,16 @@
                 case when is_reference then reference_key else assigned_key end as label_key,
                 -- Doubles, because products of large counts overflow integers.
                 cast(
-                    sum(case when is_reference and reference_key = assigned_key then n else 0 end) as double
+                    sum(
+                        case when is_reference and reference_key = assigned_key then n else 0 end
+                    ) as {{ annotation_quality.double() }}
                 ) as n_right,
-                cast(sum(case when is_reference then n else 0 end) as double) as n_reference,
-                cast(sum(case when is_reference then 0 else n end) as double) as n_assigned
+                cast(
+                    sum(case when is_reference then n else 0 end) as {{ annotation_quality.double() }}
+                ) as n_reference,
+                cast(
+                    sum(case when is_reference then 0 else n end) as {{ annotation_quality.double() }}
+                ) as n_assigned
             from {{ cells }}
             cross join (values (true), (false)) as sides(is_reference)
             group by {{ keys }}, case when is_reference then reference_key else assigned_key end

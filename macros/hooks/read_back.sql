@@ -7,9 +7,15 @@
 
 
 {% macro rows_of(name, condition) %}
+    {{ return(annotation_quality.query_rows('select * from ' ~ annotation_quality.model_relation(name) ~ ' where ' ~ condition)) }}
+{% endmacro %}
+
+
+{% macro query_rows(query) %}
     {% set rows = [] %}
-    {% for row in run_query('select * from ' ~ annotation_quality.model_relation(name) ~ ' where ' ~ condition) %}
-        {% do rows.append(dict(row.items())) %}
+    {% for row in run_query(query) %}
+        {# Snowflake gives the names in upper case. #}
+        {% do rows.append(dict(zip(row.keys() | map('lower'), row.values()))) %}
     {% endfor %}
     {{ return(rows) }}
 {% endmacro %}

@@ -16,7 +16,7 @@
 
 {# Before a run: the marts that it will replace are pending until it has. A killed run cannot say so afterwards. #}
 {% macro mark_pending_marts() %}
-    {% if execute and target.type == 'duckdb' and flags.WHICH in ['build', 'run', 'retry'] %}
+    {% if execute and target.type == 'duckdb' and annotation_quality.is_building() %}
         {% set names = annotation_quality.mart_nodes() | selectattr('unique_id', 'in', selected_resources) | map(attribute='name') | list %}
         {% if names %}
             {% set stamps = annotation_quality.stamps_relation() %}
@@ -37,7 +37,7 @@
 {% macro stamp_marts(results) %}
     {% if not execute or target.type != 'duckdb' %} {{ return('') }} {% endif %}
     {% set ran = results | selectattr('node.unique_id', 'in', annotation_quality.mart_nodes() | map(attribute='unique_id') | list) | list %}
-    {% if not ran or flags.WHICH not in ['build', 'run', 'retry'] %} {{ return('') }} {% endif %}
+    {% if not ran or not annotation_quality.is_building() %} {{ return('') }} {% endif %}
 
     {% set stamps, readings = annotation_quality.stamps_relation(), annotation_quality.model_relation('int_aq__scopes') %}
     {% set built = ran | selectattr('status', 'eq', 'success') | map(attribute='node.name') | list %}
@@ -70,7 +70,7 @@
 {# Runs in the transaction of aq_gates, so that no reader sees an old pass beside a new gate that fails. #}
 {% macro withdraw_old_passes(gates) %}
     {% set cards = annotation_quality.model_relation('aq_scorecard') if execute %}
-    {% if execute and target.type == 'duckdb' and adapter.get_relation(cards.database, cards.schema, cards.identifier) %}
+    {% if execute and target.type in ['duckdb', 'postgres', 'snowflake'] and adapter.get_relation(cards.database, cards.schema, cards.identifier) %}
         update {{ cards }} as cards
         set status = 'inconclusive', diagnosis = 'The gates are newer than this row, and do not all pass.', advice = 'Run dbt build.'
         where

@@ -38,7 +38,7 @@
             ~ ('.' if columns.get('worker_id') else ' or, for one column per rater, aq_columns: {raters: [first, second]}.')
         ) %}
     {% endfor %}
-    {% if modules.re.search('\\[|^(struct|map|array)', columns.label.type) %}
+    {% if modules.re.search('\\[|^(struct|map|array|object)', columns.label.type) %}
         {% do annotation_quality.stop(table.title ~ ': ' ~ columns.label.name ~ ' holds lists or objects, which are not single labels.') %}
     {% endif %}
 
@@ -56,7 +56,8 @@
         {% endfor %}
         {% for name in annotation_quality.annotation_columns() if name not in times %}
             {% set read = annotation_quality.as_measure if name in ['round', 'duration_seconds'] else annotation_quality.as_name %}
-            {{ read(columns.get(name)) }} as {{ name }}{{ ',' if not loop.last }}
+            {{ read(columns.get(name)) }}
+            as {{ annotation_quality.column_name(name) }}{{ ',' if not loop.last }}
         {% endfor %}
     from {{ layout.get('from') or table.from ~ ' as given' }}
 {% endmacro %}

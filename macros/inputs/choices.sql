@@ -49,7 +49,7 @@
             ~ ' when ' ~ value ~ " not in ('', 'false', 'f', '0', '0.0', 'no', 'off', 'falsch', 'faux') then " ~ annotation_quality.literal(column.name ~ '\n') ~ ' || ' ~ value ~ ' end'
         ) %}
     {% endfor %}
-    {{ return(annotation_quality.computed('concat_ws(chr(10), ' ~ options | join(', ') ~ ')')) }}
+    {{ return(annotation_quality.computed(annotation_quality.joined_texts('\n', options))) }}
 {% endmacro %}
 
 
@@ -76,7 +76,7 @@
     {% set found = [] %}
     {% if columns %}
         {% set query %}
-            select {% for column in columns %}bool_or(differs_{{ loop.index }}) as differs_{{ loop.index }}{{ ', ' if not loop.last }}{% endfor %}
+            select {% for column in columns %}{{ annotation_quality.any_true() }}(differs_{{ loop.index }}) as differs_{{ loop.index }}{{ ', ' if not loop.last }}{% endfor %}
             from (
                 select
                     {% for column in columns %}

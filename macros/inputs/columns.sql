@@ -68,13 +68,15 @@
                 {% if name in required and not column %}
                     {% do annotation_quality.stop_for_missing(table, name, 'Rename the right one to ' ~ name ~ '.') %}
                 {% endif %}
-                {{ annotation_quality.as_name(column) }} as {{ name }}{{ ',' if not loop.last }}
+                {{ annotation_quality.as_name(column) }}
+                as {{ annotation_quality.column_name(name) }}{{ ',' if not loop.last }}
             {% endfor %}
         from {{ table.from }} as given {{ 'union all' if not loop.last }}
     {% else %}
         select
             {% for name in required + optional %}
-                cast(null as string) as {{ name }}{{ ', ' if not loop.last }}
+                {{ annotation_quality.as_string('null') }}
+                as {{ annotation_quality.column_name(name) }}{{ ', ' if not loop.last }}
             {% endfor %}
         where false
     {% endfor %}

@@ -6,8 +6,15 @@
 {% endmacro %}
 
 
+{# Of a var such as "{{ source('raw', 'labels') }}": the function and its arguments. Otherwise none. #}
+{% macro named_relation(text) %}
+    {% set call = modules.re.fullmatch('[{ ]*(ref|source)[(]([\'"][^()]*[\'"]) *[)][} ]*', text) if text is string %}
+    {{ return([call[1], modules.re.findall('[\'"]([^\'"]+)[\'"]', call[2])] if call else none) }}
+{% endmacro %}
+
+
 {% macro is_file(name) %}
-    {{ return(name is not none and modules.re.search('[./\\\\*]', name) is not none) }}
+    {{ return(name is not none and not annotation_quality.named_relation(name) and modules.re.search('[./\\\\*]', name) is not none) }}
 {% endmacro %}
 
 
@@ -36,12 +43,16 @@
     {% endif %}
 
     {# Without the project's name, dbt warns that a package depends on the root project. #}
-    {% set relation = ref(project_name, name) %}
+    {% set function, arguments = annotation_quality.named_relation(name) or ['ref', [name]] %}
+    {% set relation = source(*arguments) if function == 'source' else ref(*([project_name] + arguments)[-2:]) %}
     {% if not execute %} {{ return([]) }} {% endif %}
     {% if relation.is_cte %}
         {% do annotation_quality.stop(input ~ ' names the ephemeral model ' ~ name ~ '. Materialise it as a view or a table.') %}
     {% endif %}
     {% set table = annotation_quality.relation_table(relation, input ~ ' (' ~ name ~ ')') %}
+    {% if not table.columns and annotation_quality.is_building() %}
+        {% do annotation_quality.stop(input ~ ' names ' ~ relation ~ ', which does not exist. Build or load it first.') %}
+    {% endif %}
     {{ return([table] if table.columns else []) }}
 {% endmacro %}
 
@@ -94,6 +105,6 @@
 {% macro input_column(name, sql, type) %}
     {{ return({
         'name': name, 'key': annotation_quality.folded(name), 'match_key': annotation_quality.header_key(name),
-        'sql': sql, 'type': type | lower, 'text': 'cast(' ~ sql ~ ' as ' ~ dbt.type_string() ~ ')',
+        'sql': sql, 'type': type | lower, 'text': annotation_quality.as_string(sql),
     }) }}
 {% endmacro %}

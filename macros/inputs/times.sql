@@ -22,9 +22,8 @@
         when {{ text }} is null
         then null
         when
-            {{ annotation_quality.extracted(text, '^[12][0-9]{3}-[0-9]{2}-[0-9]{2}(?:[T ][0-9]{2}:[0-9]{2}:[0-9]{2}(?:[.][0-9]+)?)?$', 0) }}
-            is not null
-        then try_cast({{ text }} as timestamp)
+            {{ annotation_quality.matches(text, '^[12][0-9]{3}-[0-9]{2}-[0-9]{2}(?:[T ][0-9]{2}:[0-9]{2}:[0-9]{2}(?:[.][0-9]+)?)?$') }}
+        then {{ annotation_quality.try_timestamp(text) }}
         else {{ annotation_quality.time_at(annotation_quality.written_seconds(words, is_day_first)) }}
     end
 {% endmacro %}
@@ -39,9 +38,9 @@
         when {{ number }} between 1e8 and 1e10
         then {{ number }}
         when {{ number }} between 30000 and 80000
-        then round(({{ number }} - 25569) * 86400, 3)
+        then {{ annotation_quality.round_to('(' ~ number ~ ' - 25569) * 86400', 3) }}
         else
-            {{ annotation_quality.epoch_seconds('try_cast(' ~ annotation_quality.iso_date(text, is_day_first) ~ ' as timestamp)') }}
+            {{ annotation_quality.epoch_seconds(annotation_quality.try_timestamp(annotation_quality.iso_date(text, is_day_first))) }}
             + {{ annotation_quality.clock_seconds(text) }}
             - {{ annotation_quality.zone_seconds(text) }}
     end
@@ -70,7 +69,7 @@
                 lpad({{ annotation_quality.extracted(text, pattern, y) }}, 4, '20')
                 || '-'
                 || {% if months in pattern %}
-                    cast((instr('{{ months }}', {{ month_part }}) + 3) / 4 as integer)
+                    cast((position({{ month_part }} in '{{ months }}') + 3) * 0.25 as integer)
                 {% else %} {{ month_part }}
                 {% endif %} || '-' || {{ annotation_quality.extracted(text, pattern, d) }}
         {% endfor %}
@@ -83,7 +82,7 @@
     {% set hour = 'cast(' ~ annotation_quality.extracted(text, pattern) ~ ' as integer)' %}
     case
         when
-            instr({{ text }}, ':') = 0
+            position(':' in {{ text }}) = 0
             and {{ annotation_quality.extracted(text, '[0-9]t[0-9]|[0-9] ?[ap]m|[0-9]{2} [0-9]{1,2}[.h][0-9]', 0) }}
             is null
         then 0
@@ -144,7 +143,7 @@
     {% set stated = annotation_quality.setting('aq_date_order') or usual %}
     {% set day_first_files = [] %}
     {% for file, name, example, has_day_first, has_month_first in (run_query(
-        'select file, min(name), min(text), bool_or(one > 12), bool_or(two > 12) from (' ~ written | join(' union all ')
+        'select file, min(name), min(text), max(one) > 12, max(two) > 12 from (' ~ written | join(' union all ')
         ~ ') as dates where one != two group by file'
     ) if written else []) %}
         {% if has_day_first and has_month_first %}

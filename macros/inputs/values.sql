@@ -1,6 +1,6 @@
 {# Text to numbers, flags and labels. What cannot be read becomes NULL, and the caller reports it. #}
 {% macro as_number(text) %}
-    {% set number = "try_cast(replace(" ~ text ~ ", ',', '.') as double)" %}
+    {% set number = annotation_quality.try_double('replace(' ~ text ~ ", ',', '.')") %}
     {{ return('case when abs(' ~ number ~ ') < 1e300 then ' ~ number ~ ' end') }}
 {% endmacro %}
 
@@ -72,7 +72,7 @@
 {# A label as it is matched. lower() alone leaves the sharp s and the final sigma unfolded. #}
 {% macro normalised_label(text) %}
     {% set spaced = annotation_quality.replace_all(annotation_quality.tidy_label(text), '[ \\t\u00a0\u202f\u3000]+', ' ') %}
-    {% set folded = 'replace(replace(lower(' ~ spaced ~ "), 'ß', 'ss'), 'ς', 'σ')" %}
+    {% set folded = 'replace(replace(' ~ annotation_quality.lower_case(spaced) ~ ", 'ß', 'ss'), 'ς', 'σ')" %}
     {% set dotted = annotation_quality.replace_all(folded, '^([-+]?[0-9]+),([0-9]{1,2})$', '\\1.\\2') %}
     {{ return(annotation_quality.replace_all(dotted, '^([-+]?[0-9]+)[.]0+$', '\\1')) }}
 {% endmacro %}
@@ -80,13 +80,13 @@
 
 {# A group of the pattern's first match, or NULL. #}
 {% macro extracted(text, pattern, group=1) %}
-    {{ return("nullif(regexp_extract(" ~ text ~ ', ' ~ annotation_quality.literal(pattern) ~ ', ' ~ group ~ "), '')") }}
+    {{ return('nullif(' ~ annotation_quality.matched_group(text, pattern, group) ~ ", '')") }}
 {% endmacro %}
 
 
 {# Trimmed text, NULL when blank or when the column is absent. #}
 {% macro as_text(column) %}
-    {{ return("nullif(trim(" ~ column.text ~ "), '')" if column else 'cast(null as string)') }}
+    {{ return("nullif(trim(" ~ column.text ~ "), '')" if column else annotation_quality.as_string('null')) }}
 {% endmacro %}
 
 

@@ -29,7 +29,7 @@
         from {{ filters[0] }} as one
         inner join {{ filters[1] }} as other on one.comparison = other.comparison and one.metric = other.metric
     {% endset %}
-    {% set rows = run_query(differences) %}
+    {% set rows = annotation_quality.query_rows(differences) %}
     {% set lines = [] %}
     {% for name, headline in annotation_quality.headline_metrics().items() %}
         {% for row in rows if row['comparison'] == headline.comparison and row['metric'] == headline.metric %}

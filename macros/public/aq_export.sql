@@ -1,7 +1,7 @@
 {# Writes every mart to a file, so that no BI tool needs to hold the database. #}
 {% macro aq_export(directory='export', format='parquet', allow_stale=false) %}
     {% if target.type != 'duckdb' %}
-        {% do annotation_quality.stop('aq_export is for DuckDB. On a cluster, let the BI tool read the marts.') %}
+        {% do annotation_quality.stop('aq_export is for DuckDB, whose file a reader would lock. On ' ~ target.type ~ ', let the BI tool read the marts in the warehouse.') %}
     {% endif %}
     {% if format not in ['parquet', 'csv'] %}
         {% do annotation_quality.stop('format is ' ~ format ~ ', but it must be parquet or csv.') %}

@@ -18,7 +18,7 @@
         select
             {% for name in annotation_quality.annotation_columns() %}
                 {# A time that cannot be read is passed on as written, so that the build reports it. #}
-                {{ 'coalesce(cast(' ~ name ~ ' as ' ~ dbt.type_string() ~ '), written_' ~ name ~ ') as ' if name.endswith('_at') }}{{ name }}{{ ',' if not loop.last }}
+                {{ 'coalesce(cast(' ~ name ~ ' as ' ~ dbt.type_string() ~ '), written_' ~ name ~ ') as ' if name.endswith('_at') }}{{ annotation_quality.column_name(name) }}{{ ',' if not loop.last }}
             {% endfor %}
         from ({{ annotation_quality.mapped_annotations(table, columns, layout) }}) as mapped
     {% else %} select * from {{ relation }}

@@ -69,7 +69,9 @@ with
                 select
                     *,
                     {{ annotation_quality.setting('aq_false_alert_rate') / 2 }}
-                    / sum(1 / cast(n_labels as double)) over (partition by scope_key)
+                    / sum(1 / cast(n_labels as {{ annotation_quality.double() }})) over (
+                        partition by scope_key
+                    )
                     / case when n_labels > 2 then n_labels else 1 end as tail
                 from differences
             ) as shared

@@ -1,4 +1,5 @@
 -- One row per question and gate that applies to it: the limit that wins.
+{{ config(meta=annotation_quality.settings_digest()) }}
 with
     given as (
         select *, {{ annotation_quality.normalised_label('label') }} as normalised

@@ -1,4 +1,5 @@
 -- One row per scope and gate.
+{{ config(meta=annotation_quality.settings_digest()) }}
 {% set max_age = annotation_quality.setting('aq_max_age_days') %}
 {% set as_of = "cast('" ~ annotation_quality.setting('aq_as_of') ~ "' as timestamp)" %}
 
@@ -6,7 +7,7 @@ with
     judged as (
         select
             scopes.scope_key,
-            concat_ws(':', applied.name, applied.label) as gate,
+            {{ annotation_quality.joined_texts(':', ['applied.name', 'applied.label']) }} as gate,
             applied.comparison,
             metrics.value,
             metrics.ci_low,
@@ -51,7 +52,9 @@ select
     -- An audit that is conclusive outranks the built-in limits on agreement, which stand in for one.
     not (
         is_stand_in
-        and bool_or(gate = 'shipped_accuracy' and status != 'inconclusive') over (partition by scope_key)
+        and {{ annotation_quality.any_true() }} (
+            gate = 'shipped_accuracy' and status != 'inconclusive'
+        ) over (partition by scope_key)
     ) as is_decisive
 from judged
 {% if max_age is not none %}

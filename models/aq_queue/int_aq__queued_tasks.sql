@@ -28,7 +28,7 @@ with
             {% for draw in ['audit_draw', 'reannotation_draw', 'spot_draw'] %}
                 ,
                 {{ annotation_quality.hex_number('substr(digest, ' ~ (10 * loop.index0 + 1) ~ ', 10)') }}
-                / cast({{ 16 ** 10 }} as double) as {{ draw }}
+                / cast({{ 16 ** 10 }} as {{ annotation_quality.double() }}) as {{ draw }}
             {% endfor %}
         from hashed
     ),
@@ -41,10 +41,14 @@ with
         select
             tasks.*, row_number() over (partition by tasks.verdict_key order by spot_draw - n_votes) as place
         from tasks
-        anti join {{ ref('int_aq__control_health') }} as controls on tasks.task_key = controls.task_key
         left join {{ ref('stg_aq__expert_labels') }} as experts on tasks.task_key = experts.task_key
         where
-            n_votes >= {{ limits.candidate_min_votes }}
+            not exists (
+                select 1
+                from {{ ref('int_aq__control_health') }} as controls
+                where tasks.task_key = controls.task_key
+            )
+            and n_votes >= {{ limits.candidate_min_votes }}
             and n_verdict_votes = n_votes
             and (experts.task_key is null or experts.label_key = tasks.verdict_key)
     ),
@@ -71,7 +75,7 @@ with
             task_key,
             verdict_key,
             audit_draw as priority,
-            'random' as sample,
+            'random' as sampling,
             'drawn at random for an expert to label' as reason,
             cast(null as integer) as worker_key
         from tasks
@@ -92,11 +96,13 @@ with
             'drawn at random, and first labelled {{ days }} or more days ago',
             null
         from tasks
-        anti join
-            (select task_key from {{ ref('int_aq__verdicts') }} where round > 1) as redone
-            on tasks.task_key = redone.task_key
         where
-            reannotation_draw < {{ annotation_quality.setting('aq_reannotation_rate') }}
+            not exists (
+                select 1
+                from {{ ref('int_aq__verdicts') }} as redone
+                where tasks.task_key = redone.task_key and redone.round > 1
+            )
+            and reannotation_draw < {{ annotation_quality.setting('aq_reannotation_rate') }}
             and cast(first_at as date)
             <= cast('{{ annotation_quality.setting("aq_as_of") }}' as date) - {{ days }}
         union all
@@ -164,7 +170,7 @@ select
     ) as rank,
     queued.verdict_key,
     queued.reason,
-    queued.sample,
+    queued.sampling,
     queued.worker_key
 from queued
 inner join {{ ref('stg_aq__tasks') }} as ids on queued.task_key = ids.task_key

@@ -13,23 +13,23 @@ models:
       - {name: n_tasks, data_type: bigint, description: "Tasks with a first-round vote."}
       - {name: n_votes, data_type: bigint, description: "First-round votes."}
       - {name: n_control, data_type: bigint, description: "Scored control answers."}
-      - {name: control_accuracy, data_type: double, description: "Accuracy of control answers."}
-      - {name: control_mcc, data_type: double, description: "MCC of control answers."}
-      - {name: expert_accuracy, data_type: double, description: "Accuracy of verdicts against random expert labels."}
-      - {name: expert_mcc, data_type: double, description: "MCC of verdicts against random expert labels."}
-      - {name: mv_accuracy, data_type: double, description: "The share of votes that equal their verdict."}
-      - {name: mv_mcc, data_type: double, description: "MCC of votes against verdicts."}
-      - {name: fleiss_kappa, data_type: double, description: "Agreement beyond chance, each task counting the same."}
-      - {name: krippendorff_alpha, data_type: double, description: "Agreement beyond chance, each vote counting the same."}
-      - {name: consistency, data_type: double, description: "The mean posterior of the verdicts. It is not accuracy."}
-      - {name: credibility, data_type: double, description: "The mean share of a task's votes that equal its verdict."}
-      - {name: longitudinal_kappa, data_type: double, description: "Fleiss kappa between first and re-annotated verdicts."}
-      - {name: control_mix_distance, data_type: double, description: "How far the controls' classes are from the verdicts', from 0 to 1."}
+      - {name: control_accuracy, data_type: &double "{{ 'double precision' if target.type == 'postgres' else 'double' }}", description: "Accuracy of control answers."}
+      - {name: control_mcc, data_type: *double, description: "MCC of control answers."}
+      - {name: expert_accuracy, data_type: *double, description: "Accuracy of verdicts against random expert labels."}
+      - {name: expert_mcc, data_type: *double, description: "MCC of verdicts against random expert labels."}
+      - {name: mv_accuracy, data_type: *double, description: "The share of votes that equal their verdict."}
+      - {name: mv_mcc, data_type: *double, description: "MCC of votes against verdicts."}
+      - {name: fleiss_kappa, data_type: *double, description: "Agreement beyond chance, each task counting the same."}
+      - {name: krippendorff_alpha, data_type: *double, description: "Agreement beyond chance, each vote counting the same."}
+      - {name: consistency, data_type: *double, description: "The mean posterior of the verdicts. It is not accuracy."}
+      - {name: credibility, data_type: *double, description: "The mean share of a task's votes that equal its verdict."}
+      - {name: longitudinal_kappa, data_type: *double, description: "Fleiss kappa between first and re-annotated verdicts."}
+      - {name: control_mix_distance, data_type: *double, description: "How far the controls' classes are from the verdicts', from 0 to 1."}
       - {name: data_through, data_type: timestamp, description: "The time of the newest vote, in UTC."}
       - {name: diagnosis, data_type: string, description: "What the figures suggest, in words."}
       - {name: advice, data_type: string, description: "What to do about it."}
       - {name: finding_codes, data_type: string, description: "The stable codes of the diagnosis, most urgent first, joined by commas; NULL when there is no trouble."}
-      - {name: shipped_accuracy, data_type: double, description: "The accuracy of best labels that did not see the random audit, against that audit."}
+      - {name: shipped_accuracy, data_type: *double, description: "The accuracy of best labels that did not see the random audit, against that audit."}
       - {name: evidence, data_type: string, description: "What the status rests on: `experts`, `controls`, or `agreement` alone."}
       - {name: latest_period, data_type: string, description: "On the row of `all`: the latest complete period, or else the last one."}
       - {name: latest_status, data_type: string, description: "That period's status."}
@@ -45,10 +45,10 @@ models:
       - &comparison {name: comparison, data_type: string, description: "What is scored against what, or `votes` for the metrics of the votes alone."}
       - &metric {name: metric, data_type: string, description: "The metric's name."}
       - &label {name: label, data_type: string, description: "The label, for a metric that is per label; else NULL."}
-      - {name: value, data_type: double, description: "The metric's value."}
+      - {name: value, data_type: *double, description: "The metric's value."}
       - {name: n, data_type: bigint, description: "Tasks behind the value; workers, for `mean_skill`."}
-      - &ci_low {name: ci_low, data_type: double, description: "The lower end of the interval."}
-      - &ci_high {name: ci_high, data_type: double, description: "The upper end of the interval."}
+      - &ci_low {name: ci_low, data_type: *double, description: "The lower end of the interval."}
+      - &ci_high {name: ci_high, data_type: *double, description: "The upper end of the interval."}
       - &null_reason {name: null_reason, data_type: string, description: "Why the figure is NULL."}
 
   - name: aq_gates
@@ -59,10 +59,10 @@ models:
       - *period
       - *period_start
       - {name: gate, data_type: string, description: "A scorecard column, `name:label` for a limit on one label, or `max_age_days`."}
-      - {name: value, data_type: double, description: "The measured value."}
+      - {name: value, data_type: *double, description: "The measured value."}
       - *ci_low
       - *ci_high
-      - {name: threshold, data_type: double, description: "The limit: a lower one, but for `max_age_days`."}
+      - {name: threshold, data_type: *double, description: "The limit: a lower one, but for `max_age_days`."}
       - {name: status, data_type: string, description: "`pass`, `inconclusive` or `fail`."}
       - *null_reason
       - {name: is_built_in, data_type: boolean, description: "Whether the limit is the package's own, which only warns."}
@@ -80,18 +80,18 @@ models:
       - *comparison
       - *metric
       - *label
-      - {name: value, data_type: double, description: "The value in this period."}
-      - {name: baseline, data_type: double, description: "Its mean over the periods before."}
-      - {name: difference, data_type: double, description: "The value less the baseline."}
-      - {name: ci_low, data_type: double, description: "The lower end of the difference's interval, widened for testing several metrics."}
-      - {name: ci_high, data_type: double, description: "Its upper end."}
+      - {name: value, data_type: *double, description: "The value in this period."}
+      - {name: baseline, data_type: *double, description: "Its mean over the periods before."}
+      - {name: difference, data_type: *double, description: "The value less the baseline."}
+      - {name: ci_low, data_type: *double, description: "The lower end of the difference's interval, widened for testing several metrics."}
+      - {name: ci_high, data_type: *double, description: "Its upper end."}
       - {name: is_alert, data_type: boolean, description: "Whether that interval excludes 0, unless the period is open and its size explains it."}
       - {name: is_recent, data_type: boolean, description: "Whether this is the latest complete period or a later one."}
       - {name: is_from_overlap, data_type: boolean, description: "For an alert: a change in the votes per task may explain it."}
       - {name: cause, data_type: string, description: "For an alert: `turnover`, `drift`, `class_mix` or `unclear`."}
-      - {name: turnover_effect, data_type: double, description: "The part of the difference that is other people."}
-      - {name: drift_effect, data_type: double, description: "The part that is the same people labelling differently."}
-      - {name: class_mix_effect, data_type: double, description: "The part that is other tasks."}
+      - {name: turnover_effect, data_type: *double, description: "The part of the difference that is other people."}
+      - {name: drift_effect, data_type: *double, description: "The part that is the same people labelling differently."}
+      - {name: class_mix_effect, data_type: *double, description: "The part that is other tasks."}
 
   - name: aq_confusion
     description: "One row per project, period, comparison and confusion cell that is not empty."
@@ -114,8 +114,8 @@ models:
       - *period_start
       - {name: label, data_type: string, description: "The label."}
       - {name: resampling, data_type: string, description: "`votes` (step 1) or `votes_and_tasks` (both steps)."}
-      - {name: prevalence, data_type: double, description: "The label's observed share of the verdicts."}
-      - {name: mean, data_type: double, description: "Its mean share under resampling."}
+      - {name: prevalence, data_type: *double, description: "The label's observed share of the verdicts."}
+      - {name: mean, data_type: *double, description: "Its mean share under resampling."}
       - *ci_low
       - *ci_high
 
@@ -131,11 +131,11 @@ models:
       - {name: n_votes, data_type: integer, description: "Votes on the task in this round."}
       - &verdict {name: verdict, data_type: string, description: "The task's most frequent vote."}
       - {name: is_tie, data_type: boolean, description: "Whether the verdict was drawn from several leaders."}
-      - {name: credibility, data_type: double, description: "The share of the votes that equal the verdict."}
-      - {name: consistency, data_type: double, description: "The posterior that the verdict is right. It runs high."}
+      - {name: credibility, data_type: *double, description: "The share of the votes that equal the verdict."}
+      - {name: consistency, data_type: *double, description: "The posterior that the verdict is right. It runs high."}
       - {name: expert_label, data_type: string, description: "An expert's label, random or targeted."}
       - {name: best_label, data_type: string, description: "In round 1: the expert's label, or else the likeliest under the Dawid-Skene model."}
-      - {name: best_label_probability, data_type: double, description: "Its calibrated probability; NULL when nothing shows how often workers err."}
+      - {name: best_label_probability, data_type: *double, description: "Its calibrated probability; NULL when nothing shows how often workers err."}
       - &task_text {name: task_text, data_type: string, description: "The task's text, if the input has it."}
 
   - name: aq_workers
@@ -149,20 +149,20 @@ models:
       - {name: n_votes, data_type: bigint, description: "First-round votes."}
       - {name: n_control, data_type: bigint, description: "Scored control answers."}
       - {name: n_expert, data_type: bigint, description: "Votes on tasks with a random expert label."}
-      - {name: control_accuracy, data_type: double, description: "Accuracy against control labels."}
-      - {name: control_balanced_accuracy, data_type: double, description: "Balanced accuracy against control labels."}
-      - {name: control_macro_f1, data_type: double, description: "Macro F1 against control labels."}
-      - {name: control_mcc, data_type: double, description: "MCC against control labels."}
-      - {name: mv_accuracy, data_type: double, description: "Accuracy against verdicts."}
-      - {name: mv_balanced_accuracy, data_type: double, description: "Balanced accuracy against verdicts."}
-      - {name: mv_macro_f1, data_type: double, description: "Macro F1 against verdicts."}
-      - {name: mv_mcc, data_type: double, description: "MCC against verdicts."}
-      - {name: expert_accuracy, data_type: double, description: "Accuracy against random expert labels."}
-      - {name: skill, data_type: double, description: "The mean of `aq_skill_metric` against controls and against verdicts."}
-      - {name: smoothed_accuracy, data_type: double, description: "The accuracy that consistency uses. Of the whole project, on every row."}
+      - {name: control_accuracy, data_type: *double, description: "Accuracy against control labels."}
+      - {name: control_balanced_accuracy, data_type: *double, description: "Balanced accuracy against control labels."}
+      - {name: control_macro_f1, data_type: *double, description: "Macro F1 against control labels."}
+      - {name: control_mcc, data_type: *double, description: "MCC against control labels."}
+      - {name: mv_accuracy, data_type: *double, description: "Accuracy against verdicts."}
+      - {name: mv_balanced_accuracy, data_type: *double, description: "Balanced accuracy against verdicts."}
+      - {name: mv_macro_f1, data_type: *double, description: "Macro F1 against verdicts."}
+      - {name: mv_mcc, data_type: *double, description: "MCC against verdicts."}
+      - {name: expert_accuracy, data_type: *double, description: "Accuracy against random expert labels."}
+      - {name: skill, data_type: *double, description: "The mean of `aq_skill_metric` against controls and against verdicts."}
+      - {name: smoothed_accuracy, data_type: *double, description: "The accuracy that consistency uses. Of the whole project, on every row."}
       - {name: n_repeated, data_type: bigint, description: "Tasks that they voted on again in a later round."}
-      - {name: self_agreement, data_type: double, description: "The share of those on which they gave the same label."}
-      - {name: seconds_per_task, data_type: double, description: "Their median time per task."}
+      - {name: self_agreement, data_type: *double, description: "The share of those on which they gave the same label."}
+      - {name: seconds_per_task, data_type: *double, description: "Their median time per task."}
       - {name: is_too_fast, data_type: boolean, description: "Far faster than their peers; NULL without times."}
       - {name: is_often_overdue, data_type: boolean, description: "Many of their pages expired."}
       - {name: is_volume_outlier, data_type: boolean, description: "Far more or far fewer answers than their peers."}
@@ -170,16 +170,16 @@ models:
       - {name: is_control_gamer, data_type: boolean, description: "Much better on controls than on other tasks; NULL without both."}
       - {name: is_drifting, data_type: boolean, description: "Their use of a label moved more than their peers' did."}
       - {name: drift, data_type: string, description: "Which way, and on which label."}
-      - {name: estimated_accuracy, data_type: double, description: "Accuracy under the Dawid-Skene model. This and the rest are of the whole project, on every row."}
-      - {name: estimated_accuracy_ci_low, data_type: double, description: "The lower end of its interval."}
-      - {name: estimated_accuracy_ci_high, data_type: double, description: "The upper end of its interval."}
-      - {name: informedness, data_type: double, description: "How closely their answers follow what all other evidence implies: 0 for guessing, 1 for perfect."}
+      - {name: estimated_accuracy, data_type: *double, description: "Accuracy under the Dawid-Skene model. This and the rest are of the whole project, on every row."}
+      - {name: estimated_accuracy_ci_low, data_type: *double, description: "The lower end of its interval."}
+      - {name: estimated_accuracy_ci_high, data_type: *double, description: "The upper end of its interval."}
+      - {name: informedness, data_type: *double, description: "How closely their answers follow what all other evidence implies: 0 for guessing, 1 for perfect."}
       - {name: action, data_type: string, description: "`keep`, `retrain`, `remove` or `needs_evidence`."}
       - {name: action_reason, data_type: string, description: "Why, with the classes that they confuse most."}
       - {name: n_reviewed, data_type: bigint, description: "Answers in this period that a reviewer approved or rejected."}
-      - {name: acceptance_rate, data_type: double, description: "The share of those that were approved."}
-      - {name: acceptance_rate_ci_low, data_type: double, description: "The lower end of its interval."}
-      - {name: acceptance_rate_ci_high, data_type: double, description: "The upper end of its interval."}
+      - {name: acceptance_rate, data_type: *double, description: "The share of those that were approved."}
+      - {name: acceptance_rate_ci_low, data_type: *double, description: "The lower end of its interval."}
+      - {name: acceptance_rate_ci_high, data_type: *double, description: "The upper end of its interval."}
 
   - name: aq_worker_pairs
     description: "One row per project and pair of workers with enough shared tasks."
@@ -189,8 +189,8 @@ models:
       - *worker_id
       - {name: other_worker_id, data_type: string, description: "The worker whose id sorts later."}
       - {name: n, data_type: bigint, description: "Tasks that both voted on."}
-      - {name: agreement, data_type: double, description: "The share on which they agree."}
-      - {name: cohen_kappa, data_type: double, description: "Their agreement beyond chance."}
+      - {name: agreement, data_type: *double, description: "The share on which they agree."}
+      - {name: cohen_kappa, data_type: *double, description: "Their agreement beyond chance."}
       - *null_reason
 
   - name: aq_judges
@@ -203,12 +203,12 @@ models:
       - {name: worker_id, data_type: string, description: "The model."}
       - {name: reference, data_type: string, description: "`expert`, or `verdict`: that of the human votes with one held out."}
       - {name: n, data_type: bigint, description: "Tasks scored."}
-      - {name: accuracy, data_type: double, description: "The model's accuracy against the reference."}
-      - {name: human_accuracy, data_type: double, description: "A held-out human's, on the same tasks."}
-      - {name: difference, data_type: double, description: "The model's less the human's."}
-      - {name: ci_low, data_type: double, description: "The lower end of the difference's interval."}
-      - {name: ci_high, data_type: double, description: "Its upper end."}
-      - {name: verdict_agreement, data_type: double, description: "The share of those tasks on which the model gives the verdict of all human votes."}
+      - {name: accuracy, data_type: *double, description: "The model's accuracy against the reference."}
+      - {name: human_accuracy, data_type: *double, description: "A held-out human's, on the same tasks."}
+      - {name: difference, data_type: *double, description: "The model's less the human's."}
+      - {name: ci_low, data_type: *double, description: "The lower end of the difference's interval."}
+      - {name: ci_high, data_type: *double, description: "Its upper end."}
+      - {name: verdict_agreement, data_type: *double, description: "The share of those tasks on which the model gives the verdict of all human votes."}
 
   - name: aq_control_tasks
     description: "One row per project and control task."
@@ -220,7 +220,7 @@ models:
       - {name: commonest_answer, data_type: string, description: "The crowd's commonest answer."}
       - {name: n_answers, data_type: bigint, description: "Scored answers, one per worker."}
       - {name: n_repeats, data_type: bigint, description: "Later answers by the same workers."}
-      - {name: accuracy, data_type: double, description: "The share of scored answers that are right."}
+      - {name: accuracy, data_type: *double, description: "The share of scored answers that are right."}
       - {name: is_suspect, data_type: boolean, description: "The crowd contradicts the control label."}
       - {name: is_too_easy, data_type: boolean, description: "Everyone gets it right."}
       - {name: is_overexposed, data_type: boolean, description: "The same workers meet it again and again."}
@@ -235,7 +235,7 @@ models:
       - {name: rank, data_type: integer, description: "The place in the queue, from 1."}
       - *verdict
       - {name: reason, data_type: string, description: "Why the task is in the queue."}
-      - {name: sample, data_type: string, description: "`random` or `targeted`: hand it back with the answers."}
+      - {name: sample, quote: true, data_type: string, description: "`random` or `targeted`: hand it back with the answers."}
       - {name: reviewed_worker_id, data_type: string, description: "In `worker_review`: the worker whose answer is to be reviewed."}
       - *task_text
 
@@ -245,7 +245,7 @@ models:
     columns:
       - *project
       - {name: n_votes, data_type: integer, description: "Votes a task."}
-      - {name: expected_accuracy, data_type: double, description: "How often the verdict would be right."}
+      - {name: expected_accuracy, data_type: *double, description: "How often the verdict would be right."}
       - *ci_low
       - *ci_high
       - {name: basis, data_type: string, description: "`measured` from real votes against experts, or `modelled`."}
@@ -253,7 +253,7 @@ models:
       - {name: n_tasks, data_type: bigint, description: "Tasks behind the figure."}
       - *null_reason
       - {name: is_ceiling, data_type: boolean, description: "Nothing shows how often workers err together, so do not count on more than this."}
-      - {name: target_accuracy, data_type: double, description: "The value of `aq_target_accuracy`."}
+      - {name: target_accuracy, data_type: *double, description: "The value of `aq_target_accuracy`."}
       - {name: votes_needed, data_type: integer, description: "The fewest votes that reach the target, on every row; NULL if 15 do not."}
 
   - name: aq_input_report

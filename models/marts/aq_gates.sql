@@ -1,5 +1,5 @@
 -- One row per project, period and gate.
-{{ config(post_hook='{{ annotation_quality.withdraw_old_passes(this) }}') }}
+{{ config(meta=annotation_quality.settings_digest(), post_hook='{{ annotation_quality.withdraw_old_passes(this) }}') }}
 
 select
     scopes.project,

@@ -6,7 +6,7 @@ select
     queued.rank,
     labels.label as verdict,
     queued.reason,
-    queued.sample,
+    queued.sampling as {{ annotation_quality.column_name('sample') }},
     workers.worker_id as reviewed_worker_id,
     tasks.task_text
 from {{ ref('int_aq__queued_tasks') }} as queued

@@ -10,8 +10,8 @@ with
     scored as (
         select
             task_key,
-            max_by(control_key, n * 4294967296 - control_key) as control_key,
-            max_by(label_key, n * 4294967296 - label_key) as commonest_key,
+            {{ annotation_quality.lowest_key_with_most('control_key', 'n') }} as control_key,
+            {{ annotation_quality.lowest_key_with_most('label_key', 'n') }} as commonest_key,
             cast(sum(n) as bigint) as n_answers,
             sum(case when label_key = control_key then n else 0 end) as n_right,
             max(case when label_key = control_key then 0 else n end) as n_rival

@@ -1,7 +1,6 @@
 -- One row per task and round: its majority vote. `pattern` is equal for tasks with the same vote counts.
 -- A task's work as submitted is round 0 if a review changed it, and else round 1. Only that is set against
 -- experts.
-{% set count_and_label = 'cast(n_votes as bigint) * 4294967296' %}
 with
     tallied as (
         select
@@ -13,9 +12,10 @@ with
             cast(sum(n_votes) as integer) as n_votes,
             max(n_votes) as n_verdict_votes,
             -- The highest and the lowest label among the leaders differ exactly when there is a tie.
-            max_by(label_key, {{ count_and_label }} + label_key) as last_leader,
-            max_by(label_key, {{ count_and_label }} - label_key) as first_leader,
-            bit_xor({{ annotation_quality.fingerprint(count_and_label ~ ' + label_key') }}) as pattern
+            {{ annotation_quality.key_with_most('label_key', 'n_votes') }} as last_leader,
+            {{ annotation_quality.lowest_key_with_most('label_key', 'n_votes') }} as first_leader,
+            {{ annotation_quality.set_fingerprint(annotation_quality.packed('n_votes', 'label_key')) }}
+            as pattern
         from {{ ref('int_aq__task_labels') }}
         group by question_key, task_key, round
     ),
@@ -24,10 +24,8 @@ with
         select
             tallied.task_key,
             tallied.round,
-            min_by(
-                leaders.label_key,
-                {{ annotation_quality.tie_order('tasks.task_id', 'greatest(tallied.round, 1)', 'labels.match_text') }}
-            ) as verdict_key
+            {{ annotation_quality.min_by('leaders.label_key', annotation_quality.tie_order('tasks.task_id', 'greatest(tallied.round, 1)', 'labels.match_text')) }}
+            as verdict_key
         from tallied
         inner join
             {{ ref('int_aq__task_labels') }} as leaders

@@ -5,7 +5,10 @@ with
         from {{ ref('stg_aq__votes') }} as votes
         inner join
             (
-                select task_key, worker_key, max_by(label_key, round) as later_key
+                select
+                    task_key,
+                    worker_key,
+                    {{ annotation_quality.key_with_most('label_key', 'round') }} as later_key
                 from {{ ref('stg_aq__votes') }}
                 where round > 1
                 group by task_key, worker_key

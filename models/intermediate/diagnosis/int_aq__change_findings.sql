@@ -3,9 +3,8 @@ with
     moves as (
         select
             changes.*,
-            concat_ws(
-                ' ', changes.phrase, labels.label, case when difference > 0 then 'rose' else 'fell' end
-            ) as move
+            {{ annotation_quality.joined_texts(' ', ['changes.phrase', 'labels.label', "case when difference > 0 then 'rose' else 'fell' end"]) }}
+            as move
         from {{ ref('int_aq__changes') }} as changes
         left join {{ ref('int_aq__labels') }} as labels on changes.label_key = labels.label_key
         where is_alert
@@ -22,9 +21,13 @@ with
             || period
             || ' (cause: '
             || replace(cause, '_', ' ')
-            || case when bool_or(is_from_overlap) then '; the votes per task changed' else '' end
+            || case
+                when {{ annotation_quality.any_true() }} (is_from_overlap)
+                then '; the votes per task changed'
+                else ''
+            end
             || ')' as story,
-            bool_or(difference < 0 or metric = 'prevalence') as needs_action
+            {{ annotation_quality.any_true() }} (difference < 0 or metric = 'prevalence') as needs_action
         from moves
         inner join {{ ref('int_aq__scopes') }} as scopes on moves.scope_key = scopes.scope_key
         group by period_key, period, period_number, is_recent, cause
@@ -34,22 +37,30 @@ select
     scope_key,
     'changed' as code,
     'Changed: ' || {{ annotation_quality.joined('story', '; ', 'period_number, cause') }} || '.' as diagnosis,
-    concat_ws(
-        ' ',
-        max(case when needs_action and cause = 'turnover' then 'Train and qualify the new workers.' end),
+    coalesce(
+        max(case when needs_action and cause = 'turnover' then 'Train and qualify the new workers.' end)
+        || ' ',
+        ''
+    ) || coalesce(
         max(
             case
                 when needs_action and cause = 'drift' then 'Go over the guidelines with the workers again.'
             end
-        ),
+        )
+        || ' ',
+        ''
+    )
+    || coalesce(
         max(
             case
                 when needs_action and cause = 'class_mix'
                 then 'Check where the tasks come from; a new class mix is not the fault of the workers.'
             end
-        ),
-        'The figures are in aq_changes.'
-    ) as advice
+        )
+        || ' ',
+        ''
+    )
+    || 'The figures are in aq_changes.' as advice
 from {{ annotation_quality.in_scopes('causes') }} as scoped
 where is_recent or not is_whole_project
 group by scope_key

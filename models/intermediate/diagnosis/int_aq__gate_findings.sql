@@ -20,7 +20,7 @@ with
             ) as days_stale,
             {{ annotation_quality.joined("case when is_decisive and status = 'fail' then gate end", ', ', 'gate') }}
             as failed_gates,
-            bool_or(status = 'fail' and not is_built_in) as fails_own_limit,
+            {{ annotation_quality.any_true() }} (status = 'fail' and not is_built_in) as fails_own_limit,
             {{ annotation_quality.joined("case when not is_decisive and status = 'fail' then gate end", ', ', 'gate') }}
             as outranked_gates,
             {{ annotation_quality.joined("case when value is null then gate || ' (' || null_reason || ')' end", ', ', 'gate') }}

@@ -128,7 +128,7 @@ union all
 select
     scope_key,
     'many_ties',
-    cast(round(100 * tie_rate) as integer) || '% of the verdicts are ties.',
+    {{ annotation_quality.percent('tie_rate') }} || '% of the verdicts are ties.',
     'Add a reviewer to tied tasks.'
 from judged
 where tie_rate > {{ limits.max_tie_rate }}

@@ -113,13 +113,15 @@ with
                 select
                     scope_key,
                     sum(share) as gap,
-                    bool_or(is_verdict) as has_verdicts,
-                    bool_or(not is_verdict) as has_controls
+                    {{ annotation_quality.any_true() }} (is_verdict) as has_verdicts,
+                    {{ annotation_quality.any_true() }} (not is_verdict) as has_controls
                 from class_shares
                 group by scope_key, label_key
             ) as gaps
         group by scope_key
-        having bool_or(has_verdicts) and bool_or(has_controls)
+        having
+            {{ annotation_quality.any_true() }} (has_verdicts)
+            and {{ annotation_quality.any_true() }} (has_controls)
     )
 
 select

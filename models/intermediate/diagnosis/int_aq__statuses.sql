@@ -15,13 +15,21 @@ with
     gates as (
         select
             scope_key,
-            bool_and(status = 'pass') as all_pass,
-            bool_or(status = 'fail') as any_fails,
-            bool_or(status = 'fail' and not is_stand_in) as fails_beyond_agreement,
-            bool_or(gate = 'shipped_accuracy') as has_audit_gate,
-            bool_or(gate = 'shipped_accuracy' and is_built_in) as has_built_in_audit_gate,
-            bool_or(gate = 'shipped_accuracy' and status != 'inconclusive') as is_audit_conclusive,
-            bool_or(gate = 'control_accuracy' and status != 'inconclusive') as are_controls_conclusive
+            not {{ annotation_quality.any_true() }} (status != 'pass') as all_pass,
+            {{ annotation_quality.any_true() }} (status = 'fail') as any_fails,
+            {{ annotation_quality.any_true() }} (
+                status = 'fail' and not is_stand_in
+            ) as fails_beyond_agreement,
+            {{ annotation_quality.any_true() }} (gate = 'shipped_accuracy') as has_audit_gate,
+            {{ annotation_quality.any_true() }} (
+                gate = 'shipped_accuracy' and is_built_in
+            ) as has_built_in_audit_gate,
+            {{ annotation_quality.any_true() }} (
+                gate = 'shipped_accuracy' and status != 'inconclusive'
+            ) as is_audit_conclusive,
+            {{ annotation_quality.any_true() }} (
+                gate = 'control_accuracy' and status != 'inconclusive'
+            ) as are_controls_conclusive
         from {{ ref('int_aq__gates') }}
         where is_decisive
         group by scope_key
@@ -33,13 +41,7 @@ select
     case
         when fails_beyond_agreement
         then 'fail'
-        when
-            any_fails
-            and not (
-                has_audit_gate
-                and shipped_accuracy_n >= {{ limits.evidence_min_audited }}
-                and shipped_accuracy_high >= {{ limits.good_accuracy }}
-            )
+        when any_fails and not (has_audit_gate and shipped_accuracy_n >= {{ limits.outranking_audit_tasks }})
         then 'fail'
         when
             all_pass and blocked.blocking_codes is null and not (is_like_constant and has_built_in_audit_gate)

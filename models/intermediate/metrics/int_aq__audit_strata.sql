@@ -7,11 +7,14 @@ with
     first_counts as (
         select votes.task_key, votes.label_key, count(*) as n_votes
         from {{ ref('stg_aq__votes') }} as votes
-        anti join
-            {{ ref('stg_aq__targeted_votes') }} as targeted
-            on votes.task_key = targeted.task_key
-            and votes.worker_key = targeted.worker_key
-        where votes.round = 1 and votes.task_key in (select task_key from {{ ref('stg_aq__targeted_votes') }})
+        where
+            not exists (
+                select 1
+                from {{ ref('stg_aq__targeted_votes') }} as targeted
+                where votes.task_key = targeted.task_key and votes.worker_key = targeted.worker_key
+            )
+            and votes.round = 1
+            and votes.task_key in (select task_key from {{ ref('stg_aq__targeted_votes') }})
         group by votes.task_key, votes.label_key
     ),
 

@@ -21,7 +21,7 @@ with
         from {{ ref('int_aq__verdicts') }} as original
         inner join
             (
-                select task_key, max_by(verdict_key, round) as later_key
+                select task_key, {{ annotation_quality.key_with_most('verdict_key', 'round') }} as later_key
                 from {{ ref('int_aq__verdicts') }}
                 where round > 1
                 group by task_key

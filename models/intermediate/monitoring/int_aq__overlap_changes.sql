@@ -17,7 +17,10 @@ with
     ),
 
     shares as (
-        select scope_key, label_key, sum(n_tasks * n_votes / n_task_votes) as n_tasks
+        select
+            scope_key,
+            label_key,
+            sum({{ annotation_quality.ratio('n_tasks * n_votes', 'n_task_votes') }}) as n_tasks
         from {{ ref('int_aq__vote_patterns') }}
         where round = 1
         group by scope_key, label_key

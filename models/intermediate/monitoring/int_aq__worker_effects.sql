@@ -39,15 +39,15 @@ with
             coalesce(
                 (classes.n_reference - classes.n_right)
                 * watched.error_rate
-                * {{ annotation_quality.ratio(
-            'sum(classes.n_reference) over whole', 'sum(classes.n_reference - classes.n_right) over whole'
+                *
+                {{ annotation_quality.ratio(
+            'sum(classes.n_reference) over (partition by watched.scope_key, watched.comparison)', 'sum(classes.n_reference - classes.n_right) over (partition by watched.scope_key, watched.comparison)'
         ) }},
                 0
             ) as n_errors
         from {{ ref('int_aq__worker_classes') }} as classes
         inner join watched on classes.scope_key = watched.scope_key and classes.comparison = watched.witness
         where classes.n_reference > 0
-        window whole as (partition by watched.scope_key, watched.comparison)
     ),
 
     paired as (

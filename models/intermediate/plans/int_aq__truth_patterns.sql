@@ -28,7 +28,7 @@ with
             true_key,
             min(task_key) as unit_key,
             count(*) as n_tasks,
-            round(sum(probability), 9) as n_true
+            {{ annotation_quality.round_to('sum(probability)', 9) }} as n_true
         from tasks
         group by question_key, round, pattern, true_key
     )
@@ -45,7 +45,7 @@ select
                 greatest(
                     {{ limits.plan_min_audited_tasks }},
                     {{ limits.plan_min_measured_share }} * audits.n_audited
-                ) as double
+                ) as {{ annotation_quality.double() }}
             )
     end as min_measured,
     -- Only an audit of shared tasks shows how often workers err together.
@@ -55,7 +55,7 @@ select
             when audits.has_shared_tasks
             then 0
             else {{ limits.plan_min_correlation if annotation_quality.setting('aq_tempering') else 0 }}
-        end as double
+        end as {{ annotation_quality.double() }}
     ) as min_correlation,
     patterns.n_tasks,
     patterns.n_true,

@@ -8,8 +8,12 @@ with
             question_key,
             worker_key,
             case when is_reference then verdict_key else label_key end as label_key,
-            cast(sum(case when is_reference then 0 else n end) as double) as n_assigned,
-            cast(sum(case when is_reference then n else 0 end) as double) as n_reference
+            cast(
+                sum(case when is_reference then 0 else n end) as {{ annotation_quality.double() }}
+            ) as n_assigned,
+            cast(
+                sum(case when is_reference then n else 0 end) as {{ annotation_quality.double() }}
+            ) as n_reference
         from {{ ref('int_aq__worker_votes') }}
         cross join (values (true), (false)) as sides(is_reference)
         where verdict_key is not null
@@ -48,13 +52,12 @@ with
             -- Tasks that got an extra vote may have been picked for their first votes, not for their class.
             totals.n_met / workers.n
             > {{ limits.escalated_overlap_ratio }}
-            * sum(totals.n_met) over whole
-            / sum(workers.n) over whole as may_be_escalated
+            * sum(totals.n_met) over (partition by workers.question_key)
+            / sum(workers.n) over (partition by workers.question_key) as may_be_escalated
         from workers
         inner join
             (select worker_key, sum(n_votes) as n_met from met group by worker_key) as totals
             on workers.worker_key = totals.worker_key
-        window whole as (partition by workers.question_key)
     ),
 
     shares as (
@@ -79,7 +82,7 @@ with
     judged as (
         select
             *,
-            bool_or(
+            {{ annotation_quality.any_true() }} (
                 abs(here - overall) > greatest(
                     {{ limits.unusual_min_gap }}, {{ limits.unusual_z }} * sqrt(overall * (1 - overall) / n)
                 )

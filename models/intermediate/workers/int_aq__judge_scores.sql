@@ -44,7 +44,8 @@ with
             task_key,
             held_key,
             label_key,
-            cast(n_held as double) / count(*) over (partition by task_key, held_key) as n_credited
+            cast(n_held as {{ annotation_quality.double() }})
+            / count(*) over (partition by task_key, held_key) as n_credited
         from remaining
         where place = 1
     ),
@@ -85,7 +86,7 @@ with
             count(*) as n,
             avg(model_score) as accuracy,
             avg(human_score) as human_accuracy,
-            avg(is_verdict) as verdict_agreement,
+            avg(cast(is_verdict as {{ annotation_quality.double() }})) as verdict_agreement,
             avg(model_score - human_score) as value,
             var_pop(model_score - human_score) as variance
         from {{ annotation_quality.in_scopes('tasks') }} as scoped

@@ -9,7 +9,7 @@ with
             question_key,
             sum(n_votes) * sqrt(
                 greatest({{ limits.pair_budget }}, {{ limits.pair_budget_per_vote }} * sum(n_votes))
-                / greatest(sum(cast(n_votes as double) * (n_votes - 1) / 2), 1)
+                / greatest(sum(cast(n_votes as {{ annotation_quality.double() }}) * (n_votes - 1) / 2), 1)
             ) as vote_budget
         from {{ ref('int_aq__verdicts') }}
         where round = 1

@@ -6,7 +6,7 @@ with
     reviews as (select * from {{ ref('int_aq__worker_reviews') }} where is_whole_project and has_rejections),
 
     peers as (
-        select question_key, median(acceptance_rate) as usual_rate
+        select question_key, {{ annotation_quality.median('acceptance_rate') }} as usual_rate
         from reviews
         where n_decisions >= {{ limits.judge_min_answers }}
         group by question_key

@@ -22,10 +22,10 @@ with
     medians as (
         select
             question_key,
-            median(accuracy) as usual_accuracy,
-            median(estimated_accuracy) as usual_estimate,
-            median(informedness) as informedness,
-            median(n_known) >= {{ limits.judge_min_answers }} as is_checked
+            {{ annotation_quality.median('accuracy') }} as usual_accuracy,
+            {{ annotation_quality.median('estimated_accuracy') }} as usual_estimate,
+            {{ annotation_quality.median('informedness') }} as informedness,
+            {{ annotation_quality.median('n_known') }} >= {{ limits.judge_min_answers }} as is_checked
         from estimated
         where n_judged >= {{ limits.judge_min_answers }}
         group by question_key
@@ -39,7 +39,11 @@ with
             usual_estimate,
             case
                 when is_checked and medians.informedness < {{ limits.judge_min_usual_informedness }}
-                then greatest(median(better.informedness), {{ limits.judge_min_usual_informedness }})
+                then
+                    greatest(
+                        {{ annotation_quality.median('better.informedness') }},
+                        {{ limits.judge_min_usual_informedness }}
+                    )
                 else medians.informedness
             end as usual_informedness
         from medians
@@ -118,32 +122,30 @@ select
     n_judged,
     informedness,
     action,
-    concat_ws(
-        ' ',
-        case
-            when n_judged < {{ limits.judge_min_answers }}
-            then 'Only ' || cast(n_judged as bigint) || ' of their answers can be checked.'
-            when is_one_of_two
-            then 'With two workers, only controls or expert labels can show which of them errs.'
-            when coalesce(usual_informedness, 0) < {{ limits.judge_min_usual_informedness }}
-            then 'Answers in this project agree or vary too little to judge anyone.'
-            else
-                case
-                    action
-                    when 'remove'
-                    then 'Cannot be told from guessing or one fixed answer: about '
-                    when 'needs_evidence'
-                    then 'Too uncertain: about '
-                    else 'About '
-                end
-                || {{ annotation_quality.percent('estimated_accuracy') }}
-                || '% right on '
-                || cast(n_judged as bigint)
-                || ' answers, where the median worker has '
-                || {{ annotation_quality.percent('usual_estimate') }}
-                || '%.'
-        end,
-        case
+    case
+        when n_judged < {{ limits.judge_min_answers }}
+        then 'Only ' || cast(n_judged as bigint) || ' of their answers can be checked.'
+        when is_one_of_two
+        then 'With two workers, only controls or expert labels can show which of them errs.'
+        when coalesce(usual_informedness, 0) < {{ limits.judge_min_usual_informedness }}
+        then 'Answers in this project agree or vary too little to judge anyone.'
+        else
+            case
+                action
+                when 'remove'
+                then 'Cannot be told from guessing or one fixed answer: about '
+                when 'needs_evidence'
+                then 'Too uncertain: about '
+                else 'About '
+            end
+            || {{ annotation_quality.percent('estimated_accuracy') }}
+            || '% right on '
+            || cast(n_judged as bigint)
+            || ' answers, where the median worker has '
+            || {{ annotation_quality.percent('usual_estimate') }}
+            || '%.'
+    end || coalesce(
+        ' ' || case
             when action in ('remove', 'retrain')
             then
                 'Answers "'
@@ -154,9 +156,13 @@ select
                 || truth.label
                 || '" tasks.'
         end,
-        case
+        ''
+    )
+    || coalesce(
+        ' ' || case
             when has_unusual_tasks and action != 'keep' then 'Their tasks have an unusual mix of classes.'
-        end
+        end,
+        ''
     ) as action_reason
 from decided
 left join

@@ -53,7 +53,9 @@ with
     ),
 
     peers as (
-        select scope_key, label_key, median(shift) as usual_shift from shifts group by scope_key, label_key
+        select scope_key, label_key, {{ annotation_quality.median('shift') }} as usual_shift
+        from shifts
+        group by scope_key, label_key
     ),
 
     tested as (
@@ -66,7 +68,7 @@ with
             shifts.standard_error,
             {{ annotation_quality.rounded('shift - usual_shift') }} as excess,
             -- Two labels mirror each other, and are one test.
-            cast({{ limits.drift_false_flag_rate }} as double)
+            cast({{ limits.drift_false_flag_rate }} as {{ annotation_quality.double() }})
             / 2
             / case when labels.n_classes > 2 then labels.n_classes else 1 end as tail,
             count(*) over (partition by shifts.worker_key, shifts.label_key) as n_periods

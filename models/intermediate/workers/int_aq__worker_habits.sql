@@ -7,14 +7,15 @@ with
         select
             scope_key,
             worker_key,
-            (sum(n_assigned) over answers) - n_assigned as n_other_answers,
-            (sum(n_reference) over answers) - n_reference as n_others_due,
+            (sum(n_assigned) over (partition by scope_key, worker_key, comparison))
+            - n_assigned as n_other_answers,
+            (sum(n_reference) over (partition by scope_key, worker_key, comparison))
+            - n_reference as n_others_due,
             row_number() over (
                 partition by scope_key, worker_key order by comparison desc, n_assigned desc, label_key
             ) as place
         from {{ ref('int_aq__worker_classes') }}
         where comparison in ('vote_vs_verdict', 'vote_vs_control')
-        window answers as (partition by scope_key, worker_key, comparison)
     ),
 
     measured as (
@@ -40,8 +41,9 @@ with
     peers as (
         select
             scope_key,
-            median(log_volume) as usual_volume,
-            median(case when control_n_answers >= {{ min_control }} then control_gap end) as usual_gap
+            {{ annotation_quality.median('log_volume') }} as usual_volume,
+            {{ annotation_quality.median('case when control_n_answers >= ' ~ min_control ~ ' then control_gap end') }}
+            as usual_gap
         from measured
         group by scope_key
     ),
@@ -57,7 +59,10 @@ with
 
     -- 1.4826 turns a median distance into a standard deviation.
     spreads as (
-        select scope_key, 1.4826 * median(volume_distance) as volume_spread, count(*) as n_workers
+        select
+            scope_key,
+            1.4826 * {{ annotation_quality.median('volume_distance') }} as volume_spread,
+            count(*) as n_workers
         from compared
         group by scope_key
     )

@@ -54,20 +54,22 @@ with
             scope_key,
             worker_key,
             count(case when is_timed then 1 end) as n_timed,
-            median(case when is_timed then seconds / page_size end) as seconds_per_task,
-            round(sum(1 / cast(page_size as double)), 6) as n_pages,
-            round(
-                sum(case when outcome = 'expired' then 1 / cast(page_size as double) else 0 end), 6
-            ) as n_expired
+            {{ annotation_quality.median('case when is_timed then seconds / page_size end') }}
+            as seconds_per_task,
+            {{ annotation_quality.round_to('sum(page_share)', 6) }} as n_pages,
+            {{ annotation_quality.round_to("sum(case when outcome = 'expired' then page_share else 0 end)", 6) }}
+            as n_expired
         from
-            {{ annotation_quality.in_scopes("(select *, seconds >= 0 and outcome != 'expired' as is_timed from paged)") }}
+            {{ annotation_quality.in_scopes("(select *, " ~ annotation_quality.ratio(1, 'page_size') ~ " as page_share, seconds >= 0 and outcome != 'expired' as is_timed from paged)") }}
             as scoped
         group by scope_key, worker_key
     ),
 
     peers as (
         select
-            scope_key, median(seconds_per_task) as usual_seconds, median(n_expired / n_pages) as usual_expired
+            scope_key,
+            {{ annotation_quality.median('seconds_per_task') }} as usual_seconds,
+            {{ annotation_quality.median('n_expired / n_pages') }} as usual_expired
         from workers
         group by scope_key
     )

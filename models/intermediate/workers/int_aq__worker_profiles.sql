@@ -56,16 +56,7 @@ select
     end as action,
     coalesce(
         nullif(
-            concat_ws(
-                ' ',
-                case
-                    when
-                        decisions.action != 'needs_evidence'
-                        or coalesce(reviewed.action, 'needs_evidence') = 'needs_evidence'
-                    then decisions.action_reason
-                end,
-                reviewed.action_reason
-            ),
+            {{ annotation_quality.joined_texts(' ', ["case when decisions.action != 'needs_evidence' or coalesce(reviewed.action, 'needs_evidence') = 'needs_evidence' then decisions.action_reason end", 'reviewed.action_reason']) }},
             ''
         ),
         'None of their answers can be checked against another vote, a control, an expert or a review.'

@@ -23,7 +23,9 @@ with
             worker_key,
             cast(sum(n) as bigint) as n_reviewed,
             -- A page is accepted or rejected whole, so it is one observation.
-            cast(sum(case when page_key is null then n else 1 end) as double) as n_decisions,
+            cast(
+                sum(case when page_key is null then n else 1 end) as {{ annotation_quality.double() }}
+            ) as n_decisions,
             {{ annotation_quality.ratio('sum(n_approved)', 'sum(n)') }} as acceptance_rate,
             sum(sum(n_approved)) over (partition by question_key) > 0 as has_approvals,
             sum(sum(n - n_approved)) over (partition by question_key) > 0 as has_rejections,

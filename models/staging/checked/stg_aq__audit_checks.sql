@@ -16,7 +16,7 @@ with
                 select questions.question_key
                 from {{ ref('stg_aq__expert_rows') }} as experts
                 inner join {{ ref('stg_aq__questions') }} as questions on experts.project = questions.project
-                where experts.sample = 'random'
+                where experts.sampling = 'random'
             )
         group by question_key, task_key, label_key
     ),
@@ -28,7 +28,7 @@ with
             sum(n_votes) as n_votes,
             -- How far the commonest label is ahead of all others together.
             2 * max(n_votes) - sum(n_votes) as margin,
-            max_by(label_key, n_votes * 4294967296 - label_key) as label_key
+            {{ annotation_quality.lowest_key_with_most('label_key', 'n_votes') }} as label_key
         from counts
         group by question_key, task_key
     ),
@@ -72,8 +72,9 @@ with
                 as usual_{{ name }},
                 sqrt(
                     abs(
-                        sum(n_tasks * power({{ value }}, 2)) / sum(n_tasks)
-                        - power(sum(n_tasks * {{ value }}) / sum(n_tasks), 2)
+                        sum(n_tasks * power({{ value }}, 2)) / sum(n_tasks) - power(
+                            {{ annotation_quality.ratio('sum(n_tasks * %s)' % value, 'sum(n_tasks)') }}, 2
+                        )
                     )
                     / nullif(sum(n_audited), 0)
                 ) as {{ name }}_error,
@@ -87,7 +88,7 @@ with
     mixes as (
         select
             ranked.question_key,
-            bool_or(
+            {{ annotation_quality.any_true() }} (
                 abs(audited_share - share) > {{ limits.audit_class_gap }}
                 and 2 * sqrt(moments.n_audited) * abs(asin(sqrt(audited_share)) - asin(sqrt(share)))
                 > sqrt(power({{ limits.audit_z }}, 2) + 2 * ln(moments.n_labels))

@@ -44,10 +44,10 @@ select
     'unknown_sample',
     'error',
     count(*),
-    'aq_expert_labels: sample holds "' || sample || '". Write random or targeted.'
+    'aq_expert_labels: sample holds "' || sampling || '". Write random or targeted.'
 from {{ ref('stg_aq__expert_rows') }}
-where sample not in ('random', 'targeted')
-group by sample
+where sampling not in ('random', 'targeted')
+group by sampling
 union all
 select
     project,
@@ -96,5 +96,5 @@ select
     || 'So the audit may not show what relabelling gained.'
 from {{ ref('stg_aq__targeted_votes') }} as targeted
 inner join {{ ref('stg_aq__tasks') }} as tasks using (task_key)
-where project in (select project from {{ ref('stg_aq__expert_rows') }} where sample = 'random')
+where project in (select project from {{ ref('stg_aq__expert_rows') }} where sampling = 'random')
 group by project

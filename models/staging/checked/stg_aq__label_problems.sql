@@ -12,7 +12,9 @@ select
     'Project "'
     || undeclared.project
     || '": '
-    || cast(round(100 * coalesce(max(shares.undeclared), 0), 1) as string)
+    || cast(
+        {{ annotation_quality.round_to('100 * coalesce(max(shares.undeclared), 0)', 1) }} as decimal(4, 1)
+    )
     || '% of the rows have a label that aq_labels does not declare (the limit is {{ "%g" % (100 * limits.max_undeclared_share) }}%). Undeclared, in any input: '
     || {{ annotation_quality.joined("'\"' || label || '\"'", ', ', 'place') }}
     || '. Add them to aq_labels or, if they mean no answer, to aq_missing_labels.' as message
@@ -31,7 +33,8 @@ left join
     (
         select
             project,
-            cast(sum(case when outcome = 'undeclared_label' then n end) as double) / sum(n) as undeclared
+            cast(sum(case when outcome = 'undeclared_label' then n end) as {{ annotation_quality.double() }})
+            / sum(n) as undeclared
         from {{ ref('stg_aq__outcome_counts') }}
         group by project
     ) as shares
@@ -53,7 +56,7 @@ from
         select
             *,
             sum(case when is_control then 0 else n_uses end) over (partition by project) as n_answers,
-            bool_or(match_text = '+') over (partition by project) as has_plus
+            {{ annotation_quality.any_true() }} (match_text = '+') over (partition by project) as has_plus
         from {{ ref('stg_aq__label_matches') }}
     ) as labels
 where
@@ -82,7 +85,7 @@ group by project
 having
     count(distinct label_key) > {{ limits.max_classes }}
     or (
-        not bool_or(is_declared)
+        not {{ annotation_quality.any_true() }} (is_declared)
         and count(distinct case when n_uses > 0 then label_key end)
         > greatest({{ limits.min_free_text_labels }}, {{ limits.min_free_text_share }} * sum(n_uses))
     )

@@ -1,6 +1,6 @@
 -- What can be wrong with aq_worker_skills, aq_labels and the projects that gates name.
 select
-    cast(null as string) as project,
+    {{ annotation_quality.as_string('null') }} as project,
     'skill_out_of_range' as code,
     'error' as severity,
     1 as n_rows,

@@ -29,14 +29,18 @@ with
     ),
 
     later_rounds as (
-        select question_key, task_key, count(*) as n_votes
+        select
+            question_key,
+            task_key,
+            count(*) as n_votes,
+            sum(count(*)) over (partition by question_key) as n_later_votes
         from {{ ref('stg_aq__votes') }}
         where round > 1
         group by question_key, task_key
     ),
 
     later_only as (
-        select question_key, count(*) as n_tasks, sum(n_votes) as n_votes
+        select question_key, count(*) as n_tasks, sum(n_votes) as n_votes, max(n_later_votes) as n_later_votes
         from later_rounds
         where
             not exists (
@@ -52,11 +56,11 @@ with
         from {{ ref('stg_aq__repeats') }}
         where outcome in ('vote', 'superseded') and {{ not annotation_quality.setting('aq_round_gap_days') }}
         group by question_key, task_key, worker_key, round
-        having max(answered_at) >= min(answered_at) + interval {{ limits.late_repeat_days }} day
+        having max(answered_at) >= min(answered_at) + interval '{{ limits.late_repeat_days }} days'
     )
 
 select
-    cast(null as string) as project,
+    {{ annotation_quality.as_string('null') }} as project,
     'unreadable_value' as code,
     'error' as severity,
     count(*) as n_rows,
@@ -136,7 +140,11 @@ select
     questions.project,
     'no_first_round',
     case
-        when later_only.n_votes > {{ limits.max_later_only_share }} * outcomes.n_rows
+        when later_only.n_votes > {{ limits.max_unread_share }} * outcomes.n_rows
+        then 'doubt'
+        when
+            later_only.n_votes > {{ limits.max_wave_share }} * outcomes.n_rows
+            and later_only.n_votes > {{ limits.min_new_in_wave_share }} * later_only.n_later_votes
         then 'doubt'
         else 'warning'
     end,
@@ -153,9 +161,8 @@ select
     'stray_times',
     'doubt',
     sum(n_timed),
-    sum(n_timed)
-    || ' times lie far from the rest, such as '
-    || cast(min(day) as string)
+    'Some times lie far from the rest, such as '
+    || {{ annotation_quality.as_string('min(day)') }}
     || ', and count as no time. '
     || 'They may be typos or placeholders. Correct them, or name another column with aq_columns: {submitted_at: "its name"}.'
 from {{ ref('stg_aq__calendar') }}
@@ -209,4 +216,4 @@ select
     0,
     'aq_period is {{ unit }}, but no row has a {{ "batch" if unit == "batch" else "time" }}, so all are undated.'
 from {{ ref('stg_aq__calendar') }}
-having {{ unit is not none }} and not bool_or(is_in_series)
+having {{ unit is not none }} and not {{ annotation_quality.any_true() }} (is_in_series)

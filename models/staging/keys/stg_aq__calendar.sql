@@ -11,7 +11,7 @@ with
             -- Only people's usable rows choose the kind of period, and order batches.
             min(case when set_aside_as is null and not is_model then answered_at end) as first_at,
             count(case when set_aside_as is null and not is_model then answered_at end) as n_timed,
-            bool_or(set_aside_as is null and not is_model) as is_used
+            {{ annotation_quality.any_true() }} (set_aside_as is null and not is_model) as is_used
         from {{ ref('stg_aq__rows') }}
         group by project, batch, cast(answered_at as date)
     ),
@@ -65,9 +65,10 @@ with
         select
             *,
             {% if unit %} {{ unit == 'batch' }}
-            {% else %} bool_or(is_used and batch != '') over (partition by project)
+            {% else %}
+                {{ annotation_quality.any_true() }} (is_used and batch != '') over (partition by project)
             {% endif %} as is_by_batch,
-            case when not is_stray then cast(date_trunc('{{ span }}', day) as date) end as span_start
+            case when not is_stray then {{ annotation_quality.start_of(span, 'day') }} end as span_start
         from days
     ),
 
@@ -75,7 +76,12 @@ with
         select
             *,
             coalesce(
-                case when is_by_batch then nullif(batch, '') else cast(span_start as string) end, 'undated'
+                case
+                    when is_by_batch
+                    then nullif(batch, '')
+                    else {{ annotation_quality.as_string('span_start') }}
+                end,
+                'undated'
             ) as period
         from spans
     ),
@@ -94,7 +100,7 @@ with
                 end
             ) as starts_at,
             min(
-                case when not is_by_batch then cast(span_start + interval 1 {{ span }} as date) end
+                case when not is_by_batch then cast(span_start + interval '1 {{ span }}' as date) end
             ) as period_end
         from named
         group by project, period

@@ -14,7 +14,7 @@ select
     given.project as written_project,
     given.task_id,
     coalesce(given.label, '') as label,
-    coalesce(lower(given.sample), 'random') as sample
+    coalesce(lower(given.{{ annotation_quality.column_name('sample') }}), 'random') as sampling
 from given
 left join
     {{ ref('stg_aq__tasks') }} as tasks

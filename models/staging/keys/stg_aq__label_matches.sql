@@ -8,8 +8,8 @@ with
         select project, false as is_control, label as written, label as part, n_usable as n_uses
         from {{ ref('stg_aq__spellings') }}
         union all
-        select project, true, control_label, {{ annotation_quality.each_line('control_label') }}, n_usable
-        from {{ ref('stg_aq__spellings') }}
+        select project, true, control_label, {{ annotation_quality.as_string('parts.value') }}, n_usable
+        from {{ ref('stg_aq__spellings') }} {{ annotation_quality.joined_to_lines('control_label') }}
         union all
         select project, false, label, label, 0
         from {{ ref('stg_aq__expert_rows') }}

@@ -50,7 +50,7 @@ with
             case
                 when given.assignment_id is not null or given.started_at is not null
                 then
-                    {{ annotation_quality.fingerprint("concat_ws('|', given.assignment_id, given.started_at)") }}
+                    {{ annotation_quality.fingerprint(annotation_quality.joined_texts('|', ['given.assignment_id', annotation_quality.as_string('given.started_at')])) }}
             end as page_key,
             coalesce(
                 given.set_aside_as,

@@ -2,7 +2,7 @@
 select
     experts.task_key,
     case when min(matches.label_key) = max(matches.label_key) then min(matches.label_key) end as label_key,
-    bool_or(experts.sample = 'random') as is_random
+    {{ annotation_quality.any_true() }} (experts.sampling = 'random') as is_random
 from {{ ref('stg_aq__expert_rows') }} as experts
 inner join
     {{ ref('stg_aq__label_matches') }} as matches

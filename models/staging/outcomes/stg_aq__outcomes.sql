@@ -7,11 +7,13 @@ where answers.outcome not in ('vote', 'control', 'model_vote')
 union all
 select answers.*
 from {{ ref('stg_aq__answers') }} as answers
-anti join
-    {{ ref('stg_aq__repeats') }} as repeats
-    on answers.task_key = repeats.task_key
-    and answers.worker_key = repeats.worker_key
-where answers.outcome in ('vote', 'control', 'model_vote')
+where
+    answers.outcome in ('vote', 'control', 'model_vote')
+    and not exists (
+        select 1
+        from {{ ref('stg_aq__repeats') }} as repeats
+        where answers.task_key = repeats.task_key and answers.worker_key = repeats.worker_key
+    )
 union all
 select *
 from {{ ref('stg_aq__repeats') }}

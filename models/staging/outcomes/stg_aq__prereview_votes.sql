@@ -26,7 +26,9 @@ with
                 partition by task_key, worker_key
                 order by outcome = 'vote', answered_at nulls last, period_key, label_key
             ) as place,
-            bool_or(outcome != 'vote') over (partition by task_key) as has_rejection
+            {{ annotation_quality.any_true() }} (outcome != 'vote') over (
+                partition by task_key
+            ) as has_rejection
         from answers
     )
 

@@ -42,9 +42,10 @@ with
     judged as (
         select
             *,
-            min(label_key) over rivals != max(label_key) over rivals
-            or min(coalesce(control_key, 0)) over rivals
-            != max(coalesce(control_key, 0)) over rivals as is_disputed,
+            min(label_key) over (partition by {{ turn }}, is_contender)
+            != max(label_key) over (partition by {{ turn }}, is_contender)
+            or min(coalesce(control_key, 0)) over (partition by {{ turn }}, is_contender)
+            != max(coalesce(control_key, 0)) over (partition by {{ turn }}, is_contender) as is_disputed,
             row_number() over (
                 partition by {{ turn }}, is_contender
                 order by
@@ -56,7 +57,6 @@ with
                     is_approved nulls last
             ) as place
         from contenders
-        window rivals as (partition by {{ turn }}, is_contender)
     )
 
 select

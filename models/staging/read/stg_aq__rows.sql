@@ -15,6 +15,7 @@ with
     typed as (
         select
             *,
+            lower({{ annotation_quality.column_name('sample') }}) as sampling,
             {{ annotation_quality.as_number('round') }} as round_number,
             {{ annotation_quality.as_seconds('duration_seconds') }} as stated_seconds,
             case
@@ -48,9 +49,13 @@ select
     coalesce(control_label, '') as control_label,
     coalesce(batch, '') as batch,
     -- Answers to the relabel queue are more first-round votes, however late they come.
-    case when lower(sample) = 'targeted' then 1 else try_cast(round_number as integer) end as round,
-    coalesce(lower(sample) = 'targeted', false) as is_targeted,
-    coalesce(lower(sample) = 'targeted' and round_number > 1, false) as is_round_overruled,
+    case
+        when sampling = 'targeted'
+        then 1
+        else case when abs(round_number) < 1e9 then cast(round_number as integer) end
+    end as round,
+    coalesce(sampling = 'targeted', false) as is_targeted,
+    coalesce(sampling = 'targeted' and round_number > 1, false) as is_round_overruled,
     coalesce(lower(worker_kind) = 'model', false) as is_model,
     assignment_id,
     started_at,
@@ -89,6 +94,13 @@ select
                 || written_{{ name }}
                 || '", which is not a time. Write it as 2026-01-31 09:30:00, or leave the column out by mapping {{ name }} to null in aq_columns.'
         {% endfor %}
+        when
+            {{ annotation_quality.cannot_compose(annotation_quality.joined_texts(' ', ['project', 'task_id', 'worker_id', 'label', 'control_label', 'batch'])) }}
+        then
+            file
+            || ': an id or a label of task "'
+            || coalesce(task_id, '')
+            || '" has accents as separate characters, which this engine cannot match. Convert the text to Unicode NFC.'
         when lower(worker_kind) not in ('human', 'model')
         then file || ': worker_kind holds "' || worker_kind || '". Write human or model.'
         when

@@ -1,4 +1,5 @@
 -- One row: the checked settings, for the Python models. Every other model waits for these checks.
+{{ config(meta=annotation_quality.settings_digest()) }}
 {% set inputs = {} %}
 {% if execute %}
     {% do annotation_quality.check_settings() %}
@@ -15,11 +16,13 @@
 select
     {{ annotation_quality.literal(annotation_quality.input_name('aq_annotations')) }} as input,
     cast('{{ run_started_at.strftime("%Y-%m-%d %H:%M:%S.%f") }}' as timestamp) as read_at,
-    cast({{ annotation_quality.setting('aq_confidence') }} as double) as confidence,
+    cast(
+        {{ annotation_quality.setting('aq_confidence') }} as {{ annotation_quality.double() }}
+    ) as confidence,
     cast({{ annotation_quality.setting('aq_bootstrap_samples') }} as integer) as bootstrap_samples,
     cast({{ annotation_quality.setting('aq_seed') }} as bigint) as seed,
-    cast({{ annotation_quality.setting('aq_tempering') }} as double) as tempering,
-    cast({{ annotation_quality.setting('aq_beta') }} as double) as beta,
+    cast({{ annotation_quality.setting('aq_tempering') }} as {{ annotation_quality.double() }}) as tempering,
+    cast({{ annotation_quality.setting('aq_beta') }} as {{ annotation_quality.double() }}) as beta,
     cast({{ annotation_quality.setting('aq_min_shared_tasks') }} as integer) as min_shared_tasks,
     {{ annotation_quality.literal(tojson({'inputs': inputs, 'header_words': header_words})) }}
     as files_request

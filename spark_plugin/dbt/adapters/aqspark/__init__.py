@@ -25,7 +25,6 @@ class SessionJob(PythonJobHelper):
         self.name = parsed_model["alias"]
 
     def submit(self, compiled_code: str) -> None:
-        # As __main__, the model's functions are sent to the executors by value, so these need no copy of it.
         namespace = {"__name__": "__main__", "spark": SparkSession.builder.getOrCreate()}
         exec(compile(compiled_code.lstrip(), self.name, "exec"), namespace)
 

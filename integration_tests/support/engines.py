@@ -1,0 +1,76 @@
+"""What the suites of the other engines share: awkward inputs, and the comparison with DuckDB."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from harness import ROOT, run_dbt
+from simulator import Controls, Period, Reannotation, Worker, crowd, simulate
+
+AWKWARD_LABELS = {"it's": 0.5, "Café \\ ${x}": 0.3, "1.0": 0.2}
+AWKWARD_GATES = {"fleiss_kappa": 0.99, "mv_recall": {"it's": 0.5}}
+
+
+def awkward_inputs(tasks: int, form: str = "NFD") -> dict[str, pd.DataFrame]:
+    """Ties, many classes, a scale, a judge, relabels, a review, a doubt, odd text and written times."""
+    pool = [*crowd(40, 0.7, 0.95), Worker("judge"), Worker("spammer", bias=1, bias_label="it's", seconds=2)]
+    week = Period(pool, tasks, 4, AWKWARD_LABELS)
+    weeks = [week] * 5 + [replace(week, workers=crowd(40, 0.6, 0.8))]
+    options = {
+        "controls": Controls(),
+        "page_size": 5,
+        "expert_rate": 0.05,
+        "reannotation": Reannotation(days=14),
+    }
+    scale = simulate(weeks, project="scale", **options)
+    usual = Period(crowd(20), 1500, 3, {f"c{n}": 1 / n for n in range(1, 31)})
+    other_team = Period(crowd(4, first=21), 300, 2, {"c1": 0.1, "c2": 0.9})
+    many = simulate([usual, usual, other_team], project="many")
+    answers = pd.concat([scale.annotations, many.annotations, many.annotations.head(50)], ignore_index=True)
+    answers["worker_kind"] = answers["worker_id"].eq("judge").map({True: "model", False: "human"})
+    answers.loc[::7, "label"] = answers["label"][::7].str.upper().str.normalize(form)
+    answers["submitted_at"] = pd.to_datetime(answers["submitted_at"]).dt.strftime("%a %b %d %H:%M:%S PST %Y")
+    answers["started_at"] = pd.to_datetime(answers["started_at"]).dt.strftime("%d.%m.%Y %H:%M:%S -08:00")
+    answers.loc[answers.index[::11], "sample"] = "targeted"
+    is_audited = answers["task_id"].isin(scale.expert_labels["task_id"])
+    answers.loc[answers.index[is_audited][::9], "status"] = "rejected"
+    answers.loc[answers.index[-1], "submitted_at"] = "1970-01-01"
+    # Ids that sort differently under an English collation.
+    answers["worker_id"] = answers["worker_id"].replace(
+        {"w01": "Zoe", "w02": "_a", "w03": "émile", "w04": "a b"}
+    )
+    labels = pd.DataFrame({"project": "scale", "label": list(AWKWARD_LABELS), "position": [1, 2, 3]})
+    return {"aq_annotations": answers, "aq_expert_labels": scale.expert_labels, "aq_labels": labels}
+
+
+def project_with(folder: Path, files: dict[str, str], **settings: object) -> Path:
+    """Writes a project with these files, and installs the package."""
+    project = {"name": "shop", "version": "1.0.0", "profile": "annotation_quality", **settings}
+    packages = {"packages": [{"local": str(ROOT)}]}
+    for name, text in (
+        files | {"dbt_project.yml": json.dumps(project), "packages.yml": json.dumps(packages)}
+    ).items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    run_dbt(folder, ["deps"], folder).succeeded()
+    return folder
+
+
+def assert_same_rows(found: pd.DataFrame, expected: pd.DataFrame) -> None:
+    """Equal to 1e-9, in any order."""
+
+    def comparable(rows: pd.DataFrame) -> pd.DataFrame:
+        rows = rows.rename(columns=str.lower)
+        for name, kind in expected.dtypes.items():
+            if pd.api.types.is_datetime64_any_dtype(kind):
+                rows[name] = pd.to_datetime(rows[name]).astype(kind)
+            elif pd.api.types.is_float_dtype(kind):
+                rows[name] = rows[name].astype(float)
+        keys = [name for name, kind in expected.dtypes.items() if not pd.api.types.is_float_dtype(kind)]
+        for name in keys:
+            rows[name] = rows[name].convert_dtypes().astype("string").fillna("<null>")
+        return rows.sort_values(keys, ignore_index=True)
+
+    pd.testing.assert_frame_equal(comparable(found), comparable(expected), rtol=0, atol=1e-9)

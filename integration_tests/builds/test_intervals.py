@@ -35,7 +35,7 @@ def project(tmp_path_factory):
     )
     built = build(
         tmp_path_factory.mktemp("intervals"),
-        ("run", "--select", "+aq_metrics", "+aq_tasks", "+aq_workers", "aq_confusion"),
+        ("run", "--select", "+aq_metrics", "+aq_tasks", "+aq_workers", "+aq_confusion"),
         aq_annotations=run.annotations,
         aq_expert_labels=run.expert_labels,
         aq_labels=declared(LABELS).assign(position=range(K)),

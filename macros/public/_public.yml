@@ -16,7 +16,7 @@ macros:
     arguments:
       - {name: directory, type: string, description: "The folder to write to. The default is `export`."}
       - {name: format, type: string, description: "`parquet`, the default, or `csv`."}
-      - {name: allow_stale, type: boolean, description: "Export even if the last build failed or was interrupted."}
+      - {name: allow_stale, type: bool, description: "Export even if the last build failed or was interrupted."}
 
   - name: from_toloka
     description: A whole model that maps a table of Toloka assignments to the columns of `aq_annotations`.

@@ -25,7 +25,7 @@ class SessionJob(PythonJobHelper):
         self.name = parsed_model["alias"]
 
     def submit(self, compiled_code: str) -> None:
-        namespace = {"__name__": "__main__", "spark": SparkSession.builder.getOrCreate()}
+        namespace = {"__name__": "__main__", "spark": SparkSession.active()}
         exec(compile(compiled_code.lstrip(), self.name, "exec"), namespace)
 
 
@@ -44,7 +44,7 @@ class AqSparkAdapter(SparkAdapter):
     @available
     def insert_seed(self, table: str, seed: Any) -> None:
         """dbt-spark's session method pastes seed values into SQL, which turns NULL into the text None."""
-        spark = SparkSession.builder.getOrCreate()
+        spark = SparkSession.active()
         fields = spark.table(table).schema.fields
         rows = [[None if value is None else str(value) for value in row] for row in seed.rows]
         text = spark.createDataFrame(rows, ", ".join(f"c{place} string" for place in range(len(fields))))

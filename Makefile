@@ -7,10 +7,13 @@ SQL := macros models tests
 # Scripts import the library, and the simulator that lives with the tests.
 SCRIPT := PYTHONPATH=.:integration_tests/support $(BIN)/python
 
-.PHONY: demo report test test-rates test-operations test-compat test-spark test-postgres test-snowflake lint format seeds generate docs benchmark benchmark-shapes benchmark-postgres benchmark-quality
+.PHONY: demo demo-form benchmark-kinds report test test-rates test-operations test-compat test-spark test-postgres test-snowflake lint format seeds generate docs benchmark benchmark-shapes benchmark-postgres benchmark-quality
 
 demo: .venv/runtime.stamp
 	$(BIN)/dbt build
+
+demo-form: .venv/runtime.stamp
+	$(BIN)/dbt build --vars '{aq_annotations: aq_demo_form, aq_slices: [language, vendor], aq_questions: {stars: {kind: rating}, issues: {kind: multi_select}, send: {kind: choice}}}'
 
 report: .venv/report.stamp
 	$(BIN)/python report --output "$(REPORT)"
@@ -67,6 +70,9 @@ benchmark-shapes: .venv/dev.stamp
 	$(BENCHMARK)/speed.py shapes 1000000
 	$(BENCHMARK)/speed.py alone 50000000
 
+benchmark-kinds: .venv/dev.stamp
+	$(BENCHMARK)/speed.py kinds 1000000
+
 benchmark-postgres: .venv/postgres.stamp
 	$(BENCHMARK)/speed.py postgres 1000000
 
@@ -75,6 +81,7 @@ benchmark-quality: .venv/dev.stamp
 	$(BENCHMARK)/monitoring_rates.py
 	$(BENCHMARK)/decision_quality.py
 	$(BENCHMARK)/headline_quality.py
+	$(BENCHMARK)/form_quality.py
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'

@@ -6,6 +6,12 @@ the rows of aq_metrics, the scorecard's columns, the gates and the metrics that 
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from math import inf
+
+# How a question is measured. `ordered` is a choice whose labels have three or more positions.
+CHOICES = ("choice", "ordered")
+RATING = ("rating",)
+MULTI_SELECT = ("multi_select",)
 
 
 @dataclass(frozen=True)
@@ -17,8 +23,8 @@ class Comparison:
     # What a confusion matrix has in its rows and its columns.
     reference: str = ""
     assigned: str = ""
-    # `control` gives the gates control_precision and control_recall, which take a label.
-    label_gate_prefix: str | None = None
+    # `control` gives gates such as control_recall and control_mae.
+    gate_prefix: str | None = None
 
 
 COMPARISONS = {
@@ -63,6 +69,7 @@ COMPARISONS = {
         "re-annotated tasks",
         "First verdict",
         "Later verdict",
+        "longitudinal",
     ),
     "votes": Comparison("The votes alone", "no task has two or more votes", "tasks with several votes"),
 }
@@ -74,9 +81,14 @@ class Metric:
     meaning: str
     # By comparison: why the metric can be NULL although there is data.
     comparisons: Mapping[str, str | None]
-    # The highest value of every metric is 1.
     lowest: float = 0
+    highest: float = 1
+    kinds: tuple[str, ...] = CHOICES
+    # Its gate is an upper limit.
+    is_error: bool = False
     is_per_label: bool = False
+    # For a multi-select question it is per label, although it is not for a choice.
+    is_per_option: bool = False
     needs_scale: bool = False
     # In place of the comparison's.
     no_data_reason: str | None = None
@@ -91,18 +103,30 @@ AVERAGED = {"precision": "precision", "recall": "recall", "f1": "F1", "fbeta": "
 METRICS = {
     "accuracy": Metric("The share of answers that equal the reference.", ONE_REFERENCE),
     "balanced_accuracy": Metric("The mean recall of the reference's classes.", ONE_REFERENCE),
-    "mcc": Metric("The correlation of the answers with the reference.", ONE_REFERENCE, lowest=-1),
+    "mcc": Metric(
+        "The correlation of the answers with the reference.",
+        ONE_REFERENCE,
+        lowest=-1,
+        kinds=CHOICES + MULTI_SELECT,
+    ),
     "precision": Metric(
         "The share of the answers with this label that are right.",
         dict.fromkeys(MATRICES, "the label was never assigned"),
+        kinds=CHOICES + MULTI_SELECT,
         is_per_label=True,
     ),
     "recall": Metric(
         "The share of this label's cases that were found.",
         dict.fromkeys(MATRICES, "the label is never the reference"),
+        kinds=CHOICES + MULTI_SELECT,
         is_per_label=True,
     ),
-    "f1": Metric("The harmonic mean of precision and recall.", UNUSED_LABEL, is_per_label=True),
+    "f1": Metric(
+        "The harmonic mean of precision and recall.",
+        UNUSED_LABEL,
+        kinds=CHOICES + MULTI_SELECT,
+        is_per_label=True,
+    ),
     "fbeta": Metric("F1 with recall weighing `aq_beta` times as much.", UNUSED_LABEL, is_per_label=True),
     **{
         f"macro_{name}": Metric(f"The plain mean of the labels' {title}.", ONE_REFERENCE)
@@ -119,11 +143,46 @@ METRICS = {
         lowest=-1,
     ),
     "krippendorff_alpha": Metric(
-        "Agreement beyond chance, each vote counting the same.", ONE_LABEL, lowest=-1
+        "Agreement beyond chance, each vote counting the same.",
+        ONE_LABEL,
+        lowest=-1,
+        kinds=CHOICES + MULTI_SELECT,
+        is_per_option=True,
     ),
     "gwet_ac1": Metric("Agreement beyond chance that holds up when a class is rare.", ONE_LABEL, lowest=-1),
     "ordinal_alpha": Metric(
-        "Krippendorff's alpha with the ordinal distance.", ONE_POSITION, lowest=-1, needs_scale=True
+        "Krippendorff's alpha with the ordinal distance.",
+        ONE_POSITION,
+        lowest=-1,
+        needs_scale=True,
+        kinds=CHOICES + RATING,
+    ),
+    "interval_alpha": Metric(
+        "Krippendorff's alpha with the squared difference.", ONE_POSITION, lowest=-1, kinds=RATING
+    ),
+    "mean_rating": Metric(
+        "The mean of the tasks' mean ratings.", {"votes": None}, -inf, inf, RATING, no_data_reason="no votes"
+    ),
+    "mae": Metric(
+        "The mean distance from the reference.", dict.fromkeys(MATRICES), 0, inf, RATING, is_error=True
+    ),
+    "rmse": Metric(
+        "The root of the mean squared distance.", dict.fromkeys(MATRICES), 0, inf, RATING, is_error=True
+    ),
+    "closeness": Metric(
+        "One less the mean squared distance over the variance: 0 for always giving the mean.",
+        dict.fromkeys(MATRICES, "the reference has only one value"),
+        -inf,
+        kinds=RATING,
+    ),
+    "jaccard_alpha": Metric(
+        "Krippendorff's alpha of sets, with Jaccard's distance.", ONE_LABEL, -1, kinds=MULTI_SELECT
+    ),
+    "masi_alpha": Metric("The same with the stricter MASI distance.", ONE_LABEL, -1, kinds=MULTI_SELECT),
+    "micro_f1": Metric(
+        "F1 over the ticks of all options.",
+        dict.fromkeys(MATRICES, "neither side ticks an option"),
+        kinds=MULTI_SELECT,
     ),
     "quadratic_kappa": Metric(
         "Kappa in which a miss counts by its squared distance.",
@@ -133,9 +192,13 @@ METRICS = {
     ),
     "credibility": Metric("The mean share of a task's votes that equal its verdict.", ONE_LABEL),
     "consistency": Metric("The mean posterior of the verdicts. It is not accuracy.", ONE_LABEL),
-    "tie_rate": Metric("The share of tasks whose vote is tied.", ONE_LABEL),
+    "tie_rate": Metric("The share of tasks whose vote is tied.", ONE_LABEL, is_error=True),
     "prevalence": Metric(
-        "The label's share of the verdicts.", {"votes": None}, is_per_label=True, no_data_reason="no votes"
+        "The label's share of the verdicts.",
+        {"votes": None},
+        kinds=CHOICES + MULTI_SELECT,
+        is_per_label=True,
+        no_data_reason="no votes",
     ),
     "corrected_prevalence": Metric(
         "The label's share, corrected by the expert sample.", {"verdict_vs_expert": None}, is_per_label=True
@@ -159,8 +222,9 @@ class Headline:
     built_in_limit: float | None = None
     # The report shows those that have one.
     report_note: str | None = None
-    # Its built-in limit stands in for accuracy, and gives way to an audit.
-    is_agreement: bool = False
+    # What it shows for the status: `audit`, `controls`, or `agreement`, whose built-in limit stands in for
+    # accuracy and gives way to an audit.
+    role: str | None = None
 
 
 HEADLINES = {
@@ -170,9 +234,15 @@ HEADLINES = {
         "Accuracy of the labels that ship",
         0.8,
         "Share of best labels that experts confirm.",
+        "audit",
     ),
     "control_accuracy": Headline(
-        "vote_vs_control", "accuracy", "Accuracy on controls", 0.8, "Share of control answers that are right."
+        "vote_vs_control",
+        "accuracy",
+        "Accuracy on controls",
+        0.8,
+        "Share of control answers that are right.",
+        "controls",
     ),
     "control_mcc": Headline("vote_vs_control", "mcc", "MCC on controls"),
     "expert_accuracy": Headline(
@@ -190,7 +260,7 @@ HEADLINES = {
         "Instant consistency",
         0.4,
         "Fleiss kappa: workers' agreement beyond chance.",
-        is_agreement=True,
+        role="agreement",
     ),
     "krippendorff_alpha": Headline("votes", "krippendorff_alpha", "Krippendorff's alpha"),
     "consistency": Headline(
@@ -199,7 +269,7 @@ HEADLINES = {
         "Skill-weighted consistency",
         0.9,
         "Runs high on real data. It is not accuracy.",
-        is_agreement=True,
+        role="agreement",
     ),
     "credibility": Headline(
         "votes", "credibility", "Credibility", report_note="Share of votes that back their verdict."
@@ -210,6 +280,63 @@ HEADLINES = {
         "Longitudinal consistency",
         report_note="Fleiss kappa between first and later verdicts.",
     ),
+    "shipped_closeness": Headline(
+        "best_vs_expert",
+        "closeness",
+        "Closeness of the values that ship",
+        0.6,
+        "1 where they equal the experts', and 0 for always giving the mean.",
+        "audit",
+    ),
+    "shipped_rmse": Headline(
+        "best_vs_expert",
+        "rmse",
+        "Error of the values that ship",
+        report_note="Their usual distance from the experts', in points.",
+    ),
+    "control_closeness": Headline(
+        "vote_vs_control",
+        "closeness",
+        "Closeness on controls",
+        0.5,
+        "1 where answers equal the control's, and 0 for always giving the mean.",
+        "controls",
+    ),
+    "ordinal_alpha": Headline(
+        "votes",
+        "ordinal_alpha",
+        "Agreement on the order",
+        0.5,
+        "Ordinal alpha: a near miss counts for less than a far one.",
+        "agreement",
+    ),
+    "interval_alpha": Headline("votes", "interval_alpha", "Agreement on the values"),
+    "mean_rating": Headline("votes", "mean_rating", "Mean rating", report_note="Each task counts the same."),
+    "shipped_micro_f1": Headline(
+        "best_vs_expert",
+        "micro_f1",
+        "F1 of the options that ship",
+        0.8,
+        "How well their ticks match the experts'.",
+        "audit",
+    ),
+    "control_micro_f1": Headline(
+        "vote_vs_control",
+        "micro_f1",
+        "F1 on controls",
+        0.8,
+        "How well the ticks match the control's.",
+        "controls",
+    ),
+    "jaccard_alpha": Headline(
+        "votes",
+        "jaccard_alpha",
+        "Agreement on the sets",
+        0.4,
+        "Jaccard alpha: sets that overlap agree in part.",
+        "agreement",
+    ),
+    "masi_alpha": Headline("votes", "masi_alpha", "Strict agreement on the sets"),
 }
 
 
@@ -220,6 +347,8 @@ class Watch:
     phrase: str
     # The comparison of single answers whose errors show which workers are behind a change.
     witness: str | None = None
+    # If it is not watched for every kind that has it.
+    kinds: tuple[str, ...] | None = None
 
 
 WATCHED = {
@@ -227,6 +356,29 @@ WATCHED = {
     ("votes", "prevalence"): Watch("the share of"),
     ("vote_vs_control", "accuracy"): Watch("control accuracy", "vote_vs_control"),
     ("verdict_vs_expert", "accuracy"): Watch("expert accuracy", "vote_vs_expert"),
+    ("votes", "ordinal_alpha"): Watch("agreement", "vote_vs_verdict", RATING),
+    ("votes", "mean_rating"): Watch("the mean rating"),
+    ("vote_vs_control", "closeness"): Watch("closeness to the controls", "vote_vs_control"),
+    ("verdict_vs_expert", "closeness"): Watch("closeness to the experts", "vote_vs_expert"),
+    ("votes", "jaccard_alpha"): Watch("agreement", "vote_vs_verdict"),
+    ("vote_vs_control", "micro_f1"): Watch("F1 on controls", "vote_vs_control"),
+    ("verdict_vs_expert", "micro_f1"): Watch("F1 against experts", "vote_vs_expert"),
+}
+
+# The tables that each graded kind yields.
+GRADED_COLUMNS = {
+    "tasks": {"task_key": "bigint", "round": "integer", "verdict": "string", "is_tie": "boolean"}
+    | {"best_label": "string"}
+    | dict.fromkeys(["best_probability", "mean_value", "best_value", "best_value_error", "doubt"], "double"),
+    "metrics": {"scope_key": "integer", "comparison": "string", "metric": "string", "label_key": "integer"}
+    | {"value": "double", "n": "bigint", "ci_low": "double", "ci_high": "double"},
+    "scores": {"scope_key": "integer", "worker_key": "integer", "comparison": "string"}
+    | dict.fromkeys(["n", "mae", "micro_f1", "squared_error", "surplus", "squared_surplus"], "double"),
+    "evidence": {"worker_key": "integer"}
+    | dict.fromkeys(
+        ["n_judged", "n_known", "loss", "loss_error", "usual_loss", "spread", "surplus"], "double"
+    )
+    | dict.fromkeys(["informedness", "informedness_error", "variance_ratio", "leniency", "noise"], "double"),
 }
 
 
@@ -241,3 +393,29 @@ def declared(comparison: str, metric: str) -> Metric:
             f"{metric} of {comparison} is measured, but aq_lib/catalogue.py does not declare it."
         )
     return METRICS[metric]
+
+
+def kinds_of(comparison: str, metric: str) -> tuple[str, ...]:
+    """How a question must be measured to have one value of the metric.
+
+    >>> kinds_of("votes", "ordinal_alpha"), kinds_of("votes", "krippendorff_alpha")
+    (('ordered', 'rating'), ('choice', 'ordered'))
+    """
+    found = declared(comparison, metric)
+    lacking = ["choice"] * found.needs_scale + ["multi_select"] * found.is_per_option
+    return tuple(kind for kind in found.kinds if kind not in lacking)
+
+
+def gates() -> dict[str, tuple[str, str]]:
+    """Every gate's comparison and metric. A prefix names the comparison; without one it is of what ships.
+
+    >>> gates()["control_mae"], gates()["mae"], gates()["gwet_ac1"]
+    (('vote_vs_control', 'mae'), ('best_vs_expert', 'mae'), ('votes', 'gwet_ac1'))
+    """
+    found = {}
+    for name, metric in METRICS.items():
+        for comparison in metric.comparisons:
+            if prefix := COMPARISONS[comparison].gate_prefix:
+                found[f"{prefix}_{name}"] = comparison, name
+        found[name] = next(each for each in ("votes", *COMPARISONS) if each in metric.comparisons), name
+    return found | {name: (headline.comparison, headline.metric) for name, headline in HEADLINES.items()}

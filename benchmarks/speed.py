@@ -3,6 +3,7 @@
 speed.py peer 1000000 10000000   beside the peer pipeline, checking that the figures agree
 speed.py alone 50000000          with DuckDB's memory limited to 4 GB
 speed.py postgres 1000000        on PostgreSQL beside DuckDB, from a table of the same types
+speed.py kinds 1000000           as many answers of each kind, beside single labels
 speed.py shapes 1000000          the demo, and the awkward shapes
 """
 
@@ -21,8 +22,9 @@ import numpy as np
 import pandas as pd
 
 from engines import project_with
+from forms import QUESTIONS, simulate_form, team
 from harness import DBT, write_profile
-from runner import DATABASE, ROOT, Cost, timed, timed_build
+from runner import DATABASE, ROOT, Cost, timed, timed_build, write_parquet
 from simulator import Period, crowd, simulate
 
 
@@ -147,6 +149,34 @@ def on_postgres(votes: int) -> None:
         report(f"{votes:,} votes, PostgreSQL", cost, f"{cost.seconds / on_duckdb.seconds:.1f} times as long")
 
 
+def write_form(votes: int, path: Path) -> None:
+    """The usual shape, with ten options and, as `score`, a rating of nearly continuous values."""
+    shape, options = usual_shape(votes), {f"option_{number}": 0.4 / number for number in range(1, 11)}
+    rows = simulate_form(
+        team(shape.workers), votes // shape.votes_per_task, shape.votes_per_task, options=options
+    ).answers
+    weeks = np.arange(len(rows)) // shape.votes_per_task % shape.periods
+    rows["submitted_at"] = np.datetime64("2026-01-05T12:00:00") + weeks * np.timedelta64(7, "D")
+    rows["score"] = (20 * rows["stars"] - 20 * np.random.default_rng(0).random(len(rows))).round(2)
+    write_parquet(rows[["task_id", "worker_id", "submitted_at", "score", "stars", "issues"]], path)
+
+
+def kinds(votes: int) -> None:
+    with votes_file(usual_shape(votes)) as path:
+        single = timed_build(path.parent, aq_annotations=path)
+        report(f"{votes:,} single labels", single)
+        with multiprocessing.Pool(1) as pool:
+            pool.apply(write_form, (votes, path))
+        for title, question in {
+            "ratings from 1 to 5": {"stars": QUESTIONS["stars"]},
+            "scores with 10,000 values": {"score": QUESTIONS["stars"]},
+            "sets of 10 options": {"issues": QUESTIONS["issues"]},
+        }.items():
+            with tempfile.TemporaryDirectory() as name:
+                cost = timed_build(Path(name), aq_annotations=path, aq_questions=question)
+            report(title, cost, f"{cost.seconds / single.seconds:.1f} times as long")
+
+
 def shapes(votes: int) -> None:
     with tempfile.TemporaryDirectory() as name:
         report("demo", timed_build(Path(name)))
@@ -157,7 +187,7 @@ def shapes(votes: int) -> None:
 
 
 def main() -> None:
-    modes = {"peer": beside_peer, "alone": alone, "shapes": shapes, "postgres": on_postgres}
+    modes = {"peer": beside_peer, "alone": alone, "shapes": shapes, "postgres": on_postgres, "kinds": kinds}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("mode", choices=modes)
     parser.add_argument("votes", type=int, nargs="+")

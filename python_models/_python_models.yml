@@ -17,3 +17,21 @@ models:
   - {name: int_aq__pair_cells, config: *statistics}
   - {name: int_aq__task_posteriors, config: *statistics}
   - {name: int_aq__worker_confusions, config: *statistics}
+
+  # A kind that no question has costs nothing. The macro uses_kind makes the same test.
+  - name: int_aq__rating_fit
+    config: &rating
+      <<: *statistics
+      enabled: "{{ (\"'kind': 'rating'\" in var('aq_questions', '') | string) | as_bool }}"
+  - {name: int_aq__rating_tasks, config: *rating}
+  - {name: int_aq__rating_metrics, config: *rating}
+  - {name: int_aq__rating_scores, config: *rating}
+  - {name: int_aq__rating_evidence, config: *rating}
+  - name: int_aq__option_fit
+    config: &multi_select
+      <<: *statistics
+      enabled: "{{ (\"'kind': 'multi_select'\" in var('aq_questions', '') | string) | as_bool }}"
+  - {name: int_aq__option_tasks, config: *multi_select}
+  - {name: int_aq__option_metrics, config: *multi_select}
+  - {name: int_aq__option_scores, config: *multi_select}
+  - {name: int_aq__option_evidence, config: *multi_select}

@@ -13,7 +13,7 @@ WHOLE = "where period = 'all'"
 
 # Each query gives a project one list of rows. `total` counts the rows before a long list was cut.
 QUERIES = {
-    "scorecard": f"from aq_scorecard {WHOLE} order by project",
+    "scorecard": f"from aq_scorecard {WHOLE} order by project, question",
     "tested": "from aq_scorecard where is_tested",
     "tested_gates": "from aq_gates where is_tested order by status = 'pass', status, gate",
     "periods": "from aq_scorecard where period_number is not null order by period_number",
@@ -29,13 +29,14 @@ QUERIES = {
         from aq_workers {WHOLE}
         order by action != 'remove', action != 'retrain', n_votes desc, worker_id""",
     "controls": """
-        select *, count(*) over (partition by project) as total from aq_control_tasks
-        qualify is_suspect or row_number() over (partition by project order by task_id) = 1
+        select *, count(*) over (partition by project, question) as total from aq_control_tasks
+        qualify is_suspect or row_number() over (partition by project, question order by task_id) = 1
         order by accuracy, n_answers desc, task_id""",
     "overlap": "from aq_overlap_plan where expected_accuracy is not null order by n_votes",
     "queues": """
-        select *, count(*) over (partition by project, queue) as total from aq_queue
-        qualify rank <= 5 order by rank""",
+        select *, count(*) over (partition by project, question, queue) as total from aq_queue
+        qualify row_number() over (partition by project, question, queue order by rank) <= 5 order by rank""",
+    "slices": "from aq_slices where is_different order by slice, slice_value, comparison, metric, label",
     "warnings": "from aq_input_warnings order by not blocks_pass, code",
     "outcomes": "from aq_input_report where n > 0 order by n desc, outcome",
 }
@@ -46,7 +47,7 @@ class UnreadableError(Exception):
 
 
 def read(database: Path, schema: str | None) -> tuple[dict[str, Project], list[Row]]:
-    """The projects, and which reading of the input each mart holds, the newest first."""
+    """Each question of each project, and which reading of the input each mart holds, the newest first."""
     if not database.is_file():
         raise UnreadableError(
             f"{database} does not exist. Run `dbt build` first, or name it with --database."
@@ -67,7 +68,7 @@ def read(database: Path, schema: str | None) -> tuple[dict[str, Project], list[R
             _use_schema(connection, database, schema)
             for name, query in QUERIES.items():
                 for row in _rows(connection, query):
-                    projects[row["project"]][name].append(row)
+                    projects[_title(row)][name].append(row)
             is_stamped = _rows(connection, "from (show tables) where name = 'int_aq__stamps'")
             stamps = (
                 _rows(connection, "from int_aq__stamps order by read_at desc nulls last, mart")
@@ -79,6 +80,10 @@ def read(database: Path, schema: str | None) -> tuple[dict[str, Project], list[R
                 f"The marts in {database} are incomplete or out of date. Run `dbt build`.\n{error}"
             ) from error
     return dict(projects), stamps
+
+
+def _title(row: Row) -> str:
+    return str(row["project"] if row["question"] == "label" else f"{row['project']} · {row['question']}")
 
 
 def _rows(connection: duckdb.DuckDBPyConnection, query: str) -> list[Row]:

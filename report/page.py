@@ -40,10 +40,11 @@ NEEDS = {
 def headlines(project: Project) -> list[Row]:
     panels = []
     for name, headline in HEADLINES.items():
-        if not headline.report_note:
-            continue
         key = {"comparison": headline.comparison, "metric": headline.metric}
-        (whole,) = where(project["metrics"], **key)
+        # Each kind of question has its own metrics.
+        whole = next(iter(where(project["metrics"], **key)), None)
+        if not headline.report_note or not whole:
+            continue
         series = where(project["series"], **key)
         gate = next(iter(where(project["gates"], gate=name)), {})
         alerted = {alert["period"] for alert in where(project["alerts"], **key)}
@@ -89,6 +90,25 @@ def matrices(project: Project) -> list[Row]:
             }
         )
     return panels
+
+
+def metric_title(row: Row) -> str:
+    if row["label"] is not None:
+        return f"Share of {row['label']}"
+    key = row["comparison"], row["metric"]
+    titles = (
+        headline.title for headline in HEADLINES.values() if (headline.comparison, headline.metric) == key
+    )
+    return next(titles, f"{COMPARISONS[key[0]].title}: {key[1].replace('_', ' ')}")
+
+
+def options(project: Project) -> list[Row]:
+    """A multi-select question's figures, with a row for each option."""
+    rows: dict[str, Row] = {}
+    for row in project["metrics"]:
+        if row["label"] is not None and row["comparison"] in ("votes", "best_vs_expert"):
+            rows.setdefault(row["label"], {"label": row["label"]})[row["metric"]] = row["value"]
+    return list(rows.values())
 
 
 def workers_to_act_on(project: Project) -> list[Row]:
@@ -138,8 +158,9 @@ def render(projects: dict[str, Project], stamps: list[Row]) -> str:
         where=where,
         headlines=headlines,
         matrices=matrices,
+        options=options,
         workers_to_act_on=workers_to_act_on,
-        HEADLINES=HEADLINES,
+        metric_title=metric_title,
         MOST_CLASSES=MOST_CLASSES,
         MOST_ROWS=MOST_ROWS,
         MOST_POINTS=MOST_POINTS,

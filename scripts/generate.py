@@ -13,6 +13,7 @@ from aq_lib import catalogue
 
 ROOT = Path(__file__).resolve().parents[1]
 LIBRARY_MACRO = ROOT / "macros" / "generated" / "library.sql"
+UNBOUNDED = 10**12
 NOTICE = "{# `make generate` writes this file from %s. Do not edit it. #}"
 
 
@@ -39,43 +40,79 @@ def catalogue_for_sql() -> dict[str, Any]:
     for key in catalogue.WATCHED:
         catalogue.declared(*key)
     return {
-        "metrics": {name: {"lowest": metric.lowest} for name, metric in metrics.items()},
-        "rows": [
-            [
-                comparison,
-                name,
-                metric.is_per_label,
-                metric.needs_scale,
-                metric.no_data_reason or comparisons[comparison].no_data_reason,
-                undefined_reason,
-            ]
-            for name, metric in metrics.items()
-            for comparison, undefined_reason in metric.comparisons.items()
-        ],
-        "headlines": {name: asdict(headline) for name, headline in catalogue.HEADLINES.items()},
-        "label_gates": {
-            f"{comparison.label_gate_prefix}_{metric}": {"comparison": name, "metric": metric}
-            for name, comparison in comparisons.items()
-            for metric in ("precision", "recall")
-            if comparison.label_gate_prefix
+        "metrics": {name: _limits(metric) for name, metric in metrics.items()},
+        "headlines": {
+            name: asdict(headline) | {"kinds": catalogue.kinds_of(headline.comparison, headline.metric)}
+            for name, headline in catalogue.HEADLINES.items()
         },
         "needs": {name: comparison.needs for name, comparison in comparisons.items()},
-        "watched": [[*key, watch.phrase, watch.witness] for key, watch in catalogue.WATCHED.items()],
+        "watched": [
+            [*key, kind, watch.phrase, watch.witness]
+            for key, watch in catalogue.WATCHED.items()
+            for kind in watch.kinds or metrics[key[1]].kinds
+            if kind != "ordered"
+        ],
+        "graded_columns": catalogue.GRADED_COLUMNS,
     }
 
 
-def catalogue_macro() -> str:
-    parts = ",\n".join(f'"{name}": {json.dumps(part)}' for name, part in catalogue_for_sql().items())
-    return (
-        f"{NOTICE % 'aq_lib/catalogue.py'}\n{{% macro catalogue() %}}{{% set text %}}{{ {parts} }}"
-        "{% endset %}{{ return(fromjson(text)) }}{% endmacro %}\n"
+def _limits(metric: catalogue.Metric) -> dict[str, Any]:
+    """JSON has no infinity."""
+    return {
+        "lowest": max(metric.lowest, -UNBOUNDED),
+        "highest": min(metric.highest, UNBOUNDED),
+        "is_error": metric.is_error,
+    }
+
+
+def metric_rows() -> list[list[Any]]:
+    return [
+        [
+            kind,
+            comparison,
+            name,
+            metric.is_per_label or (metric.is_per_option and kind == "multi_select"),
+            metric.needs_scale and kind == "choice",
+            metric.no_data_reason or catalogue.COMPARISONS[comparison].no_data_reason,
+            undefined_reason,
+        ]
+        for name, metric in catalogue.METRICS.items()
+        for comparison, undefined_reason in metric.comparisons.items()
+        for kind in metric.kinds
+        if kind != "ordered"
+    ]
+
+
+def gate_rules() -> dict[str, dict[str, Any]]:
+    """`kinds` have one value of the gate's metric, and `label_kinds` one for each label."""
+    rules = {}
+    for name, (comparison, metric) in catalogue.gates().items():
+        declared, kinds = catalogue.METRICS[metric], catalogue.kinds_of(comparison, metric)
+        label_kinds = kinds if declared.is_per_label else catalogue.MULTI_SELECT * declared.is_per_option
+        rules[name] = {
+            "comparison": comparison,
+            "metric": metric,
+            "kinds": () if declared.is_per_label else kinds,
+            "label_kinds": label_kinds,
+        }
+    return rules
+
+
+def catalogue_macros() -> str:
+    """The long parts stand alone, since many models read the rest."""
+    parts = {"catalogue": catalogue_for_sql(), "metric_rows": metric_rows(), "gate_rules": gate_rules()}
+    macros = (
+        f"{{% macro {name}() %}}{{% set text %}}{json.dumps(part)} "
+        f"{{% endset %}}{{{{ return(fromjson(text)) }}}}{{% endmacro %}}\n"
+        for name, part in parts.items()
     )
+    return f"{NOTICE % 'aq_lib/catalogue.py'}\n{''.join(macros)}"
 
 
 def texts() -> dict[Path, str]:
     """All but the library, whose compressed bytes may differ between machines."""
     return {
-        ROOT / "macros" / "generated" / "catalogue.sql": catalogue_macro(),
+        ROOT / "macros" / "generated" / "catalogue.sql": catalogue_macros(),
         ROOT / "docs" / "marts.md": reference_pages.marts_page(),
         ROOT / "docs" / "catalogue.md": reference_pages.catalogue_page(),
     }

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from forms import Rater, simulate_form, team
 from simulator import Controls, Period, Reannotation, Simulation, Worker, crowd, simulate
 
 SEEDS = Path(__file__).resolve().parents[1] / "seeds"
@@ -58,6 +59,13 @@ def simulated_moderation() -> Simulation:
     )
 
 
+def simulated_form() -> pd.DataFrame:
+    """Reviews of support replies, in which French is hard, one rater is lenient and one guesses."""
+    raters = [*team(8), Rater("r09", leniency=1), Rater("r10", guesses=True, vendor="south")]
+    answers = simulate_form(raters, tasks=400, controls=40, hard_language="fr").answers
+    return answers.assign(project="simulated_replies")
+
+
 def seed_texts() -> dict[str, str]:
     """Each seed's file name and content."""
     paper_votes, paper_experts = paper_example()
@@ -67,6 +75,7 @@ def seed_texts() -> dict[str, str]:
         "aq_demo_annotations.csv": pd.concat([paper_votes, moderation.annotations]),
         "aq_demo_expert_labels.csv": pd.concat([paper_experts, moderation.expert_labels]),
         "aq_demo_labels.csv": pd.Series(labels, name="label").explode().rename_axis("project").reset_index(),
+        "aq_demo_form.csv": simulated_form(),
     }
     return {name: table.to_csv(index=False, lineterminator="\n") for name, table in tables.items()}
 

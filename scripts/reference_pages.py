@@ -62,9 +62,14 @@ def catalogue_page() -> str:
     for name, headline in catalogue.HEADLINES.items():
         limit = "" if headline.built_in_limit is None else headline.built_in_limit
         lines.append(f"| `{name}` | `{headline.comparison}` | `{headline.metric}` | {limit} |")
+    prefixes = (f"`{found.gate_prefix}_` for `{name}`" for name, found in catalogue.COMPARISONS.items() if found.gate_prefix)
     lines += [
+        "\n## Other gates\n",
+        "Every metric below is a gate too. Its plain name means `votes`, or else `best_vs_expert`.",
+        "One that is per label takes a label, as in `recall: {spam: 0.9}`. A prefix picks another comparison:\n",
+        *(f"- {prefix}" for prefix in prefixes),
         "\n## Metrics\n",
-        "| Metric | Meaning | Range | Comparisons | Alerts watch it in |\n|---|---|---|---|---|",
+        "| Metric | Meaning | Kinds | Range | Comparisons | Alerts watch it in |\n|---|---|---|---|---|---|",
     ]
     for name, metric in catalogue.METRICS.items():
         has_all = set(catalogue.MATRICES) <= set(metric.comparisons)
@@ -72,6 +77,9 @@ def catalogue_page() -> str:
         comparisons = ", ".join(["all with a confusion matrix"] * has_all + others)
         watched = ", ".join(f"`{comparison}`" for comparison, each in catalogue.WATCHED if each == name)
         meaning = metric.meaning + " It is per label." * metric.is_per_label
-        meaning += " It needs an ordered scale." * metric.needs_scale
-        lines.append(f"| `{name}` | {meaning} | {metric.lowest} to 1 | {comparisons} | {watched} |")
+        meaning += " For multi-select it is per option." * metric.is_per_option
+        meaning += " A choice needs positions." * metric.needs_scale
+        kinds = ", ".join(f"`{kind}`" for kind in metric.kinds if kind != "ordered")
+        limits = f"{metric.lowest} to {metric.highest}".replace("inf", "∞")
+        lines.append(f"| `{name}` | {meaning} | {kinds} | {limits} | {comparisons} | {watched} |")
     return "\n".join([*lines, ""])

@@ -1,4 +1,4 @@
-# `make seeds` writes the CSV files. They are built only stand-alone, and only when no input is named.
+# `make seeds` writes the CSV files. They are built only stand-alone, and only for the demos.
 # Every column is text: left to guess, dbt reads the labels Yes and No as booleans and the id 007 as 7.
 version: 2
 
@@ -43,3 +43,15 @@ seeds:
       column_types:
         project: *text
         label: *text
+
+  - name: aq_demo_form
+    description: >
+      A simulated form with a rating, a multi-select question and a choice, which `make demo-form` builds.
+      Errors are larger in French, r09 is lenient, and r10 guesses.
+    config:
+      enabled: "{{ (project_name == 'annotation_quality' and var('aq_annotations', '') == 'aq_demo_form') | as_bool }}"
+      tags: [aq]
+      column_types:
+        send: *text
+        control_send: *text
+        control_stars: *text

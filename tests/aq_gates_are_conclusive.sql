@@ -1,5 +1,5 @@
 -- Warns for each gate that did not pass and yet lets the build go on: inconclusive, or a built-in limit.
-{{ config(severity='warn', tags=['aq', 'aq_gates'], meta=annotation_quality.settings_digest()) }}
+{{ annotation_quality.config_with_settings(severity='warn', tags=['aq', 'aq_gates']) }}
 
 select *
 from {{ ref('aq_gates') }}

@@ -1,6 +1,6 @@
 -- Warns for each project whose newest work fails, although the period that is tested does not.
-{{ config(severity='warn', tags=['aq', 'aq_gates'], meta=annotation_quality.settings_digest()) }}
+{{ annotation_quality.config_with_settings(severity='warn', tags=['aq', 'aq_gates']) }}
 
-select project, latest_period, diagnosis
+select project, question, latest_period, diagnosis
 from {{ ref('aq_scorecard') }}
 where is_tested and finding_codes like '%latest_period_fails%'

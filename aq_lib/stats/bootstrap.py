@@ -68,10 +68,14 @@ class Bootstrap:
         """Four independent weights of half a task of `size` answers, which are 0 for the data itself."""
         return self._halves * size
 
-    def interval(self, values: Floats, n: int, lowest: float) -> tuple[Floats, Floats]:
+    def normal(self) -> Floats:
+        """A standard normal draw per resample, and 0 for the data itself."""
+        return np.append(0, self.generator(4).standard_normal(self.samples))
+
+    def interval(self, values: Floats, n: int, lowest: float, highest: float = 1) -> tuple[Floats, Floats]:
         """Percentiles of the resamples, widened as Student's t widens a normal interval."""
         if n < 2:
-            return np.full(len(values), lowest), np.ones(len(values))
+            return np.full(len(values), lowest), np.full(len(values), highest)
         ordered = np.sort(values[:, 1:], axis=1)
         tail = int((1 - self.confidence) / 2 * self.samples)
         low, middle, high = ordered[:, tail], ordered[:, self.samples // 2], ordered[:, -1 - tail]
@@ -79,7 +83,7 @@ class Bootstrap:
         t_over_z = 1 + (z2 + 1) / (4 * df) + (5 * z2**2 + 16 * z2 + 3) / (96 * df**2)
         stretch = t_over_z * np.sqrt((n + 1) / (n - 1))
         return np.maximum(middle - stretch * (middle - low), lowest), np.minimum(
-            middle + stretch * (high - middle), 1
+            middle + stretch * (high - middle), highest
         )
 
 

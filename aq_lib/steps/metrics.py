@@ -23,7 +23,7 @@ def estimate_metrics(session: Any, settings: Table, cells: Table, patterns: Tabl
         engine.read(cells),
         _first_round(engine.read(patterns)),
         engine.read(classes),
-        _bootstrap(given),
+        bootstrap_of(given),
         given["beta"],
     )
     return engine.write(found, ESTIMATE | {"comparison": "string", "metric": "string"})
@@ -31,7 +31,7 @@ def estimate_metrics(session: Any, settings: Table, cells: Table, patterns: Tabl
 
 def correct_prevalence(session: Any, settings: Table, strata: Table, classes: Table) -> Table:
     engine = engine_for(session)
-    bootstrap = _bootstrap(engine.read(settings).iloc[0])
+    bootstrap = bootstrap_of(engine.read(settings).iloc[0])
     labels = engine.read(classes).groupby("scope_key")["label_key"]
     found = [
         corrected(rows, labels.get_group(scope), bootstrap).assign(scope_key=scope)
@@ -42,7 +42,9 @@ def correct_prevalence(session: Any, settings: Table, strata: Table, classes: Ta
 
 def resample_prevalence(session: Any, settings: Table, patterns: Table) -> Table:
     engine = engine_for(session)
-    found = credibility(_first_round(engine.read(patterns)), engine.read(settings)["confidence"].iloc[0])
+    found = credibility(
+        _first_round(engine.read(patterns)).query("~is_slice"), engine.read(settings)["confidence"].iloc[0]
+    )
     figures = {"resampling": "string", "prevalence": "double", "mean": "double"}
     return engine.write(found, SCOPE_AND_LABEL | figures | INTERVAL)
 
@@ -57,5 +59,5 @@ def _first_round(patterns: pd.DataFrame) -> pd.DataFrame:
     return patterns[patterns["round"] == 1]
 
 
-def _bootstrap(settings: "pd.Series[Any]") -> Bootstrap:
+def bootstrap_of(settings: "pd.Series[Any]") -> Bootstrap:
     return Bootstrap(float(settings["confidence"]), int(settings["bootstrap_samples"]), int(settings["seed"]))

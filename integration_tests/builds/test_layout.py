@@ -7,21 +7,25 @@ from pathlib import PurePath
 import pytest
 
 from cases import MARTS, votes
+from forms import QUESTIONS
 from harness import build
 
 FOLDERS = [
     *["read", "keys", "outcomes", "checked"],
-    *["counts", "truth", "metrics", "workers", "plans", "aq_queue"],
+    *["counts", "truth", "kinds", "metrics", "workers", "plans", "aq_queue"],
     *["monitoring", "aq_changes", "aq_gates", "diagnosis"],
     "marts",
 ]
 MAX_DEPTH = 22
 
 
-@pytest.fixture(scope="module")
-def models(tmp_path_factory):
-    """The demo's models by name, each with its folder, language and parents."""
-    parsed = build(tmp_path_factory.mktemp("layout"), ["parse"]).succeeded()
+FORM = {"aq_annotations": "aq_demo_form", "aq_questions": QUESTIONS, "aq_slices": ["language"]}
+
+
+@pytest.fixture(scope="module", params=[{}, FORM], ids=["labels", "form"])
+def models(request, tmp_path_factory):
+    """A demo's models by name, each with its folder, language and parents."""
+    parsed = build(tmp_path_factory.mktemp("layout"), ["parse"], **request.param).succeeded()
     nodes = json.loads((parsed.directory / "target" / "manifest.json").read_text())["nodes"].values()
     return {
         node["name"]: {
@@ -67,10 +71,19 @@ def test_the_longest_chain_is_short(models):
     def depth(name):
         return 1 + max(map(depth, models[name]["parents"]), default=0)
 
-    assert max(map(depth, models)) <= MAX_DEPTH
+    # Sets of options take one step of their own.
+    assert max(map(depth, models)) <= MAX_DEPTH + ("stg_aq__option_sets" in models)
 
 
 def test_the_scorecard_builds_alone_on_a_new_database(tmp_path):
     built = build(tmp_path, ["build", "--select", "+aq_scorecard"], aq_annotations=votes("aa,ab,b-"))
     assert "Rows set aside: 1 no_label" in built.succeeded().output
     assert built.status("aq_gates_hold") == "pass"
+
+
+def test_a_kind_that_is_not_in_use_has_no_model(tmp_path):
+    listed = build(
+        tmp_path, ["ls"], aq_annotations="a.csv", aq_questions={"stars": {"kind": "rating"}}
+    ).output
+    assert "int_aq__rating_fit" in listed
+    assert "__option_" not in listed and "__slice" not in listed

@@ -10,7 +10,7 @@ import pytest
 from cluster import ENVIRONMENT, WORKERS, connect_server, running_cluster
 
 from cases import MARTS
-from engines import AWKWARD_GATES, assert_same_rows, awkward_inputs, project_with
+from engines import AWKWARD_SETTINGS, assert_same_rows, awkward_inputs, project_with
 from harness import HOST, ROOT, build, run_dbt, write_profile
 
 
@@ -65,9 +65,9 @@ def larger(tmp_path_factory, cluster):
     project = project_with(
         directory / "project",
         {f"models/my_{name}.sql": f"select * from parquet.`{directory / name}.parquet`" for name in inputs},
-        vars={name: f"my_{name}" for name in inputs} | {"aq_gates": AWKWARD_GATES},
+        vars={name: f"my_{name}" for name in inputs} | AWKWARD_SETTINGS,
     )
-    on_duckdb = build(directory / "duckdb", **inputs, aq_gates=AWKWARD_GATES)
+    on_duckdb = build(directory / "duckdb", **inputs, **AWKWARD_SETTINGS)
     return on_duckdb, on_spark(directory, cluster, project, through_connect=True)
 
 
@@ -78,7 +78,9 @@ def test_mart_equals_duckdbs(request, project, mart):
     assert built.status(mart) == "success", built.output[-20000:]
     folder = built.directory / "warehouse" / "aq.db" / mart
     found, expected = duckdb.read_parquet(f"{folder}/*.parquet").df(), on_duckdb.table(mart)
-    assert len(expected) > 0 or (project, mart) in [("demo", "aq_judges"), ("demo", "aq_input_warnings")]
+    assert len(expected) > 0 or (
+        project == "demo" and mart in ["aq_judges", "aq_input_warnings", "aq_slices"]
+    )
     assert_same_rows(found, expected)
 
 

@@ -6,11 +6,17 @@ from pathlib import Path
 
 import pandas as pd
 
+from forms import QUESTIONS, Rater, long_shape, simulate_form, team
 from harness import ROOT, run_dbt
 from simulator import Controls, Period, Reannotation, Worker, crowd, simulate
 
 AWKWARD_LABELS = {"it's": 0.5, "Café \\ ${x}": 0.3, "1.0": 0.2}
-AWKWARD_GATES = {"fleiss_kappa": 0.99, "mv_recall": {"it's": 0.5}}
+AWKWARD_SETTINGS = {
+    "aq_gates": {"fleiss_kappa": 0.99, "mv_recall": {"it's": 0.5}, "questions": {"stars": {"rmse": 0.5}}},
+    "aq_columns": {"question": "criterion"},
+    "aq_questions": QUESTIONS | {"score": {"kind": "rating", "max": 100}},
+    "aq_slices": ["language", "vendor"],
+}
 
 
 def awkward_inputs(tasks: int, form: str = "NFD") -> dict[str, pd.DataFrame]:
@@ -42,7 +48,43 @@ def awkward_inputs(tasks: int, form: str = "NFD") -> dict[str, pd.DataFrame]:
         {"w01": "Zoe", "w02": "_a", "w03": "émile", "w04": "a b"}
     )
     labels = pd.DataFrame({"project": "scale", "label": list(AWKWARD_LABELS), "position": [1, 2, 3]})
-    return {"aq_annotations": answers, "aq_expert_labels": scale.expert_labels, "aq_labels": labels}
+    answers["round"] = answers["round"].astype(str)
+    answers["vendor"] = answers["worker_id"].str[-1].isin(list("123")).map({True: "Émile's", False: "b"})
+    form_answers, form_experts = awkward_form(tasks // 2)
+    return {
+        "aq_annotations": pd.concat([answers.assign(criterion="label"), form_answers], ignore_index=True),
+        "aq_expert_labels": pd.concat([scale.expert_labels.assign(criterion="label"), form_experts]),
+        "aq_labels": labels,
+    }
+
+
+def awkward_form(tasks: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Every kind, with lists in several spellings, a fine scale, a word, a review and a bad week."""
+    odd = [Rater("lenient", leniency=1), Rater("guesser", guesses=True)]
+    pools = [team(8) + odd] * 3 + [team(8, noise=1.2, slips=0.25) + odd]
+    weeks = [
+        simulate_form(pool, tasks, controls=20, seed=n, prefix=f"b{n}_", hard_language="fr")
+        for n, pool in enumerate(pools)
+    ]
+    wide = pd.concat([week.answers.assign(batch=f"b{n}") for n, week in enumerate(weeks)], ignore_index=True)
+    wide["issues"] = wide["issues"].str.replace("tone", "it's tone")
+    wide["control_issues"] = wide["control_issues"].str.replace("tone", "it's tone")
+    wide.loc[::3, "issues"] = wide["issues"][::3].map(
+        lambda text: json.dumps(text.split("|") if text else [])
+    )
+    wide.loc[1::7, "issues"] = wide["issues"][1::7].str.upper()
+    wide.loc[::40, "status"] = "rejected"
+    answers = long_shape(pd.concat([wide, wide.head(90).assign(round="2", batch="b3")]))
+    scores = wide.assign(
+        label=(20 * wide["stars"] - wide.index % 97 / 7).round(3).astype(str), criterion="score"
+    )
+    scores.loc[:2, "label"] = ["good", "101", "1,5"]
+    answers = pd.concat([answers, scores[scores.columns.intersection(answers.columns)]]).assign(
+        project="form"
+    )
+    truth = pd.concat(week.truth.head(tasks // 5) for week in weeks)
+    truth["issues"] = truth["issues"].str.replace("tone", "it's tone")
+    return answers, long_shape(truth).assign(project="form")
 
 
 def project_with(folder: Path, files: dict[str, str], **settings: object) -> Path:

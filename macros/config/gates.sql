@@ -1,36 +1,35 @@
 {# Built-in limits and aq_gates, checked. A later row overrides an earlier one; a NULL limit switches a gate off. #}
 {% macro gate_limits() %}
-    {% set given = annotation_quality.setting('aq_gates') %}
-    {% set by_project = given.get('projects') or {} %}
-    {% if by_project is not mapping or by_project.values() | reject('mapping') | list %}
-        {% do annotation_quality.stop('aq_gates: projects must look like {projects: {my_project: {fleiss_kappa: 0.6} } }.') %}
-        {{ return([]) }}
-    {% endif %}
-
-    {% set catalogue = annotation_quality.catalogue() %}
-    {% set headline, per_label = catalogue.headlines, catalogue.label_gates %}
+    {% set catalogue, rules = annotation_quality.catalogue(), annotation_quality.gate_rules() %}
     {% set built_in = {} %}
-    {% for name, gate in headline.items() if gate.built_in_limit is not none %}
+    {% for name, gate in catalogue.headlines.items() if gate.built_in_limit is not none %}
         {% do built_in.update({name: gate.built_in_limit}) %}
     {% endfor %}
 
     {% set rows = [] %}
-    {% for project, gates in [(none, built_in), (none, given)] + by_project.items() | list %}
+    {% for project, question, gates in [(none, none, built_in)] + annotation_quality._gate_sections() %}
         {% set is_built_in = loop.first %}
-        {% for name, limits in gates.items() if name != 'projects' or project is not none %}
-            {% if name not in headline and name not in per_label %}
-                {% do annotation_quality.stop('aq_gates: ' ~ name ~ ' is not a gate. The gates are: ' ~ (headline | list + per_label | list) | join(', ') ~ '.') %}
-            {% elif name in per_label and limits is not mapping %}
+        {% for name, limits in gates.items() %}
+            {% set rule = rules.get(name) %}
+            {% if not rule %}
+                {% do annotation_quality.stop(
+                    'aq_gates: ' ~ name ~ ' is not a gate. The usual gates are: ' ~ catalogue.headlines | join(', ')
+                    ~ '. docs/catalogue.md lists the others.'
+                ) %}
+            {% elif not rule.kinds and limits is not mapping %}
                 {% do annotation_quality.stop('aq_gates: ' ~ name ~ ' needs a label, as in {' ~ name ~ ': {spam: 0.9} }.') %}
             {% else %}
-                {% for label, written in (limits if name in per_label else {none: limits}).items() %}
+                {% set metric, is_per_label = catalogue.metrics[rule.metric], rule.label_kinds and limits is mapping %}
+                {% for label, written in (limits if is_per_label else {none: limits}).items() %}
                     {% set limit = written | float(written) if written is string else written %}
-                    {% set gate = headline.get(name) or per_label[name] %}
-                    {% set expected = limit is not none and annotation_quality.unmet_rule(limit, {'kind': 'number', 'min': catalogue.metrics[gate.metric].lowest, 'max': 1}) %}
+                    {% set expected = limit is not none and annotation_quality.unmet_rule(limit, {'kind': 'number', 'min': metric.lowest, 'max': metric.highest}) %}
                     {% if expected %}
                         {% do annotation_quality.stop('aq_gates: ' ~ name ~ ' is ' ~ limit ~ ', but it must be ' ~ expected ~ '.') %}
                     {% endif %}
-                    {% do rows.append([rows | length, project, name, label, limit, is_built_in, gate.comparison, gate.metric]) %}
+                    {% do rows.append([
+                        rows | length, project, question, name, label, limit, metric.is_error, is_built_in, rule.comparison, rule.metric,
+                        ',' ~ (rule.label_kinds if is_per_label else rule.kinds) | join(',') ~ ',',
+                    ]) %}
                 {% endfor %}
             {% endif %}
         {% endfor %}
@@ -39,10 +38,34 @@
 {% endmacro %}
 
 
+{# The parts of aq_gates as project, question and limits, from the widest to the narrowest. #}
+{% macro _gate_sections() %}
+    {% set given, sections = annotation_quality.setting('aq_gates'), [] %}
+    {% for project, gates in [(none, given)] + annotation_quality._nested_gates(given, 'projects') %}
+        {% set nested = ['questions'] + ['projects'] * (project is none) %}
+        {% do sections.append((project, none, dict(gates.items() | rejectattr(0, 'in', nested)))) %}
+        {% for question, own in annotation_quality._nested_gates(gates, 'questions') %}
+            {% do sections.append((project, question, own)) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(sections | selectattr(1, 'none') | list + sections | rejectattr(1, 'none') | list) }}
+{% endmacro %}
+
+
+{% macro _nested_gates(gates, key) %}
+    {% set nested = gates.get(key) or {} %}
+    {% if nested is not mapping or nested.values() | reject('mapping') | list %}
+        {% do annotation_quality.stop('aq_gates: ' ~ key ~ ' must look like {' ~ key ~ ': {my_' ~ key[:-1] ~ ': {fleiss_kappa: 0.6} } }.') %}
+        {{ return([]) }}
+    {% endif %}
+    {{ return(nested.items() | list) }}
+{% endmacro %}
+
+
 {% macro gate_limit_rows() %}
     {{ annotation_quality.constant_rows({
-        'precedence': 'integer', 'project': 'string', 'name': 'string', 'label': 'string', 'threshold': 'double',
-        'is_built_in': 'boolean', 'comparison': 'string', 'metric': 'string',
+        'precedence': 'integer', 'project': 'string', 'question': 'string', 'name': 'string', 'label': 'string', 'threshold': 'double',
+        'is_upper_limit': 'boolean', 'is_built_in': 'boolean', 'comparison': 'string', 'metric': 'string', 'kinds': 'string',
     }, annotation_quality.gate_limits()) }}
 {% endmacro %}
 

@@ -6,6 +6,13 @@
     {% set text %}
     # Inputs
     max_classes: 5000  # A worker's confusion matrix grows with the square of it.
+    max_questions: 200  # Long rubrics have a few dozen. More names are free text.
+    max_options: 200  # Each is fitted for every task, ticked or not.
+    max_option_sets: 50000  # The alphas of sets compare every two that occur.
+    max_slices: 10  # Each is one more pass over the votes.
+    max_slice_values: 1000  # Each has a bootstrap of its own. More values are ids.
+    min_scale_points: 3  # Two labels are the same whether ordered or not.
+    max_scale_points: 101  # Up to a scale of 0 to 100, the best label is one of its points.
     max_undeclared_share: 0.05  # More than stray typos: aq_labels is probably incomplete.
     min_free_text_labels: 50  # A small project can have mostly distinct labels by chance.
     min_free_text_share: 0.5  # Real classes recur; remarks do not.
@@ -48,6 +55,7 @@
 
     # Control tasks
     suspect_min_answers: 5  # Fewer people can all be wrong by chance.
+    suspect_rating_gap: 1.5  # Standard deviations of a control's answers, between their mean and its label.
     too_easy_min_answers: 10  # Even a control that is 75% right often gets fewer in a row.
     overexposed_min_repeats: 5  # A few repeats are accidents.
     overexposed_repeat_share: 0.5  # Half of its workers may then know it by heart.
@@ -119,7 +127,24 @@
     cause_min_share: 0.5  # A cause explains most of the change.
     class_mix_max_worker_share: 0.25  # Workers cannot move a share without disagreeing more or less.
 
+    # Workers on ratings and multi-select. A loss is the squared distance from all other evidence.
+    behind_loss_ratio: 1.5  # Of what the median worker would lose on the same tasks.
+    behind_loss_gap: 0.1  # Of the answers' variance. A smaller gap is not worth a training.
+    behind_loss_z: 2.33  # 99% sure, since losses are skewed.
+    sound_loss_ratio: 2.5  # Keeping needs proof only that the worker is not far behind.
+    sound_loss_gap: 0.3  # The same, where everyone is nearly always right.
+    far_more_loss_ratio: 1.75  # As for errors on single labels.
+    notable_leniency: 0.5  # Of the ratings' standard deviation: about half a point of five.
+    single_answer_max_variance: 0.1  # Of the verdicts' variance on the same tasks.
+    form_remove_share: 0.5  # Of the judged questions. Whoever fails on no more needs training on those.
+
+    # Slices
+    slice_false_rate: 0.02  # Per project. It is under 1 in 20, since intervals are rough in their tails.
+
     # Diagnosis
+    low_longitudinal_closeness: 0.2  # Two rounds that correlate by 0.6, as the limit on kappa asks.
+    weak_option_ceiling: 0.6  # Of the interval, so that an option with two ticks is not named.
+    weak_option_alpha: 0.4  # As for kappa.
     thin_tasks: 20  # Intervals on fewer are too wide to act on.
     low_accuracy: 0.8  # Where no gate sets a limit.
     low_accuracy_ceiling: 0.9  # An interval that reaches this, and the limit, may hide good work.

@@ -6,6 +6,8 @@
         'aq_labels': {'kind': 'text'},
         'aq_worker_skills': {'kind': 'text'},
         'aq_columns': {'kind': 'mapping', 'default': {}},
+        'aq_questions': {'kind': 'mapping', 'default': {}},
+        'aq_slices': {'kind': 'list', 'default': []},
         'aq_missing_labels': {'kind': 'list', 'default': []},
         'aq_date_order': {'kind': 'choice', 'of': ['day_first', 'month_first']},
         'aq_period': {'kind': 'choice', 'of': ['batch', 'day', 'week', 'month']},
@@ -106,9 +108,12 @@
 {% endmacro %}
 
 
-{# For `config(meta=...)`: dbt does not see a changed var, but `state:modified` does see a changed config. #}
-{% macro settings_digest() %}
-    {{ return({'aq_settings': local_md5(annotation_quality.written_settings() | dictsort | string)}) }}
+{#
+    In place of config(). `state:modified` does not see a changed var, but it does see a changed config. Of a
+    config() that stands in the model itself, dbt 1.12 compares only the text.
+#}
+{% macro config_with_settings() %}
+    {{ config(meta={'aq_settings': local_md5(annotation_quality.written_settings() | dictsort | string)}, **kwargs) }}
 {% endmacro %}
 
 
@@ -130,6 +135,8 @@
     {% endfor %}
     {% for name in known %} {% do annotation_quality.setting(name) %} {% endfor %}
     {% do annotation_quality.gate_limits() %}
+    {% do annotation_quality.declared_questions() %}
+    {% do annotation_quality.slice_columns() %}
     {% for code in annotation_quality.setting('aq_accept_warnings') if code not in annotation_quality.warning_codes() %}
         {% do annotation_quality.stop('aq_accept_warnings: ' ~ code ~ ' is not a warning. The codes are: ' ~ annotation_quality.warning_codes() | join(', ') ~ '.') %}
     {% endfor %}

@@ -37,6 +37,10 @@
     {{ return('cross join unnest(string_split({}, chr(10))) as parts(value)'.format(text)) }}
 {% endmacro %}
 
+{% macro default__json_list_lines(text) %}
+    {{ return('array_to_string(try_cast(try_cast({} as json) as varchar[]), chr(10))'.format(text) if target.type == 'duckdb' else 'null') }}
+{% endmacro %}
+
 {% macro default__nfc(text) %} {{ return('nfc_normalize({})'.format(text)) }} {% endmacro %}
 
 {% macro default__trimmed_nfc(text) %}

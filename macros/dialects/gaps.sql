@@ -95,6 +95,11 @@
     {{ return(adapter.dispatch('joined_to_lines', 'annotation_quality')(text)) }}
 {% endmacro %}
 
+{# The texts of a JSON list, each on a line. NULL for other text, and where the engine cannot try. #}
+{% macro json_list_lines(text) %}
+    {{ return(adapter.dispatch('json_list_lines', 'annotation_quality')(text)) }}
+{% endmacro %}
+
 {# Composed Unicode. #}
 {% macro nfc(text) %} {{ return(adapter.dispatch('nfc', 'annotation_quality')(text)) }} {% endmacro %}
 

@@ -11,3 +11,9 @@
 {% macro percent(share) -%}
     cast({{ annotation_quality.round_to('100 * ' ~ annotation_quality.round_to(share, 6), 0) }} as integer)
 {%- endmacro %}
+
+
+{# A number as text for a message. #}
+{% macro figure(value, digits=2) -%}
+    {{ annotation_quality.as_string('cast(%s as decimal(30, %s))' % (annotation_quality.round_to(annotation_quality.round_to(value, 6), digits), digits)) }}
+{%- endmacro %}

@@ -10,3 +10,12 @@
         false
     )
 {%- endmacro %}
+
+
+{# The start of a message about one question. #}
+{% macro subject(rows) -%}
+    'Project "'
+    || {{ rows }}.project
+    || case when {{ rows }}.question = 'label' then '' else '", question "' || {{ rows }}.question end
+    || '"'
+{%- endmacro %}

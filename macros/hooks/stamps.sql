@@ -71,14 +71,16 @@
 {% macro withdraw_old_passes(gates) %}
     {% set cards = annotation_quality.model_relation('aq_scorecard') if execute %}
     {% if execute and target.type in ['duckdb', 'postgres', 'snowflake'] and adapter.get_relation(cards.database, cards.schema, cards.identifier) %}
-        update {{ cards }} as cards
+        {# A scorecard of the first release has one question, and no column for it. #}
+        {% set has_question = 'question' in adapter.get_columns_in_relation(cards) | map(attribute='name') | map('lower') %}
+update {{ cards }} as cards
         set status = 'inconclusive', diagnosis = 'The gates are newer than this row, and do not all pass.', advice = 'Run dbt build.'
         where
             status = 'pass'
             and exists (
                 select 1
                 from {{ gates }} as gates
-                where gates.project = cards.project and gates.period = cards.period and gates.is_decisive and gates.status != 'pass'
+                where gates.project = cards.project {{ 'and gates.question = cards.question' if has_question }} and gates.period = cards.period and gates.is_decisive and gates.status != 'pass'
             )
     {% endif %}
 {% endmacro %}

@@ -1,7 +1,7 @@
 {# Raises the messages that a query selects, if there are any. #}
-{% macro stop_on_errors(messages) %}
+{% macro stop_on_errors(messages, order='1') %}
     {% if execute and not flags.EMPTY %}
-        {% set errors = run_query(messages ~ ' order by 1 limit ' ~ annotation_quality.limits().max_listed_errors) %}
+        {% set errors = run_query(messages ~ ' order by ' ~ order ~ ' limit ' ~ annotation_quality.limits().max_listed_errors) %}
         {% if errors | length %}
             {% do annotation_quality.stop(errors.columns[0].values() | join('\n')) %}
         {% endif %}
@@ -11,7 +11,8 @@
 
 {% macro stop_on_input_errors(problems) %}
     {% do annotation_quality.stop_on_changed_files() %}
-    {% do annotation_quality.stop_on_errors('select message from ' ~ problems ~ " where severity = 'error'") %}
+    {# A column that is past a limit is the wrong one, and causes the other errors. #}
+    {% do annotation_quality.stop_on_errors('select message from ' ~ problems ~ " where severity = 'error'", "code not like 'too%', message") %}
 {% endmacro %}
 
 

@@ -21,9 +21,8 @@
 {% endmacro %}
 
 
-{# One table of annotations as a select of our columns: text, but for the two times, whose text stands beside them. #}
-{% macro mapped_annotations(table, choices, find_layout=none) %}
-    {% set chosen = annotation_quality.chosen_columns(table, choices) %}
+{# The table's layout, with the user's choices in place of its own. #}
+{% macro layout_columns(table, chosen, find_layout) %}
     {% set layout = (find_layout or annotation_quality.recognised_layout)(table, chosen) %}
     {% if not layout %}
         {% do annotation_quality.stop_for_missing(table, "for this platform's worker id", 'Is it the right export?') %}
@@ -38,9 +37,44 @@
             ~ ('.' if columns.get('worker_id') else ' or, for one column per rater, aq_columns: {raters: [first, second]}.')
         ) %}
     {% endfor %}
-    {% if modules.re.search('\\[|^(struct|map|array|object)', columns.label.type) %}
-        {% do annotation_quality.stop(table.title ~ ': ' ~ columns.label.name ~ ' holds lists or objects, which are not single labels.') %}
+    {% if modules.re.search('\\[|^(struct|map|array|object)', columns.label.type) and not annotation_quality.uses_kind('multi_select') %}
+        {% do annotation_quality.stop(
+            table.title ~ ': ' ~ columns.label.name ~ ' holds lists or objects, which are not single labels. '
+            ~ 'For lists of options, set aq_questions: {' ~ columns.label.name ~ ': {kind: multi_select} }.'
+        ) %}
     {% endif %}
+    {{ return(dict(layout, columns=columns, source=layout.get('from') or table.from ~ ' as given')) }}
+{% endmacro %}
+
+
+{# The same of a whole form: a row for each question that a row of the table answers, and the slices' columns. #}
+{% macro form_layout(table, chosen) %}
+    {% set questions = {} if chosen.get('question') else annotation_quality.question_columns(table, chosen, none) %}
+    {% set first = questions.values() | first | default({'chosen': chosen}) %}
+    {% set layout = annotation_quality.layout_columns(table, first.chosen, none) %}
+    {% if questions | length > 1 %}
+        {% for name in ['label', 'control_label'] %}
+            {% do layout.columns.update({name: annotation_quality.column_of_question(dict(zip(questions, questions.values() | map(attribute=name))))}) %}
+        {% endfor %}
+        {% do layout.update({'source': layout.source ~ annotation_quality.joined_to_questions(questions), 'question': 'questions.aq_question'}) %}
+    {% elif questions %}
+        {% do layout.columns.update({'control_label': first.control_label}) %}
+        {% do layout.update({'question': annotation_quality.as_string(annotation_quality.literal(questions | first))}) %}
+    {% else %}
+        {% do layout.update({'question': annotation_quality.as_question(chosen.question) if chosen.get('question') else annotation_quality.as_string("'label'")}) %}
+    {% endif %}
+    {% for ours, theirs in annotation_quality.slice_columns().items() %}
+        {% do layout.columns.update({ours: annotation_quality.named_columns(table, theirs, 'Correct aq_slices.')[0]}) %}
+    {% endfor %}
+    {{ return(layout) }}
+{% endmacro %}
+
+
+{# One table of annotations as a select of our columns: text, but for the two times, whose text stands beside them. #}
+{% macro mapped_annotations(table, choices, find_layout=none) %}
+    {% set chosen = annotation_quality.chosen_columns(table, choices) %}
+    {% set layout = annotation_quality.layout_columns(table, chosen, find_layout) if find_layout else annotation_quality.form_layout(table, chosen) %}
+    {% set columns = layout.columns %}
 
     {% do annotation_quality.stop_on_unclear_numbers(table, columns.get('duration_seconds')) %}
     {% set times = {'started_at': columns.get('started_at'), 'submitted_at': columns.get('submitted_at')} %}
@@ -49,6 +83,12 @@
         {{ annotation_quality.literal(layout.name ~ (', label in ' ~ columns.label.name if columns.label.name not in ['', 'label'] else '')) }}
         as layout,
         {{ table.file }} as file,
+        {% if layout.question %}
+            {{ layout.question }} as question,
+            {% for name in annotation_quality.slice_columns() %}
+                coalesce({{ annotation_quality.as_name(columns[name]) }}, '(none)') as {{ name }},
+            {% endfor %}
+        {% endif %}
         {% for name, column in times.items() %}
             {{ annotation_quality.as_time(column, is_day_first) }} as {{ name }},
             {{ annotation_quality.as_measure(none if column and annotation_quality.is_typed_time(column) else column) }}
@@ -59,5 +99,5 @@
             {{ read(columns.get(name)) }}
             as {{ annotation_quality.column_name(name) }}{{ ',' if not loop.last }}
         {% endfor %}
-    from {{ layout.get('from') or table.from ~ ' as given' }}
+    from {{ layout.source }}
 {% endmacro %}

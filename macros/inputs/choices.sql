@@ -7,22 +7,15 @@
 {# Our names mapped to the chosen columns. A name mapped to null is switched off; `raters` stays a list. #}
 {% macro chosen_columns(table, choices) %}
     {% set chosen = {} %}
-    {% set names = annotation_quality.annotation_columns() + ['raters'] %}
+    {% set names = annotation_quality.annotation_columns() + ['raters', 'question'] %}
     {% for ours, theirs in choices.items() %}
         {% if ours not in names %}
             {% do annotation_quality.stop('aq_columns maps ' ~ ours ~ ', which is not one of our names: ' ~ names | join(', ') ~ '.') %}
         {% endif %}
-        {% set columns = [] %}
-        {% for name in annotation_quality.listed(theirs) %}
-            {% set column = annotation_quality.find_column(table, [name]) %}
-            {% if not column %}
-                {% do annotation_quality.stop_for_missing(table, name, 'Correct aq_columns.') %}
-            {% endif %}
-            {% do columns.append(dict(column, chosen_as=name)) %}
-        {% endfor %}
+        {% set columns = annotation_quality.named_columns(table, theirs, 'Correct aq_columns.') %}
         {% if ours == 'raters' %} {% do chosen.update({ours: columns}) %}
         {% elif ours in ['label', 'control_label'] and columns | length > 1 %}
-            {% do chosen.update({ours: annotation_quality.ticked(columns)}) %}
+            {% do chosen.update({ours: annotation_quality.ticked(columns, annotation_quality.uses_kind('multi_select'))}) %}
         {% else %} {% do chosen.update({ours: annotation_quality.combined(columns)}) %}
         {% endif %}
     {% endfor %}
@@ -30,8 +23,19 @@
 {% endmacro %}
 
 
-{# A label from one true-or-false column per option. Several ticks, or any other value, give several lines, which are refused. #}
-{% macro ticked(columns) %}
+{% macro named_columns(table, names, fix) %}
+    {% set columns = [] %}
+    {% for name in annotation_quality.listed(names) %}
+        {% set column = annotation_quality.find_column(table, [name]) %}
+        {% if not column %} {% do annotation_quality.stop_for_missing(table, name, fix) %} {% endif %}
+        {% do columns.append(dict(column, chosen_as=name)) %}
+    {% endfor %}
+    {{ return(columns) }}
+{% endmacro %}
+
+
+{# A label from one true-or-false column per option, with a line for each tick. Any other value is marked, to be refused. #}
+{% macro ticked(columns, is_multi_select) %}
     {% set options = [] %}
     {# An option's name is what sets its header apart: `cat` in Answer.cat.on beside Answer.dog.on. #}
     {% set parts = [] %}
@@ -46,7 +50,7 @@
         {% set value = 'lower(trim(' ~ column.text ~ '))' %}
         {% do options.append(
             'case when ' ~ annotation_quality.is_true(column) ~ ' then ' ~ annotation_quality.literal(own | join('.') or column.name)
-            ~ ' when ' ~ value ~ " not in ('', 'false', 'f', '0', '0.0', 'no', 'off', 'falsch', 'faux') then " ~ annotation_quality.literal(column.name ~ '\n') ~ ' || ' ~ value ~ ' end'
+            ~ ' when ' ~ value ~ " not in ('', 'false', 'f', '0', '0.0', 'no', 'off', 'falsch', 'faux') then " ~ annotation_quality.literal('(not a tick) ' ~ column.name ~ ' holds ' if is_multi_select else column.name ~ '\n') ~ ' || ' ~ value ~ ' end'
         ) %}
     {% endfor %}
     {{ return(annotation_quality.computed(annotation_quality.joined_texts('\n', options))) }}
@@ -66,7 +70,7 @@
     {% do annotation_quality.stop(
         table.title ~ ': the label could be in ' ~ candidates | map(attribute='name') | join(', ')
         ~ '. Say which by adding a line such as this to the vars:\naq_columns: {label: ' ~ tojson(candidates[0].name) ~ '}'
-        ~ '\nIf each option has a true-or-false column of its own, list them all as the label.'
+        ~ '\nIf each option has a true-or-false column of its own, list them all as the label. If they are several questions, name them in aq_questions.'
     ) %}
 {% endmacro %}
 

@@ -56,28 +56,3 @@
         table.title ~ ' has no column ' ~ name ~ '. Its columns are: ' ~ table.columns | map(attribute='name') | join(', ') ~ '. ' ~ fix
     ) %}
 {% endmacro %}
-
-
-{# The rows of an optional input, as text in our columns; no rows when it is not named. #}
-{% macro optional_input(input, required, optional) %}
-    {% set aliases = {'task_id': ['task'], 'worker_id': ['worker']} %}
-    {% for table in annotation_quality.input_tables(input) %}
-        select
-            {% for name in required + optional %}
-                {% set column = annotation_quality.find_column(table, [name] + aliases.get(name, [])) %}
-                {% if name in required and not column %}
-                    {% do annotation_quality.stop_for_missing(table, name, 'Rename the right one to ' ~ name ~ '.') %}
-                {% endif %}
-                {{ annotation_quality.as_name(column) }}
-                as {{ annotation_quality.column_name(name) }}{{ ',' if not loop.last }}
-            {% endfor %}
-        from {{ table.from }} as given {{ 'union all' if not loop.last }}
-    {% else %}
-        select
-            {% for name in required + optional %}
-                {{ annotation_quality.as_string('null') }}
-                as {{ annotation_quality.column_name(name) }}{{ ', ' if not loop.last }}
-            {% endfor %}
-        where false
-    {% endfor %}
-{% endmacro %}

@@ -8,16 +8,19 @@ with
             metrics.metric,
             metrics.label_key,
             watches.phrase,
+            watches.witness is null as is_level,
             value,
             n,
             value - ci_low as arm_down,
             ci_high - value as arm_up
         from {{ ref('int_aq__metrics') }} as metrics
+        inner join {{ ref('int_aq__scopes') }} as scopes on metrics.scope_key = scopes.scope_key
         inner join
             ({{ annotation_quality.watched_metrics() }}) as watches
             on metrics.comparison = watches.comparison
             and metrics.metric = watches.metric
-        where value is not null
+            and scopes.kind = watches.kind
+        where ci_low is not null and ci_high is not null
     ),
 
     earlier as (
@@ -41,6 +44,7 @@ with
             watched.metric,
             watched.label_key,
             watched.phrase,
+            watched.is_level,
             watched.value,
             watched.n,
             earlier.baseline,
@@ -88,7 +92,8 @@ with
             max(
                 case
                     when
-                        metric = 'fleiss_kappa'
+                        widened.comparison = 'votes'
+                        and not is_level
                         and abs(turnover_effect + drift_effect) > greatest(arm_down, arm_up)
                     then abs(turnover_effect + drift_effect) / effects.leverage
                 end
@@ -156,6 +161,7 @@ select
     metric,
     label_key,
     phrase,
+    is_level,
     value,
     baseline,
     difference,
@@ -167,6 +173,9 @@ select
         when not is_alert
         then null
         when is_from_overlap
+        then 'unclear'
+        -- Better tasks and a team that has grown lenient look alike.
+        when metric = 'mean_rating'
         then 'unclear'
         -- Workers cannot move a label's share far without disagreeing more or less than before.
         when metric = 'prevalence'
@@ -190,7 +199,7 @@ select
         then 'class_mix'
         else 'unclear'
     end as cause,
-    case when metric != 'prevalence' then turnover_effect end as turnover_effect,
-    case when metric != 'prevalence' then drift_effect end as drift_effect,
-    case when metric != 'prevalence' then difference - turnover_effect - drift_effect end as class_mix_effect
+    case when not is_level then turnover_effect end as turnover_effect,
+    case when not is_level then drift_effect end as drift_effect,
+    case when not is_level then difference - turnover_effect - drift_effect end as class_mix_effect
 from alerted

@@ -1,4 +1,5 @@
--- One row per queue and task to send out. Samples are drawn by hash, so every build agrees.
+-- One row per queue and task to send out. Samples are drawn by hash, so every build agrees, and so do a
+-- form's questions. A task stands once, under the question that needs it most.
 {% set limits = annotation_quality.limits() %}
 {% set days = annotation_quality.setting('aq_reannotation_days') %}
 with
@@ -7,6 +8,10 @@ with
             verdicts.task_key,
             verdicts.question_key,
             verdicts.verdict_key,
+            -- The answers of other kinds are too many to draw from each.
+            case
+                when {{ annotation_quality.is_choice('verdicts.question_key') }} then verdicts.verdict_key
+            end as class_key,
             verdicts.n_votes,
             verdicts.n_verdict_votes,
             verdicts.first_at,
@@ -22,6 +27,7 @@ with
             task_key,
             question_key,
             verdict_key,
+            class_key,
             n_votes,
             n_verdict_votes,
             first_at
@@ -34,12 +40,16 @@ with
     ),
 
     spot_checks as (
-        select *, row_number() over (partition by verdict_key order by spot_draw) as place from tasks
+        select *, row_number() over (partition by question_key, class_key order by spot_draw) as place
+        from tasks
     ),
 
     candidates as (
         select
-            tasks.*, row_number() over (partition by tasks.verdict_key order by spot_draw - n_votes) as place
+            tasks.*,
+            row_number() over (
+                partition by tasks.question_key, tasks.class_key order by spot_draw - n_votes
+            ) as place
         from tasks
         left join {{ ref('stg_aq__expert_labels') }} as experts on tasks.task_key = experts.task_key
         where
@@ -53,18 +63,29 @@ with
             and (experts.task_key is null or experts.label_key = tasks.verdict_key)
     ),
 
+    doubts as (
+        select
+            task_key,
+            doubt,
+            best_key,
+            cast(null as {{ annotation_quality.double() }}) as best_value,
+            {{ annotation_quality.as_string('null') }} as best_label
+        from {{ ref('int_aq__best_labels') }}
+        union all
+        select task_key, doubt, null, best_value, best_label
+        from {{ annotation_quality.graded_rows('tasks') }} as graded
+    ),
+
     doubted as (
         select
-            best.task_key,
-            best.question_key,
-            best.verdict_key,
-            best.best_key,
-            best.doubt,
+            best.*,
+            tasks.question_key,
+            tasks.verdict_key,
             row_number() over (
-                partition by best.question_key
+                partition by tasks.question_key
                 order by {{ annotation_quality.rounded('best.doubt') }} desc, tasks.spot_draw
             ) as place
-        from {{ ref('int_aq__best_labels') }} as best
+        from doubts as best
         inner join tasks on best.task_key = tasks.task_key
         where best.doubt is not null
     ),
@@ -134,14 +155,23 @@ with
             verdict_key,
             place,
             'targeted',
-            'the best label, "'
-            || best.label
-            || '", is wrong with a chance of '
-            || {{ annotation_quality.percent('doubted.doubt') }}
-            || '%',
+            case
+                when doubted.best_value is null
+                then
+                    'the best label, "'
+                    || coalesce(best.label, doubted.best_label)
+                    || '", is wrong with a chance of '
+                    || {{ annotation_quality.percent('doubted.doubt') }}
+                    || '%'
+                else
+                    'the best value, '
+                    || {{ annotation_quality.figure('doubted.best_value') }}
+                    || ', has a standard error of '
+                    || {{ annotation_quality.figure('doubted.doubt') }}
+            end,
             null
         from doubted
-        inner join {{ ref('int_aq__labels') }} as best on doubted.best_key = best.label_key
+        left join {{ ref('int_aq__labels') }} as best on doubted.best_key = best.label_key
         inner join
             {{ ref('int_aq__scopes') }} as scopes
             on doubted.question_key = scopes.question_key
@@ -158,19 +188,55 @@ with
             worker_key
         from {{ ref('int_aq__review_tasks') }} as wanted
         inner join tasks using (task_key)
+    ),
+
+    named as (
+        select
+            queued.*,
+            ids.project,
+            ids.question,
+            ids.task_id,
+            row_number() over (
+                partition by ids.project, ids.task_id, queue order by priority, ids.question
+            ) as turn
+        from queued
+        inner join {{ ref('stg_aq__tasks') }} as ids on queued.task_key = ids.task_key
+    ),
+
+    merged as (
+        select
+            project,
+            task_id,
+            queue,
+            {{ annotation_quality.joined('question', '|', 'question') }} as questions,
+            count(*) as n_questions
+        from named
+        group by project, task_id, queue
+    ),
+
+    ranked as (
+        select
+            named.*,
+            merged.questions,
+            cast(
+                row_number() over (
+                    partition by named.project, named.queue order by priority, n_questions desc, named.task_id
+                ) as integer
+            ) as rank
+        from named
+        inner join
+            merged
+            on named.project = merged.project
+            and named.task_id = merged.task_id
+            and named.queue = merged.queue
+        where turn = 1
     )
 
-select
-    queued.queue,
-    queued.task_key,
-    cast(
-        row_number() over (
-            partition by ids.project, queued.queue order by queued.priority, ids.task_id
-        ) as integer
-    ) as rank,
-    queued.verdict_key,
-    queued.reason,
-    queued.sampling,
-    queued.worker_key
-from queued
-inner join {{ ref('stg_aq__tasks') }} as ids on queued.task_key = ids.task_key
+select queue, task_key, rank, verdict_key, reason, sampling, worker_key, questions
+from ranked
+-- A task is sent out whole, so the questions share one budget.
+inner join
+    (select project, max(n_tasks) as n_tasks from {{ ref('int_aq__scopes') }} group by project) as sizes
+    on ranked.project = sizes.project
+where
+    queue != 'relabel' or rank <= sizes.n_tasks * {{ annotation_quality.setting('aq_relabel_budget') }} + 1e-6

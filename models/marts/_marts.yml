@@ -1,7 +1,7 @@
 # docs/marts.md is made from this file by `make generate`.
 models:
   - name: aq_scorecard
-    description: "One row per project and period: can these labels ship?"
+    description: "One row per project, question and period: can these labels ship?"
     config: {tags: [aq_gates]}
     columns:
       - &project {name: project, data_type: string, description: "The labelling project; `default` when the input names none."}
@@ -33,9 +33,21 @@ models:
       - {name: evidence, data_type: string, description: "What the status rests on: `experts`, `controls`, or `agreement` alone."}
       - {name: latest_period, data_type: string, description: "On the row of `all`: the latest complete period, or else the last one."}
       - {name: latest_status, data_type: string, description: "That period's status."}
+      - &question {name: question, data_type: string, description: "The question that was answered; `label` where there is no form."}
+      - {name: kind, data_type: string, description: "`choice`, `rating` or `multi_select`. The columns of other kinds are NULL."}
+      - {name: ordinal_alpha, data_type: *double, description: "For ratings and ordered labels: Krippendorff's alpha with the ordinal distance."}
+      - {name: interval_alpha, data_type: *double, description: "For ratings: the same with the squared difference."}
+      - {name: mean_rating, data_type: *double, description: "The mean of the tasks' mean ratings."}
+      - {name: shipped_closeness, data_type: *double, description: "For ratings: R squared of best values that did not see the random audit, against that audit."}
+      - {name: shipped_rmse, data_type: *double, description: "Their root mean squared error."}
+      - {name: control_closeness, data_type: *double, description: "For ratings: one less the mean squared error on controls over the variance of all ratings."}
+      - {name: jaccard_alpha, data_type: *double, description: "For multi-select: Krippendorff's alpha with Jaccard's distance."}
+      - {name: masi_alpha, data_type: *double, description: "The same with the MASI distance."}
+      - {name: shipped_micro_f1, data_type: *double, description: "For multi-select: F1 of best options that did not see the random audit, against that audit."}
+      - {name: control_micro_f1, data_type: *double, description: "For multi-select: F1 of the ticks on controls."}
 
   - name: aq_metrics
-    description: "One row per project, period, comparison, metric and label."
+    description: "One row per project, question, period, comparison, metric and label."
     config: {tags: [aq_accuracy, aq_consistency]}
     columns:
       - *project
@@ -50,27 +62,30 @@ models:
       - &ci_low {name: ci_low, data_type: *double, description: "The lower end of the interval."}
       - &ci_high {name: ci_high, data_type: *double, description: "The upper end of the interval."}
       - &null_reason {name: null_reason, data_type: string, description: "Why the figure is NULL."}
+      - *question
 
   - name: aq_gates
-    description: "One row per project, period and gate."
+    description: "One row per project, question, period and gate."
     config: {tags: [aq_gates]}
     columns:
       - *project
       - *period
       - *period_start
-      - {name: gate, data_type: string, description: "A scorecard column, `name:label` for a limit on one label, or `max_age_days`."}
+      - {name: gate, data_type: string, description: "The gate's name, `name:label` for a limit on one label, or `max_age_days`."}
       - {name: value, data_type: *double, description: "The measured value."}
       - *ci_low
       - *ci_high
-      - {name: threshold, data_type: *double, description: "The limit: a lower one, but for `max_age_days`."}
+      - {name: threshold, data_type: *double, description: "The limit."}
       - {name: status, data_type: string, description: "`pass`, `inconclusive` or `fail`."}
       - *null_reason
       - {name: is_built_in, data_type: boolean, description: "Whether the limit is the package's own, which only warns."}
       - *is_tested
-      - {name: is_decisive, data_type: boolean, description: "False for a built-in limit on agreement that a conclusive audit outranks."}
+      - {name: is_decisive, data_type: boolean, description: "False for a built-in limit on agreement that a conclusive audit outranks, or that ignores the order of a scale."}
+      - *question
+      - {name: is_upper_limit, data_type: boolean, description: "Whether the value must stay at or under the limit, as an error or an age must."}
 
   - name: aq_changes
-    description: "One row per project, period and watched metric that has a baseline."
+    description: "One row per project, question, period and watched metric that has a baseline."
     config: {tags: [aq_consistency]}
     columns:
       - *project
@@ -92,9 +107,10 @@ models:
       - {name: turnover_effect, data_type: *double, description: "The part of the difference that is other people."}
       - {name: drift_effect, data_type: *double, description: "The part that is the same people labelling differently."}
       - {name: class_mix_effect, data_type: *double, description: "The part that is other tasks."}
+      - *question
 
   - name: aq_confusion
-    description: "One row per project, period, comparison and confusion cell that is not empty."
+    description: "One row per project, question, period, comparison and confusion cell that is not empty."
     config: {tags: [aq_accuracy]}
     columns:
       - *project
@@ -104,9 +120,10 @@ models:
       - {name: reference_label, data_type: string, description: "The label taken as right."}
       - {name: assigned_label, data_type: string, description: "The label that was given."}
       - {name: n, data_type: bigint, description: "Answers, or verdicts, in the cell."}
+      - *question
 
   - name: aq_credibility
-    description: "One row per project, period, label and resampling: the paper's bootstrap of prevalence."
+    description: "One row per project, question, period, label and resampling: the paper's bootstrap of prevalence."
     config: {tags: [aq_credibility]}
     columns:
       - *project
@@ -118,9 +135,10 @@ models:
       - {name: mean, data_type: *double, description: "Its mean share under resampling."}
       - *ci_low
       - *ci_high
+      - *question
 
   - name: aq_tasks
-    description: "One row per project, task and round."
+    description: "One row per project, question, task and round."
     config: {tags: [aq_credibility, aq_consistency]}
     columns:
       - *project
@@ -129,7 +147,7 @@ models:
       - {name: period, data_type: string, description: "The period of the round's first vote; never `all`."}
       - *period_start
       - {name: n_votes, data_type: integer, description: "Votes on the task in this round."}
-      - &verdict {name: verdict, data_type: string, description: "The task's most frequent vote."}
+      - &verdict {name: verdict, data_type: string, description: "The task's most frequent vote; the options that most tick; or the point nearest the mean rating."}
       - {name: is_tie, data_type: boolean, description: "Whether the verdict was drawn from several leaders."}
       - {name: credibility, data_type: *double, description: "The share of the votes that equal the verdict."}
       - {name: consistency, data_type: *double, description: "The posterior that the verdict is right. It runs high."}
@@ -137,9 +155,13 @@ models:
       - {name: best_label, data_type: string, description: "In round 1: the expert's label, or else the likeliest under the Dawid-Skene model."}
       - {name: best_label_probability, data_type: *double, description: "Its calibrated probability; NULL when nothing shows how often workers err."}
       - &task_text {name: task_text, data_type: string, description: "The task's text, if the input has it."}
+      - *question
+      - {name: mean_value, data_type: *double, description: "For ratings: the plain mean."}
+      - {name: best_value, data_type: *double, description: "In round 1: the expert's value, or else the mean corrected for each worker's leniency and noise."}
+      - {name: best_value_error, data_type: *double, description: "Its standard error; NULL when nothing shows how far workers err."}
 
   - name: aq_workers
-    description: "One row per project, period and worker."
+    description: "One row per project, question, period and worker."
     config: {tags: [aq_workers]}
     columns:
       - *project
@@ -180,9 +202,20 @@ models:
       - {name: acceptance_rate, data_type: *double, description: "The share of those that were approved."}
       - {name: acceptance_rate_ci_low, data_type: *double, description: "The lower end of its interval."}
       - {name: acceptance_rate_ci_high, data_type: *double, description: "The upper end of its interval."}
+      - *question
+      - {name: leniency, data_type: *double, description: "For ratings: how much higher they rate than the average worker, or than controls and experts. Of the whole project."}
+      - {name: noise, data_type: *double, description: "The standard deviation of their ratings beyond that. Of the whole project."}
+      - {name: control_mae, data_type: *double, description: "For ratings: the mean distance from control labels."}
+      - {name: mv_mae, data_type: *double, description: "For ratings: the mean distance from the tasks' means."}
+      - {name: expert_mae, data_type: *double, description: "For ratings: the mean distance from random expert labels."}
+      - {name: control_micro_f1, data_type: *double, description: "For multi-select: F1 of their ticks against control labels."}
+      - {name: mv_micro_f1, data_type: *double, description: "For multi-select: F1 of their ticks against verdicts."}
+      - {name: expert_micro_f1, data_type: *double, description: "For multi-select: F1 of their ticks against random expert labels."}
+      - {name: form_action, data_type: string, description: "One action over all of the project's questions."}
+      - {name: weak_questions, data_type: string, description: "The questions on which their action is `retrain` or `remove`."}
 
   - name: aq_worker_pairs
-    description: "One row per project and pair of workers with enough shared tasks."
+    description: "One row per project, question and pair of workers with enough shared tasks."
     config: {tags: [aq_workers]}
     columns:
       - *project
@@ -192,9 +225,10 @@ models:
       - {name: agreement, data_type: *double, description: "The share on which they agree."}
       - {name: cohen_kappa, data_type: *double, description: "Their agreement beyond chance."}
       - *null_reason
+      - *question
 
   - name: aq_judges
-    description: "One row per project, period, model and reference."
+    description: "One row per project, question, period, model and reference."
     config: {tags: [aq_accuracy]}
     columns:
       - *project
@@ -209,9 +243,10 @@ models:
       - {name: ci_low, data_type: *double, description: "The lower end of the difference's interval."}
       - {name: ci_high, data_type: *double, description: "Its upper end."}
       - {name: verdict_agreement, data_type: *double, description: "The share of those tasks on which the model gives the verdict of all human votes."}
+      - *question
 
   - name: aq_control_tasks
-    description: "One row per project and control task."
+    description: "One row per project, question and control task."
     config: {tags: [aq_accuracy]}
     columns:
       - *project
@@ -224,6 +259,7 @@ models:
       - {name: is_suspect, data_type: boolean, description: "The crowd contradicts the control label."}
       - {name: is_too_easy, data_type: boolean, description: "Everyone gets it right."}
       - {name: is_overexposed, data_type: boolean, description: "The same workers meet it again and again."}
+      - *question
 
   - name: aq_queue
     description: "One row per project, queue and task to send out."
@@ -238,9 +274,11 @@ models:
       - {name: sample, quote: true, data_type: string, description: "`random` or `targeted`: hand it back with the answers."}
       - {name: reviewed_worker_id, data_type: string, description: "In `worker_review`: the worker whose answer is to be reviewed."}
       - *task_text
+      - *question
+      - {name: questions, data_type: string, description: "All the questions for which the task is in the queue, joined by a bar. `question` is the first in need."}
 
   - name: aq_overlap_plan
-    description: "One row per project and number of votes a task, from 1 to 15."
+    description: "One row per project, question and number of votes a task, from 1 to 15."
     config: {tags: [aq_queues]}
     columns:
       - *project
@@ -255,21 +293,23 @@ models:
       - {name: is_ceiling, data_type: boolean, description: "Nothing shows how often workers err together, so do not count on more than this."}
       - {name: target_accuracy, data_type: *double, description: "The value of `aq_target_accuracy`."}
       - {name: votes_needed, data_type: integer, description: "The fewest votes that reach the target, on every row; NULL if 15 do not."}
+      - *question
 
   - name: aq_input_report
-    description: "One row per project and outcome. The counts sum to the rows read."
+    description: "One row per project, question and outcome. A question's counts sum to the rows that could answer it."
     config: {tags: [aq_gates]}
     columns:
       - *project
       - {name: outcome, data_type: string, description: "`vote`, `control`, `model_vote`, or why the rows are set aside."}
       - {name: n, data_type: bigint, description: "Rows."}
+      - *question
 
   - name: aq_input_warnings
     description: "One row per project, question and kind of doubt about the input."
     config: {tags: [aq_gates]}
     columns:
       - *project
-      - &question {name: question, data_type: string, description: "The question that was answered, which is `label`."}
+      - *question
       - {name: code, data_type: string, description: "The warning's stable name, for `aq_accept_warnings`."}
       - {name: n_rows, data_type: bigint, description: "The rows that it concerns."}
       - {name: message, data_type: string, description: "The likely cause, and how to mend it."}
@@ -289,6 +329,25 @@ models:
       - *verdict
       - {name: best_label, data_type: string, description: "In round 1: the label to ship."}
       - {name: expert_label, data_type: string, description: "An expert's label, random or targeted."}
+
+  - name: aq_slices
+    description: "One row per project, question, slice value, headline metric and label. It is empty without the var `aq_slices`."
+    config: {tags: [aq_consistency]}
+    columns:
+      - *project
+      - *question
+      - {name: slice, data_type: string, description: "The column, as `aq_slices` names it."}
+      - {name: slice_value, data_type: string, description: "Its value; `(none)` where it is empty."}
+      - *comparison
+      - *metric
+      - *label
+      - {name: value, data_type: *double, description: "The metric, on this value's own answers."}
+      - {name: n, data_type: bigint, description: "Tasks behind the value."}
+      - {name: n_votes, data_type: bigint, description: "First-round votes with this value."}
+      - *ci_low
+      - *ci_high
+      - {name: difference, data_type: *double, description: "The value less the mean of the slice's other values, weighed by their tasks."}
+      - {name: is_different, data_type: boolean, description: "Whether that is more than chance, given how many differences the project tests."}
 
 exposures:
   - name: aq_report

@@ -1,4 +1,4 @@
--- One row per project, period and watched metric: how it differs from the periods before, and why.
+-- One row per project, question, period and watched metric: how it differs from the periods before, and why.
 select
     scopes.project,
     scopes.period,
@@ -18,7 +18,8 @@ select
     changes.cause,
     changes.turnover_effect,
     changes.drift_effect,
-    changes.class_mix_effect
+    changes.class_mix_effect,
+    scopes.question
 from {{ ref('int_aq__changes') }} as changes
 inner join {{ ref('int_aq__scopes') }} as scopes on changes.scope_key = scopes.scope_key
 left join {{ ref('int_aq__labels') }} as labels on changes.label_key = labels.label_key

@@ -1,4 +1,4 @@
--- One row per project, period, comparison and confusion cell that is not empty.
+-- One row per project, question, period, comparison and confusion cell that is not empty.
 select
     scopes.project,
     scopes.period,
@@ -6,7 +6,8 @@ select
     cells.comparison,
     reference.label as reference_label,
     assigned.label as assigned_label,
-    cells.n
+    cells.n,
+    scopes.question
 from {{ ref('int_aq__scope_cells') }} as cells
 inner join {{ ref('int_aq__scopes') }} as scopes on cells.scope_key = scopes.scope_key
 inner join {{ ref('int_aq__labels') }} as reference on cells.reference_key = reference.label_key

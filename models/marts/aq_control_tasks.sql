@@ -1,4 +1,4 @@
--- One row per project and control task.
+-- One row per project, question and control task.
 -- depends_on: {{ ref('stg_aq__problems') }}
 select
     tasks.project,
@@ -10,7 +10,8 @@ select
     health.accuracy,
     health.is_suspect,
     health.is_too_easy,
-    health.is_overexposed
+    health.is_overexposed,
+    tasks.question
 from {{ ref('int_aq__control_health') }} as health
 inner join {{ ref('stg_aq__tasks') }} as tasks on health.task_key = tasks.task_key
 inner join {{ ref('int_aq__labels') }} as controls on health.control_key = controls.label_key

@@ -1,4 +1,5 @@
--- One row per project, period, label and resampling: the paper's bootstrap of the label's prevalence.
+-- One row per project, question, period, label and resampling: the paper's bootstrap of the label's
+-- prevalence.
 select
     scopes.project,
     scopes.period,
@@ -8,7 +9,8 @@ select
     coalesce(credibility.prevalence, 0) as prevalence,
     coalesce(credibility.mean, 0) as mean,
     coalesce(credibility.ci_low, 0) as ci_low,
-    coalesce(credibility.ci_high, 0) as ci_high
+    coalesce(credibility.ci_high, 0) as ci_high,
+    scopes.question
 from {{ ref('int_aq__scopes') }} as scopes
 inner join
     {{ ref('int_aq__labels') }} as labels on scopes.question_key = labels.question_key and labels.is_class
@@ -18,4 +20,4 @@ left join
     on scopes.scope_key = credibility.scope_key
     and labels.label_key = credibility.label_key
     and resamplings.resampling = credibility.resampling
-where scopes.n_tasks > 0
+where scopes.n_tasks > 0 and scopes.kind = 'choice'

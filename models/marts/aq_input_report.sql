@@ -1,3 +1,3 @@
--- One row per project and outcome. The counts sum to the rows read.
+-- One row per project, question and outcome. A question's counts sum to the rows that could answer it.
 -- depends_on: {{ ref('stg_aq__problems') }}
-select project, outcome, n from {{ ref('stg_aq__outcome_counts') }}
+select project, outcome, n, question from {{ ref('stg_aq__outcome_counts') }}

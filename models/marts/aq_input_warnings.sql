@@ -10,3 +10,4 @@ from {{ ref('stg_aq__problems') }} as problems
 inner join
     {{ ref('stg_aq__questions') }} as questions
     on coalesce(problems.project, questions.project) = questions.project
+    and coalesce(problems.question, questions.question) = questions.question

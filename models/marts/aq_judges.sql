@@ -1,4 +1,5 @@
--- One row per project, period, model and reference: the model's accuracy beside a human's on the same tasks.
+-- One row per project, question, period, model and reference: the model's accuracy beside a human's on the
+-- same tasks.
 select
     scopes.project,
     scopes.period,
@@ -11,7 +12,8 @@ select
     scores.value as difference,
     scores.ci_low,
     scores.ci_high,
-    scores.verdict_agreement
+    scores.verdict_agreement,
+    scopes.question
 from {{ ref('int_aq__judge_scores') }} as scores
 inner join {{ ref('int_aq__scopes') }} as scopes on scores.scope_key = scopes.scope_key
 inner join {{ ref('stg_aq__workers') }} as workers on scores.worker_key = workers.worker_key

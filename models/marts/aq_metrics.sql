@@ -1,4 +1,4 @@
--- One row per project, period, comparison, metric and label (NULL unless per label).
+-- One row per project, question, period, comparison, metric and label (NULL unless per label).
 select
     scopes.project,
     scopes.period,
@@ -11,7 +11,8 @@ select
     metrics.n,
     metrics.ci_low,
     metrics.ci_high,
-    metrics.null_reason
+    metrics.null_reason,
+    scopes.question
 from {{ ref('int_aq__metrics') }} as metrics
 inner join {{ ref('int_aq__scopes') }} as scopes on metrics.scope_key = scopes.scope_key
 left join {{ ref('int_aq__labels') }} as labels on metrics.label_key = labels.label_key

@@ -1,4 +1,4 @@
--- One row per project and number of votes a task: how often the verdict would be right.
+-- One row per project, question and number of votes a task: how often the verdict would be right.
 select
     questions.project,
     plan.n_votes,
@@ -11,6 +11,7 @@ select
     plan.null_reason,
     plan.is_ceiling,
     plan.target_accuracy,
-    plan.votes_needed
+    plan.votes_needed,
+    questions.question
 from {{ ref('int_aq__overlap_plan') }} as plan
 inner join {{ ref('stg_aq__questions') }} as questions on plan.question_key = questions.question_key

@@ -1,4 +1,4 @@
--- One row per project and period: the headline metrics side by side, the status and the diagnosis.
+-- One row per project, question and period: the headline metrics side by side, the status and the diagnosis.
 -- It waits for the marts that explain it, which the tests and the printed summary read.
 -- depends_on: {{ ref('aq_metrics') }}, {{ ref('aq_gates') }}, {{ ref('aq_changes') }}
 -- depends_on: {{ ref('aq_workers') }}, {{ ref('aq_confusion') }}, {{ ref('aq_input_report') }}
@@ -32,7 +32,9 @@ select
     findings.codes as finding_codes,
     statuses.evidence,
     latest.period as latest_period,
-    latest_statuses.status as latest_status
+    latest_statuses.status as latest_status,
+    scopes.question,
+    scopes.kind
 from {{ ref('int_aq__scopes') }} as scopes
 inner join {{ ref('int_aq__scope_figures') }} as figures on scopes.scope_key = figures.scope_key
 left join findings on scopes.scope_key = findings.scope_key

@@ -9,8 +9,8 @@ select
     calendar.period,
     workers.worker_id,
     given.label,
-    verdict_labels.label as verdict,
-    best_labels.label as best_label,
+    coalesce(graded.verdict, verdict_labels.label) as verdict,
+    coalesce(graded.best_label, best_labels.label) as best_label,
     expert_labels.label as expert_label
 from {{ ref('stg_aq__votes') }} as votes
 inner join
@@ -32,3 +32,7 @@ left join
 left join labels as best_labels on best.best_key = best_labels.label_key
 left join {{ ref('stg_aq__expert_labels') }} as experts on verdicts.task_key = experts.task_key
 left join labels as expert_labels on experts.label_key = expert_labels.label_key
+left join
+    {{ annotation_quality.graded_rows('tasks') }} as graded
+    on verdicts.task_key = graded.task_key
+    and verdicts.round = graded.round

@@ -1,4 +1,4 @@
--- One row per project, period and worker who has a used answer, or whose pages all expired.
+-- One row per project, question, period and worker who has a used answer, or whose pages all expired.
 select
     scopes.project,
     scopes.period,
@@ -37,7 +37,27 @@ select
     profiles.n_reviewed,
     profiles.acceptance_rate,
     profiles.acceptance_rate_ci_low,
-    profiles.acceptance_rate_ci_high
+    profiles.acceptance_rate_ci_high,
+    scopes.question,
+    profiles.leniency,
+    profiles.noise,
+    profiles.control_mae,
+    profiles.mv_mae,
+    profiles.expert_mae,
+    profiles.control_micro_f1,
+    profiles.mv_micro_f1,
+    profiles.expert_micro_f1,
+    {% if annotation_quality.has_form() %} forms.form_action, forms.weak_questions
+    {% else %}
+        profiles.action as form_action,
+        case when profiles.action in ('remove', 'retrain') then scopes.question end as weak_questions
+    {% endif %}
 from {{ ref('int_aq__worker_profiles') }} as profiles
 inner join {{ ref('int_aq__scopes') }} as scopes on profiles.scope_key = scopes.scope_key
 inner join {{ ref('stg_aq__workers') }} as workers on profiles.worker_key = workers.worker_key
+{% if annotation_quality.has_form() %}
+    left join
+        {{ ref('int_aq__form_actions') }} as forms
+        on workers.project = forms.project
+        and workers.worker_id = forms.worker_id
+{% endif %}

@@ -22,6 +22,7 @@ semantic_models:
     dimensions:
       - {name: period_start, type: time, type_params: {time_granularity: day}}
       - {name: period, type: categorical}
+      - {name: question, type: categorical}
       - {name: reference_label, type: categorical}
     measures:
       - name: aq_control_scored
@@ -53,6 +54,7 @@ semantic_models:
     dimensions:
       - {name: period_start, type: time, type_params: {time_granularity: day}}
       - {name: period, type: categorical}
+      - {name: question, type: categorical}
       - {name: verdict, type: categorical}
     measures:
       - {name: aq_task_count, agg: sum, expr: case when round = 1 then 1 else 0 end}

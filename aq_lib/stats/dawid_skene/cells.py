@@ -63,8 +63,8 @@ class Cells:
         right = totals(self.worker, counts * self.is_right) + imagined_right
         return right / (totals(self.worker, counts) + ABILITY_PRIOR_ANSWERS)
 
-    def maximise(self, counts: Floats, task_counts: Floats) -> Fit:
-        """`counts` are expected answers. `task_counts` are expected tasks, each in one cell of its class."""
+    def prior_likelihood(self, counts: Floats) -> Floats:
+        """What each cell's likelihood is shrunk towards."""
         right, usual, ability = counts * self.is_right, self.usual_accuracy(counts), self.ability(counts)
         # The pooled matrix starts from one right answer and one guess per class.
         k = np.maximum(self.k, 2)
@@ -73,9 +73,14 @@ class Cells:
         errors = class_total * (1 - recall) + self.even_errors * (k - 1)
         error_share = (totals(self.pooled_cell, counts) + 1 / k + self.even_errors) / errors
         odds = recall / (1 - recall) * ability / (1 - ability) * (1 - usual) / usual
-        prior = np.where(self.is_right, odds, error_share) / (1 + odds)
-        likelihood = (counts + self.strength * prior) / self.row_weight(counts)
-        likelihood = np.where(self.is_other, (1 - ability) / (k - 1), likelihood)
+        return np.asarray(np.where(self.is_right, odds, error_share) / (1 + odds))
+
+    def maximise(self, counts: Floats, task_counts: Floats) -> Fit:
+        """`counts` are expected answers. `task_counts` are expected tasks, each in one cell of its class."""
+        likelihood = (counts + self.strength * self.prior_likelihood(counts)) / self.row_weight(counts)
+        if self.is_other.any():
+            any_error = (1 - self.ability(counts)) / np.maximum(self.k - 1, 1)
+            likelihood = np.where(self.is_other, any_error, likelihood)
 
         n_tasks = totals(self.question, task_counts * ~self.is_other)
         shares = np.where(self.is_other, 1, (totals(self.pooled_row, task_counts) + 1) / (n_tasks + self.k))

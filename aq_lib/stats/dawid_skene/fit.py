@@ -44,12 +44,13 @@ def fit_cells(
     workers: pd.DataFrame,
     mixes: pd.DataFrame,
     tempering: float,
+    model: type[Cells] = Cells,
 ) -> pd.DataFrame:
     """One row per cell. `controls` counts control answers per cell: their truth needs no estimate."""
     keys = np.unique(np.concatenate([cell_keys(controls), *blocks.gather(keys_of)]))
     if not len(keys):
         return pd.DataFrame()
-    cells = Cells(keys, workers)
+    cells = model(keys, workers)
     own_log_prior = cells.own_log_prior(mixes)
     blocks = blocks.map(partial(placed, keys=keys, own_log_prior=own_log_prior))
     known = np.bincount(np.searchsorted(keys, cell_keys(controls)), controls["n"], len(keys)).astype(float)

@@ -2,13 +2,14 @@
 {% set limits = annotation_quality.limits() %}
 with
     counted as (
-        select task_key, label_key, control_key, count(*) as n
+        select question_key, task_key, label_key, control_key, count(*) as n
         from {{ ref('stg_aq__control_answers') }}
-        group by task_key, label_key, control_key
+        group by question_key, task_key, label_key, control_key
     ),
 
     scored as (
         select
+            question_key,
             task_key,
             {{ annotation_quality.lowest_key_with_most('control_key', 'n') }} as control_key,
             {{ annotation_quality.lowest_key_with_most('label_key', 'n') }} as commonest_key,
@@ -16,8 +17,37 @@ with
             sum(case when label_key = control_key then n else 0 end) as n_right,
             max(case when label_key = control_key then 0 else n end) as n_rival
         from counted
-        group by task_key
+        group by question_key, task_key
     ),
+
+    {% if annotation_quality.uses_kind('rating') %}
+        positions as (
+            select distinct label_key, position
+            from {{ ref('stg_aq__label_matches') }}
+            where kind = 'rating' and label_key is not null
+        ),
+
+        spreads as (
+            select question_key, stddev_pop(position) as spread
+            from {{ ref('stg_aq__answers') }} as answers
+            inner join positions on answers.label_key = positions.label_key
+            where outcome in ('vote', 'control')
+            group by question_key
+        ),
+
+        -- A neighbouring rating is often commoner than a sound control's own.
+        rated as (
+            select
+                task_key,
+                {{ annotation_quality.rounded('abs(avg(given.position - truth.position)) - greatest(max(spread), %s * stddev_pop(given.position))' % limits.suspect_rating_gap) }}
+                > 0 as is_far_off
+            from {{ ref('stg_aq__control_answers') }} as answers
+            inner join positions as given on answers.label_key = given.label_key
+            inner join positions as truth on answers.control_key = truth.label_key
+            inner join spreads on answers.question_key = spreads.question_key
+            group by task_key
+        ),
+    {% endif %}
 
     repeats as (
         select task_key, count(*) as n_repeats
@@ -33,7 +63,16 @@ select
     n_answers,
     coalesce(n_repeats, 0) as n_repeats,
     {{ annotation_quality.ratio('n_right', 'n_answers') }} as accuracy,
-    n_answers >= {{ limits.suspect_min_answers }} and n_rival > n_right as is_suspect,
+    n_answers >= {{ limits.suspect_min_answers }}
+    and case
+        {% if annotation_quality.uses_kind('rating') %}
+            when is_far_off is not null then is_far_off
+        {% endif %}
+        when {{ annotation_quality.is_choice() }}
+        then n_rival > n_right
+        -- Among many sets, one can lead by chance.
+        else 2 * n_rival > n_answers
+    end as is_suspect,
     n_answers >= {{ limits.too_easy_min_answers }} and n_right = n_answers as is_too_easy,
     coalesce(
         n_repeats >= {{ limits.overexposed_min_repeats }}
@@ -42,3 +81,4 @@ select
     ) as is_overexposed
 from scored
 left join repeats using (task_key)
+{% if annotation_quality.uses_kind('rating') %} left join rated using (task_key) {% endif %}

@@ -1,5 +1,6 @@
 -- One row per label. A question's classes are its declared labels, else those of its first round and its
--- controls. `class_index` numbers them from 0, and `scale_rank` orders them when every one has a position.
+-- controls; those of a multi-select question are its options, and a rating has none. `class_index` numbers
+-- them from 0, and `scale_rank` orders a choice's labels when every one has a position.
 with
     used as (
         select distinct label_key
@@ -13,25 +14,44 @@ with
         from {{ ref('stg_aq__control_answers') }}
     ),
 
-    positions as (
-        select project, label, min(position) as position
-        from {{ ref('stg_aq__declared_labels') }}
-        group by project, label
-    ),
-
     labels as (
         select distinct
             questions.question_key,
+            questions.kind,
             matches.label_key,
             matches.label,
             matches.match_text,
-            positions.position,
-            matches.is_declared or used.label_key is not null as is_class
+            matches.position,
+            case
+                questions.kind
+                when 'choice'
+                then matches.is_declared or used.label_key is not null
+                else questions.kind = 'multi_select'
+            end as is_class
         from {{ ref('stg_aq__label_matches') }} as matches
-        inner join {{ ref('stg_aq__questions') }} as questions on matches.project = questions.project
+        inner join
+            {{ ref('stg_aq__questions') }} as questions
+            on matches.project = questions.project
+            and matches.question = questions.question
         left join used on matches.label_key = used.label_key
-        left join positions on matches.project = positions.project and matches.label = positions.label
         where matches.label_key is not null
+        {% if annotation_quality.uses_kind('multi_select') %}
+            union all
+            select distinct
+                questions.question_key,
+                questions.kind,
+                label_key,
+                label,
+                match_text,
+                cast(null as {{ annotation_quality.double() }}),
+                false
+            from {{ ref('stg_aq__option_sets') }} as sets
+            inner join
+                {{ ref('stg_aq__questions') }} as questions
+                on sets.project = questions.project
+                and sets.question = questions.question
+            where label_key is not null
+        {% endif %}
     )
 
 select
@@ -41,7 +61,9 @@ select
         row_number() over (partition by question_key order by is_class desc, label_key) - 1 as integer
     ) as class_index,
     case
-        when count(position) over (partition by question_key) = count(*) over (partition by question_key)
+        when
+            kind = 'choice'
+            and count(position) over (partition by question_key) = count(*) over (partition by question_key)
         then cast(dense_rank() over (partition by question_key order by position) as integer)
     end as scale_rank
 from labels

@@ -97,6 +97,9 @@ select
     is_whole_project,
     period_key,
     questions.project,
+    questions.question,
+    questions.kind,
+    case when scales.question_key is not null then 'ordered' else questions.kind end as measured_as,
     case when is_whole_project then 'all' else period end as period,
     period_start,
     case
@@ -135,3 +138,10 @@ select
 from reported
 cross join {{ ref('stg_aq__settings') }} as settings
 inner join {{ ref('stg_aq__questions') }} as questions on reported.question_key = questions.question_key
+left join
+    (
+        select distinct question_key
+        from {{ ref('int_aq__labels') }}
+        where scale_rank >= {{ annotation_quality.limits().min_scale_points }}
+    ) as scales
+    on reported.question_key = scales.question_key

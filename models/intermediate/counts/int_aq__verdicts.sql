@@ -34,7 +34,10 @@ with
             and tallied.n_verdict_votes = leaders.n_votes
         inner join {{ ref('stg_aq__tasks') }} as tasks on tallied.task_key = tasks.task_key
         inner join
-            (select distinct label_key, match_text from {{ ref('stg_aq__label_matches') }}) as labels
+            (
+                select distinct label_key, match_text
+                from {{ annotation_quality.answer_matches() }} as matches
+            ) as labels
             on leaders.label_key = labels.label_key
         where tallied.first_leader != tallied.last_leader
         group by tallied.task_key, tallied.round

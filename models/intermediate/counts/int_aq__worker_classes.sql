@@ -35,6 +35,7 @@ with
         union all
         select period_key, 'vote_vs_control', worker_key, control_key, label_key, 1
         from {{ ref('stg_aq__control_answers') }}
+        where {{ annotation_quality.is_choice() }}
         union all
         select
             verdicts.period_key,

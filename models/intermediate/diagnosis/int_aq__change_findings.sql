@@ -27,7 +27,7 @@ with
                 else ''
             end
             || ')' as story,
-            {{ annotation_quality.any_true() }} (difference < 0 or metric = 'prevalence') as needs_action
+            {{ annotation_quality.any_true() }} (difference < 0 or is_level) as needs_action
         from moves
         inner join {{ ref('int_aq__scopes') }} as scopes on moves.scope_key = scopes.scope_key
         group by period_key, period, period_number, is_recent, cause

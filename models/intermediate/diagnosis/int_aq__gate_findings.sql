@@ -21,7 +21,7 @@ with
             {{ annotation_quality.joined("case when is_decisive and status = 'fail' then gate end", ', ', 'gate') }}
             as failed_gates,
             {{ annotation_quality.any_true() }} (status = 'fail' and not is_built_in) as fails_own_limit,
-            {{ annotation_quality.joined("case when not is_decisive and status = 'fail' then gate end", ', ', 'gate') }}
+            {{ annotation_quality.joined("case when not is_decisive and status = 'fail' and (measured_as != 'ordered' or gate = 'ordinal_alpha') then gate end", ', ', 'gate') }}
             as outranked_gates,
             {{ annotation_quality.joined("case when value is null then gate || ' (' || null_reason || ')' end", ', ', 'gate') }}
             as unmeasured_gates,

@@ -5,7 +5,7 @@ with
     gate_limits as (
         select
             question_key
-            {% for name in ['shipped_accuracy', 'control_accuracy', 'expert_accuracy', 'fleiss_kappa', 'longitudinal_kappa'] %}
+            {% for name in ['shipped_accuracy', 'control_accuracy', 'expert_accuracy', 'fleiss_kappa', 'ordinal_alpha', 'longitudinal_kappa'] %}
                 , max(case when name = '{{ name }}' then threshold end) as {{ name }}_limit
             {% endfor %}
         from {{ ref('int_aq__gate_limits') }}
@@ -23,8 +23,15 @@ with
                 false
             ) as is_high_on_controls,
             coalesce(
-                {{ annotation_quality.rounded('fleiss_kappa') }}
-                < coalesce(fleiss_kappa_limit, {{ limits.low_kappa }})
+                case
+                    when measured_as = 'ordered'
+                    then
+                        {{ annotation_quality.rounded('ordinal_alpha') }}
+                        < coalesce(ordinal_alpha_limit, {{ limits.low_kappa }})
+                    else
+                        {{ annotation_quality.rounded('fleiss_kappa') }}
+                        < coalesce(fleiss_kappa_limit, {{ limits.low_kappa }})
+                end
                 and fleiss_kappa_n >= {{ limits.thin_tasks }},
                 false
             ) as is_low_on_agreement,
@@ -146,7 +153,7 @@ union all
 select
     scope_key,
     'no_better_than_constant',
-    'The best labels are hardly better than giving every task the commonest class.',
+    'The best labels are hardly better than giving every task the commonest answer.',
     'Do not rely on their accuracy. Set a limit on the rarer classes, such as shipped_recall.'
 from {{ ref('int_aq__scope_figures') }}
 where is_like_constant
@@ -169,7 +176,7 @@ select
     scope_key,
     'accuracy_unmeasured',
     'Accuracy is '
-    || case when control_accuracy_n + expert_accuracy_n = 0 then 'unmeasured' else 'barely measured' end
+    || case when n_controlled + n_audited = 0 then 'unmeasured' else 'barely measured' end
     || ', so the status rests on agreement alone. Workers can agree on a wrong label.',
     'Have an expert label the expert_audit queue, or add control tasks.'
 from judged

@@ -10,9 +10,19 @@ with
                 {% endfor %}
             {% endfor %}
             max(case when comparison = 'best_vs_expert' and metric = 'mcc' then value end) as shipped_mcc,
+            {% for name, comparison in [('audited', 'best_vs_expert'), ('controlled', 'vote_vs_control')] %}
+                max(case when comparison = '{{ comparison }}' then n end) as n_{{ name }},
+            {% endfor %}
+            max(
+                case
+                    when metric in ('fleiss_kappa', 'ordinal_alpha', 'jaccard_alpha') and comparison = 'votes'
+                    then n
+                end
+            ) as n_shared,
             max(case when metric = 'tie_rate' then value end) as tie_rate,
             max(case when metric = 'percent_agreement' then value end) as percent_agreement
         from {{ ref('int_aq__metrics') }}
+        where scope_key in (select scope_key from {{ ref('int_aq__scopes') }})
         group by scope_key
     ),
 
@@ -82,11 +92,10 @@ with
             {% endfor %}
         from
             (
-                select distinct scope_key, unit_key
-                from {{ ref('int_aq__unit_cells') }}
-                where comparison = 'vote_vs_control'
+                select distinct scope_key, task_key
+                from {{ annotation_quality.in_scopes(ref('stg_aq__control_answers')) }} as scoped
             ) as met
-        inner join {{ ref('int_aq__control_health') }} as health on met.unit_key = health.task_key
+        inner join {{ ref('int_aq__control_health') }} as health on met.task_key = health.task_key
         group by met.scope_key
     ),
 
@@ -127,16 +136,26 @@ with
 select
     *,
     coalesce(
-        shipped_mcc < {{ limits.min_shipped_mcc }} and n_other_audited >= {{ limits.min_other_audited }},
+        shipped_mcc < {{ limits.min_shipped_mcc }}
+        and (kind != 'choice' or n_other_audited >= {{ limits.min_other_audited }}),
         false
     ) as is_like_constant,
-    coalesce(n_labels_given = 1 and n_answers > 1, false) as is_one_answer,
-    greatest(fleiss_kappa_n, control_accuracy_n, expert_accuracy_n) < {{ limits.thin_tasks }} as is_thin
+    coalesce(
+        case
+            when kind = 'choice'
+            then n_labels_given = 1 and n_answers > 1
+            else n_shared > 0 and coalesce(ordinal_alpha, jaccard_alpha) is null
+        end,
+        false
+    ) as is_one_answer,
+    greatest(n_shared, n_controlled, n_audited) < {{ limits.thin_tasks }} as is_thin
 from
     (
         select
             scope_key,
             question_key,
+            kind,
+            measured_as,
             n_votes + n_control as n_answers,
             {{ annotation_quality.ratio('n_votes', 'n_tasks') }} as votes_per_task
         from {{ ref('int_aq__scopes') }}

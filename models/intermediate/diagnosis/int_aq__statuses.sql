@@ -7,7 +7,10 @@ with
             questions.question_key,
             {{ annotation_quality.joined('problems.code', ', ', 'problems.code') }} as blocking_codes
         from {{ ref('stg_aq__problems') }} as problems
-        inner join {{ ref('stg_aq__questions') }} as questions on problems.project = questions.project
+        inner join
+            {{ ref('stg_aq__questions') }} as questions
+            on problems.project = questions.project
+            and coalesce(problems.question, questions.question) = questions.question
         where problems.blocks_pass
         group by questions.question_key
     ),
@@ -20,15 +23,17 @@ with
             {{ annotation_quality.any_true() }} (
                 status = 'fail' and not is_stand_in
             ) as fails_beyond_agreement,
-            {{ annotation_quality.any_true() }} (gate = 'shipped_accuracy') as has_audit_gate,
             {{ annotation_quality.any_true() }} (
-                gate = 'shipped_accuracy' and is_built_in
+                gate in {{ annotation_quality.names_with_role('audit') }}
+            ) as has_audit_gate,
+            {{ annotation_quality.any_true() }} (
+                gate in {{ annotation_quality.names_with_role('audit') }} and is_built_in
             ) as has_built_in_audit_gate,
             {{ annotation_quality.any_true() }} (
-                gate = 'shipped_accuracy' and status != 'inconclusive'
+                gate in {{ annotation_quality.names_with_role('audit') }} and status != 'inconclusive'
             ) as is_audit_conclusive,
             {{ annotation_quality.any_true() }} (
-                gate = 'control_accuracy' and status != 'inconclusive'
+                gate in {{ annotation_quality.names_with_role('controls') }} and status != 'inconclusive'
             ) as are_controls_conclusive
         from {{ ref('int_aq__gates') }}
         where is_decisive
@@ -41,7 +46,7 @@ select
     case
         when fails_beyond_agreement
         then 'fail'
-        when any_fails and not (has_audit_gate and shipped_accuracy_n >= {{ limits.outranking_audit_tasks }})
+        when any_fails and not (has_audit_gate and n_audited >= {{ limits.outranking_audit_tasks }})
         then 'fail'
         when
             all_pass and blocked.blocking_codes is null and not (is_like_constant and has_built_in_audit_gate)
@@ -49,9 +54,9 @@ select
         else 'inconclusive'
     end as status,
     case
-        when shipped_accuracy_n >= {{ limits.evidence_min_audited }} or is_audit_conclusive
+        when n_audited >= {{ limits.evidence_min_audited }} or is_audit_conclusive
         then 'experts'
-        when control_accuracy_n >= {{ limits.evidence_min_controls }} or are_controls_conclusive
+        when n_controlled >= {{ limits.evidence_min_controls }} or are_controls_conclusive
         then 'controls'
         else 'agreement'
     end as evidence

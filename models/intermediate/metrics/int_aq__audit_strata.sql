@@ -45,7 +45,7 @@ with
             on verdicts.question_key = checks.question_key
             and checks.is_random_per_verdict
         left join {{ ref('stg_aq__expert_labels') }} as experts on verdicts.task_key = experts.task_key
-        where verdicts.is_as_submitted
+        where verdicts.is_as_submitted and {{ annotation_quality.is_choice('verdicts.question_key') }}
         group by 1, 2, 3
     ),
 

@@ -22,6 +22,7 @@ with
             count(*) as n_votes
         from {{ ref('stg_aq__votes') }} as votes
         left join weights on votes.worker_key = weights.worker_key
+        where {{ annotation_quality.is_choice('votes.question_key') }}
         group by 1, 2, 3, 4
     )
 

@@ -2,7 +2,7 @@
 {% set metrics = annotation_quality.catalogue().metrics %}
 with
     tasks as (
-        select verdicts.period_key, posterior.consistency
+        select verdicts.period_key, task_key, round, posterior.consistency
         from {{ ref('int_aq__verdicts') }} as verdicts
         inner join {{ ref('int_aq__consistency') }} as posterior using (task_key, round)
         where round = 1 and verdicts.n_votes > 1
@@ -10,7 +10,7 @@ with
 
     consistency as (
         select scope_key, count(*) as n, avg(consistency) as value, var_pop(consistency) as variance
-        from {{ annotation_quality.in_scopes('tasks') }} as scoped
+        from {{ annotation_quality.in_all_scopes('tasks') }} as scoped
         group by scope_key
     ),
 

@@ -5,13 +5,13 @@
 with
     catalogue as (
         {{ annotation_quality.constant_rows({
-            'comparison': 'string', 'metric': 'string', 'is_per_label': 'boolean', 'needs_scale': 'boolean',
+            'kind': 'string', 'comparison': 'string', 'metric': 'string', 'is_per_label': 'boolean', 'needs_scale': 'boolean',
             'no_data_reason': 'string', 'undefined_reason': 'string',
-        }, annotation_quality.catalogue().rows) }}
+        }, annotation_quality.metric_rows() | selectattr(0, 'in', ['choice'] + annotation_quality.declared_questions().values() | map(attribute='kind') | list) | list) }}
     ),
 
     audited as (
-        select verdicts.period_key, posteriors.audit_gain
+        select verdicts.period_key, verdicts.task_key, verdicts.round, posteriors.audit_gain
         from {{ ref('int_aq__verdicts') }} as verdicts
         inner join
             {{ ref('int_aq__task_posteriors') }} as posteriors on verdicts.task_key = posteriors.task_key
@@ -23,7 +23,7 @@ with
     -- so it raises only the upper end.
     audit_gains as (
         select scope_key, avg(audit_gain) as gain
-        from {{ annotation_quality.in_scopes('audited') }} as scoped
+        from {{ annotation_quality.in_all_scopes('audited') }} as scoped
         group by scope_key
     ),
 
@@ -55,7 +55,12 @@ with
         union all
         select scope_key, 'verdict_vs_expert', 'corrected_prevalence', label_key, value, n, ci_low, ci_high
         from {{ ref('int_aq__corrected_prevalence') }}
+        union all
+        select *
+        from {{ annotation_quality.graded_rows('metrics') }} as graded
     ),
+
+    scopes as {{ annotation_quality.measured_scopes() }},
 
     -- A metric that is measured for one label has a row for every class, used or not.
     expected as (
@@ -65,8 +70,8 @@ with
             catalogue.metric,
             cast(null as integer) as label_key,
             0 as n
-        from {{ ref('int_aq__scopes') }} as scopes
-        cross join catalogue
+        from scopes
+        inner join catalogue on scopes.kind = catalogue.kind
         left join
             (
                 select distinct question_key from {{ ref('int_aq__labels') }} where scale_rank is not null
@@ -111,8 +116,14 @@ select
     complete.value,
     complete.n,
     -- Resamples lean away from a value at the edge of its range, such as 10 right of 10.
-    case when complete.value is not null then least(complete.ci_low, complete.value) end as ci_low,
-    case when complete.value is not null then greatest(complete.ci_high, complete.value) end as ci_high,
+    case
+        when complete.value is not null and complete.ci_low is not null
+        then least(complete.ci_low, complete.value)
+    end as ci_low,
+    case
+        when complete.value is not null and complete.ci_high is not null
+        then greatest(complete.ci_high, complete.value)
+    end as ci_high,
     case
         when complete.value is not null
         then null
@@ -122,4 +133,9 @@ select
     end as null_reason,
     catalogue.metric is not null as is_declared
 from complete
-left join catalogue on complete.comparison = catalogue.comparison and complete.metric = catalogue.metric
+left join scopes on complete.scope_key = scopes.scope_key
+left join
+    catalogue
+    on coalesce(scopes.kind, 'choice') = catalogue.kind
+    and complete.comparison = catalogue.comparison
+    and complete.metric = catalogue.metric

@@ -5,7 +5,12 @@ with
 
     -- The label that would have shipped if no expert had been asked.
     audited as (
-        select verdicts.period_key, verdicts.task_key, verdicts.audit_key, labels.label_key as blind_key
+        select
+            verdicts.period_key,
+            verdicts.task_key,
+            verdicts.round,
+            verdicts.audit_key,
+            labels.label_key as blind_key
         from {{ ref('int_aq__verdicts') }} as verdicts
         inner join
             {{ ref('int_aq__task_posteriors') }} as posteriors on verdicts.task_key = posteriors.task_key
@@ -17,7 +22,7 @@ with
     ),
 
     reannotated as (
-        select original.period_key, original.task_key, original.verdict_key, later.later_key
+        select original.period_key, original.task_key, original.round, original.verdict_key, later.later_key
         from {{ ref('int_aq__verdicts') }} as original
         inner join
             (
@@ -27,7 +32,11 @@ with
                 group by task_key
             ) as later
             on original.task_key = later.task_key
-        where original.round = 1
+        where original.round = 1 and {{ annotation_quality.is_choice('original.question_key') }}
+    ),
+
+    controls as (
+        select * from {{ ref('stg_aq__control_answers') }} where {{ annotation_quality.is_choice() }}
     )
 
 select
@@ -39,11 +48,11 @@ select
     label_key as assigned_key,
     n_votes as n
 from patterns
-where round = 1 and n_task_votes > 1
+where round = 1 and is_shared and n_votes > 0
 union all
 select scope_key, 'vote_vs_expert', unit_key, n_tasks, audit_key, label_key, n_votes
 from patterns
-where audit_key is not null
+where audit_key is not null and n_votes > 0
 union all
 select scope_key, 'verdict_vs_expert', min(unit_key), cast(sum(n_tasks) as bigint), audit_key, verdict_key, 1
 from patterns
@@ -51,13 +60,13 @@ where audit_key is not null and label_key = verdict_key
 group by scope_key, audit_key, verdict_key
 union all
 select scope_key, 'best_vs_expert', min(task_key), count(*), audit_key, blind_key, 1
-from {{ annotation_quality.in_scopes('audited') }} as tasks
+from {{ annotation_quality.in_all_scopes('audited') }} as tasks
 group by scope_key, audit_key, blind_key
 union all
 select scope_key, 'reannotation_vs_original', min(task_key), count(*), verdict_key, later_key, 1
-from {{ annotation_quality.in_scopes('reannotated') }} as tasks
+from {{ annotation_quality.in_all_scopes('reannotated') }} as tasks
 group by scope_key, verdict_key, later_key
 union all
 select scope_key, 'vote_vs_control', task_key, 1, control_key, label_key, count(*)
-from {{ annotation_quality.in_scopes(ref('stg_aq__control_answers')) }} as answers
+from {{ annotation_quality.in_all_scopes('controls', is_per_task=false) }} as answers
 group by scope_key, task_key, control_key, label_key

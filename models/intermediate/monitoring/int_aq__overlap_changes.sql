@@ -22,7 +22,7 @@ with
             label_key,
             sum({{ annotation_quality.ratio('n_tasks * n_votes', 'n_task_votes') }}) as n_tasks
         from {{ ref('int_aq__vote_patterns') }}
-        where round = 1
+        where round = 1 and not is_slice
         group by scope_key, label_key
     ),
 

@@ -19,6 +19,7 @@ with
             ({{ annotation_quality.watched_metrics() }}) as watches
             on metrics.comparison = watches.comparison
             and metrics.metric = watches.metric
+            and watches.kind = 'choice'
         inner join {{ ref('int_aq__scopes') }} as scopes on metrics.scope_key = scopes.scope_key
         left join
             {{ ref('int_aq__estimates') }} as agreement
@@ -26,6 +27,32 @@ with
             and metrics.metric = 'fleiss_kappa'
             and agreement.metric = 'percent_agreement'
         where scopes.period_number is not null and watches.witness is not null
+        {% if annotation_quality.graded_kinds() %}
+            -- An error is here the squared distance from the reference.
+            union all
+            select
+                metrics.scope_key,
+                metrics.comparison,
+                watches.witness,
+                witnessed.error_rate,
+                coalesce({{ annotation_quality.ratio('1 - metrics.value', 'witnessed.error_rate') }}, 1)
+            from {{ annotation_quality.graded_rows('metrics') }} as metrics
+            inner join {{ ref('int_aq__scopes') }} as scopes on metrics.scope_key = scopes.scope_key
+            inner join
+                ({{ annotation_quality.watched_metrics() }}) as watches
+                on metrics.comparison = watches.comparison
+                and metrics.metric = watches.metric
+                and scopes.kind = watches.kind
+            inner join
+                (
+                    select scope_key, comparison, sum(squared_error) / sum(n) as error_rate
+                    from {{ annotation_quality.graded_rows('scores') }} as scores
+                    group by scope_key, comparison
+                ) as witnessed
+                on metrics.scope_key = witnessed.scope_key
+                and watches.witness = witnessed.comparison
+            where scopes.period_number is not null
+        {% endif %}
     ),
 
     -- Workers' errors show who is behind the metric's own errors, and are scaled to add up to them.
@@ -48,6 +75,12 @@ with
         from {{ ref('int_aq__worker_classes') }} as classes
         inner join watched on classes.scope_key = watched.scope_key and classes.comparison = watched.witness
         where classes.n_reference > 0
+        {% if annotation_quality.graded_kinds() %}
+            union all
+            select watched.scope_key, watched.comparison, worker_key, 0, n, squared_error
+            from {{ annotation_quality.graded_rows('scores') }} as scores
+            inner join watched on scores.scope_key = watched.scope_key and scores.comparison = watched.witness
+        {% endif %}
     ),
 
     paired as (

@@ -17,7 +17,12 @@ select
     case when plan.is_measured then 'measured' when not plan.is_measured then 'modelled' end as basis,
     case when audits.is_audited then 'expert' when not audits.is_audited then 'best_label' end as reference,
     cast({{ annotation_quality.round_to('coalesce(plan.n, 0)', 0) }} as bigint) as n_tasks,
-    case when plan.value is null then 'nothing shows how often votes are wrong' end as null_reason,
+    case
+        when questions.kind != 'choice'
+        then 'only a choice has a verdict that is right or wrong'
+        when plan.value is null
+        then 'nothing shows how often votes are wrong'
+    end as null_reason,
     not (plan.is_measured or audits.is_correlation_known) as is_ceiling,
     cast({{ target_accuracy }} as {{ annotation_quality.double() }}) as target_accuracy,
     min(

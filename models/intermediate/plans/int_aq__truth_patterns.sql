@@ -6,7 +6,7 @@ with
     audits as (
         select question_key, count(*) as n_audited, max(n_votes) > 1 as has_shared_tasks
         from {{ ref('int_aq__verdicts') }}
-        where audit_key is not null
+        where audit_key is not null and {{ annotation_quality.is_choice() }}
         group by question_key
         having count(*) >= {{ limits.plan_min_audited_tasks }}
     ),

@@ -18,3 +18,4 @@ from
         from {{ ref('stg_aq__prereview_votes') }}
     ) as votes
 inner join {{ ref('int_aq__labels') }} as labels on votes.label_key = labels.label_key
+where labels.kind = 'choice'

@@ -9,4 +9,5 @@ inner join
     and not health.is_suspect
 inner join {{ ref('int_aq__labels') }} as given on answers.label_key = given.label_key
 inner join {{ ref('int_aq__labels') }} as truth on answers.control_key = truth.label_key
+where given.kind = 'choice'
 group by answers.worker_key, given.class_index, truth.class_index

@@ -34,4 +34,4 @@ left join
     on coalesce(experts.label_key, health.control_key) = known.label_key
     and known.is_class
 left join calibration_sample as sampled on verdicts.task_key = sampled.task_key
-where verdicts.is_as_submitted
+where verdicts.is_as_submitted and voted.kind = 'choice'

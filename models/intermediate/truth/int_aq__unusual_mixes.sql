@@ -41,7 +41,8 @@ with
             sum(counts.n_votes - case when counts.label_key = votes.label_key then 1 else 0 end) as n_votes
         from {{ ref('stg_aq__votes') }} as votes
         inner join {{ ref('int_aq__task_labels') }} as counts on votes.task_key = counts.task_key
-        where votes.round = 1 and counts.round = 1
+        where
+            votes.round = 1 and counts.round = 1 and {{ annotation_quality.is_choice('votes.question_key') }}
         group by votes.worker_key, counts.label_key
     ),
 

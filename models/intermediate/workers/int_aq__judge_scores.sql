@@ -15,7 +15,10 @@ with
             {{ ref('int_aq__verdicts') }} as verdicts
             on models.task_key = verdicts.task_key
             and verdicts.is_as_submitted
-        where models.outcome = 'model_vote' and models.round = 1
+        where
+            models.outcome = 'model_vote'
+            and models.round = 1
+            and {{ annotation_quality.is_choice('models.question_key') }}
     ),
 
     counts as (

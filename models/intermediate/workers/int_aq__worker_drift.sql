@@ -12,6 +12,21 @@ with
             n_assigned + n_reference - 2 * n_right as n_disputed
         from {{ ref('int_aq__worker_classes') }}
         where comparison = 'vote_vs_verdict'
+        {% if annotation_quality.graded_kinds() %}
+            -- A graded answer leans as a whole, and has no label. A rating's unit is the standard deviation
+            -- of all.
+            union all
+            select scope_key, scores.worker_key, 0, n, scores.surplus / unit, squared_surplus / power(unit, 2)
+            from {{ annotation_quality.graded_rows('scores') }} as scores
+            inner join
+                (
+                    select worker_key, case when leniency is null then 1 else sqrt(spread) end as unit
+                    from {{ annotation_quality.graded_rows('evidence') }} as found
+                    where spread > 0
+                ) as units
+                on scores.worker_key = units.worker_key
+            where comparison = 'vote_vs_verdict'
+        {% endif %}
     ),
 
     windows as (
@@ -74,7 +89,7 @@ with
             count(*) over (partition by shifts.worker_key, shifts.label_key) as n_periods
         from shifts
         inner join peers on shifts.scope_key = peers.scope_key and shifts.label_key = peers.label_key
-        inner join {{ ref('int_aq__labels') }} as labels on shifts.label_key = labels.label_key
+        left join {{ ref('int_aq__labels') }} as labels on shifts.label_key = labels.label_key
         inner join {{ ref('int_aq__scopes') }} as scopes on shifts.scope_key = scopes.scope_key
     ),
 
@@ -98,6 +113,8 @@ with
 select
     scope_key,
     worker_key,
-    'more ' || case when excess > 0 then 'liberal' else 'conservative' end || ' on ' || label as drift
+    'more '
+    || case when excess > 0 then 'liberal' else 'conservative' end
+    || coalesce(' on ' || label, '') as drift
 from ranked
 where place = 1

@@ -1,9 +1,45 @@
 -- One row per scope and worker who has a used or rejected answer, or whose pages all expired: all that is
 -- known of them.
+{% set sides = {'control': 'vote_vs_control', 'mv': 'vote_vs_verdict', 'expert': 'vote_vs_expert'} %}
+{% set decided = {
+    'worker_key': 'integer', 'n_judged': 'double', 'informedness': 'double', 'leniency': 'double', 'noise': 'double',
+    'is_lenient_or_harsh': 'boolean', 'is_single_answer': 'boolean', 'action': 'string', 'action_reason': 'string',
+} %}
 with
+    graded as (
+        select
+            scope_key,
+            worker_key
+            {% for side, comparison in sides.items() %}
+                {% for column in ['n', 'mae', 'micro_f1'] %}
+                    ,
+                    max(
+                        case when comparison = '{{ comparison }}' then {{ column }} end
+                    ) as {{ side }}_{{ column }}
+                {% endfor %}
+            {% endfor %}
+        from {{ annotation_quality.graded_rows('scores') }} as scores
+        group by scope_key, worker_key
+    ),
+
+    graded_decisions as (
+        {{ 'select * from ' ~ ref('int_aq__graded_decisions') if annotation_quality.graded_kinds() else annotation_quality.constant_rows(decided, []) }}
+    ),
+
+    decisions as (
+        select worker_key, n_judged, informedness, action, action_reason
+        from {{ ref('int_aq__worker_decisions') }}
+        union all
+        select worker_key, n_judged, informedness, action, action_reason
+        from graded_decisions
+    ),
+
     listed as (
         select scope_key, worker_key
         from {{ ref('int_aq__skills') }}
+        union
+        select scope_key, worker_key
+        from graded
         union
         select scope_key, worker_key
         from {{ ref('int_aq__worker_pace') }}
@@ -18,8 +54,8 @@ select
     listed.scope_key,
     listed.worker_key,
     cast(coalesce(skills.n_votes, 0) as bigint) as n_votes,
-    cast(coalesce(skills.control_n_answers, 0) as bigint) as n_control,
-    cast(coalesce(skills.expert_n_answers, 0) as bigint) as n_expert,
+    cast(coalesce(skills.control_n_answers, graded.control_n, 0) as bigint) as n_control,
+    cast(coalesce(skills.expert_n_answers, graded.expert_n, 0) as bigint) as n_expert,
     {% for side in ['control', 'mv'] %}
         {% for metric in ['accuracy', 'balanced_accuracy', 'macro_f1', 'mcc'] %}
             skills.{{ side }}_{{ metric }},
@@ -27,20 +63,24 @@ select
     {% endfor %}
     skills.expert_accuracy,
     skills.skill,
-    skills.smoothed_accuracy,
+    case when {{ annotation_quality.is_choice('skills.question_key') }} then skills.smoothed_accuracy end as smoothed_accuracy,
+    {% for side in sides %} graded.{{ side }}_mae, graded.{{ side }}_micro_f1, {% endfor %}
+    traits.leniency,
+    traits.noise,
+    coalesce(traits.is_lenient_or_harsh, false) as is_lenient_or_harsh,
     cast(coalesce(skills.own_n_answers, 0) as bigint) as n_repeated,
     skills.own_accuracy as self_agreement,
     pace.seconds_per_task,
     pace.is_too_fast,
     coalesce(pace.is_often_overdue, false) as is_often_overdue,
     coalesce(habits.is_volume_outlier, false) as is_volume_outlier,
-    coalesce(habits.is_single_answer, false) as is_single_answer,
+    coalesce(traits.is_single_answer, habits.is_single_answer, false) as is_single_answer,
     habits.is_control_gamer,
     drift.drift is not null as is_drifting,
     drift.drift,
-    decisions.estimated_accuracy,
-    decisions.ci_low as estimated_accuracy_ci_low,
-    decisions.ci_high as estimated_accuracy_ci_high,
+    accuracies.estimated_accuracy,
+    accuracies.ci_low as estimated_accuracy_ci_low,
+    accuracies.ci_high as estimated_accuracy_ci_high,
     decisions.informedness,
     coalesce(reviews.n_reviewed, 0) as n_reviewed,
     reviews.acceptance_rate,
@@ -62,7 +102,10 @@ select
         'None of their answers can be checked against another vote, a control, an expert or a review.'
     ) as action_reason
 from listed
-left join {{ ref('int_aq__worker_decisions') }} as decisions on listed.worker_key = decisions.worker_key
+left join decisions on listed.worker_key = decisions.worker_key
+left join {{ ref('int_aq__worker_decisions') }} as accuracies on listed.worker_key = accuracies.worker_key
+left join graded_decisions as traits on listed.worker_key = traits.worker_key
+left join graded on listed.scope_key = graded.scope_key and listed.worker_key = graded.worker_key
 left join {{ ref('int_aq__review_decisions') }} as reviewed on listed.worker_key = reviewed.worker_key
 {% for name, source in [('reviews', 'worker_reviews'), ('skills', 'skills'), ('pace', 'worker_pace'), ('habits', 'worker_habits'), ('drift', 'worker_drift')] %}
     left join

@@ -15,7 +15,10 @@ with
             and question_key in (
                 select questions.question_key
                 from {{ ref('stg_aq__expert_rows') }} as experts
-                inner join {{ ref('stg_aq__questions') }} as questions on experts.project = questions.project
+                inner join
+                    {{ ref('stg_aq__questions') }} as questions
+                    on experts.project = questions.project
+                    and experts.question = questions.question
                 where experts.sampling = 'random'
             )
         group by question_key, task_key, label_key

@@ -4,25 +4,32 @@
 with
     -- A label that names no known project may have been meant for any.
     unmatched as (
-        select questions.project, count(*) as n_rows, min(experts.task_id) as task_id
+        select questions.project, questions.question, count(*) as n_rows, min(experts.task_id) as task_id
         from {{ ref('stg_aq__expert_rows') }} as experts
-        left join {{ ref('stg_aq__questions') }} as named on experts.written_project = named.project
+        left join
+            (select distinct project from {{ ref('stg_aq__questions') }}) as named
+            on experts.written_project = named.project
+        left join
+            (select distinct question from {{ ref('stg_aq__questions') }}) as asked
+            on experts.written_question = asked.question
         inner join
             {{ ref('stg_aq__questions') }} as questions
             on coalesce(named.project, questions.project) = questions.project
+            and coalesce(asked.question, questions.question) = questions.question
         where experts.task_key is null
-        group by questions.project
+        group by questions.project, questions.question
     ),
 
     matched as (
-        select project, count(*) as n_rows
+        select project, question, count(*) as n_rows
         from {{ ref('stg_aq__expert_rows') }}
         where task_key is not null
-        group by project
+        group by project, question
     )
 
 select
     unmatched.project as project,
+    unmatched.question as question,
     'unmatched_expert_labels' as code,
     case
         when
@@ -35,11 +42,12 @@ select
     unmatched.n_rows
     || ' expert labels match no task, such as "'
     || coalesce(task_id, '')
-    || '". Spell their task_id and project in aq_expert_labels as aq_annotations does.' as message
+    || '". Spell their task_id, project and question in aq_expert_labels as aq_annotations does.' as message
 from unmatched
-left join matched on unmatched.project = matched.project
+left join matched on unmatched.project = matched.project and unmatched.question = matched.question
 union all
 select
+    null,
     null,
     'unknown_sample',
     'error',
@@ -51,6 +59,7 @@ group by sampling
 union all
 select
     project,
+    question,
     'conflicting_expert_labels',
     'warning',
     count(*),
@@ -62,10 +71,11 @@ select
 from {{ ref('stg_aq__expert_labels') }} as experts
 inner join {{ ref('stg_aq__tasks') }} as tasks using (task_key)
 where label_key is null
-group by project
+group by project, question
 union all
 select
     project,
+    question,
     'audit_not_random',
     'doubt',
     n_audited,
@@ -87,6 +97,7 @@ where difference is not null
 union all
 select
     project,
+    question,
     'relabelled_beside_audit',
     'hint',
     count(*),
@@ -97,4 +108,4 @@ select
 from {{ ref('stg_aq__targeted_votes') }} as targeted
 inner join {{ ref('stg_aq__tasks') }} as tasks using (task_key)
 where project in (select project from {{ ref('stg_aq__expert_rows') }} where sampling = 'random')
-group by project
+group by project, question

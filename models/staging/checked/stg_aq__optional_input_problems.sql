@@ -1,6 +1,7 @@
 -- What can be wrong with aq_worker_skills, aq_labels and the projects that gates name.
 select
     {{ annotation_quality.as_string('null') }} as project,
+    {{ annotation_quality.as_string('null') }} as question,
     'skill_out_of_range' as code,
     'error' as severity,
     1 as n_rows,
@@ -14,6 +15,7 @@ where not coalesce(skill between 0 and 1, false)
 union all
 select
     null,
+    null,
     'several_skills',
     'error',
     count(*),
@@ -25,6 +27,7 @@ having min(skill) != max(skill)
 union all
 select
     null,
+    null,
     'unmatched_skills',
     'warning',
     count(*),
@@ -33,6 +36,7 @@ from {{ ref('stg_aq__given_skills') }}
 having count(*) > 0 and count(worker_key) = 0
 union all
 select
+    null,
     null,
     'unmatched_labels',
     'warning',
@@ -43,6 +47,7 @@ having count(*) > 0 and count(project) = 0
 union all
 select
     project,
+    question,
     'unclear_position',
     'error',
     count(*),
@@ -52,11 +57,12 @@ select
     || {{ annotation_quality.joined('written_position', ' and ', 'written_position') }}
     || '. Give one number.'
 from {{ ref('stg_aq__declared_labels') }}
-group by project, label
+group by project, question, label
 having count(written_position) > count(position) or min(position) != max(position)
 union all
 select
     project,
+    question,
     'partial_scale',
     'warning',
     count(*) - count(position),
@@ -65,11 +71,12 @@ select
     || '" a position, so it has no ordered metrics.'
 from {{ ref('stg_aq__declared_labels') }}
 where project is not null
-group by project
+group by project, question
 having count(distinct case when position is not null then label end) between 1 and count(distinct label) - 1
 union all
 select
     project,
+    null,
     'unknown_project',
     'error',
     0,
@@ -77,3 +84,16 @@ select
 from ({{ annotation_quality.gate_limit_rows() }}) as limits
 where project is not null and project not in (select project from {{ ref('stg_aq__questions') }})
 group by project
+union all
+select
+    null,
+    question,
+    'unknown_question',
+    'error',
+    0,
+    'aq_gates sets limits for question "'
+    || question
+    || '", which is not in aq_annotations. Correct the name.'
+from ({{ annotation_quality.gate_limit_rows() }}) as limits
+where question is not null and question not in (select question from {{ ref('stg_aq__questions') }})
+group by question

@@ -1,4 +1,6 @@
--- One row per problem with the inputs, with a message that names the cause and the fix. `project` is NULL for
+-- One row per problem with the inputs, with a message that names the cause and the fix. `project` or
+-- `question`
+-- is NULL for
 -- one that concerns them all. An error stops the build here, before any mart is replaced. A doubt blocks a
 -- pass, a warning only warns, and a hint is only printed.
 -- It waits for every model that reads stg_aq__rows, so that its hook sees a file that changed under any of
@@ -7,14 +9,15 @@
 
 with
     found as (
-        {% for subject in ['row', 'label', 'spelling', 'expert', 'optional_input'] %}
-            select project, code, severity, n_rows, message
+        {% for subject in ['row', 'label', 'spelling', 'expert', 'optional_input'] + ['form'] * annotation_quality.has_form() %}
+            select project, question, code, severity, n_rows, message
             from {{ ref('stg_aq__' ~ subject ~ '_problems') }} {{ 'union all' if not loop.last }}
         {% endfor %}
     )
 
 select
     project,
+    question,
     code,
     severity,
     cast(n_rows as bigint) as n_rows,

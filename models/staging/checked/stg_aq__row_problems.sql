@@ -6,6 +6,7 @@ with
     outcomes as (
         select
             project,
+            question,
             sum(n) as n_rows
             {% for name, listed in {
                 'conflicting': ['conflicting'], 'superseded': ['superseded'], 'missing_id': ['missing_id'],
@@ -17,15 +18,22 @@ with
         where
             outcome
             not in ('duplicate', 'expert_label', 'model_vote', 'model_control', 'expired', 'unfinished')
-        group by project
+        group by project, question
     ),
 
     -- In a sheet with a column per rater, an empty cell is a task that the rater was not given.
     blanks as (
-        select project, sum(n_usable) as n_rows, sum(case when label = '' then n_usable else 0 end) as n_blank
+        select
+            project,
+            question,
+            sum(n_usable) as n_rows,
+            sum(case when label = '' then n_usable else 0 end) as n_blank,
+            min(
+                {{ annotation_quality.ratio("sum(case when label = '' then n_usable else 0 end)", 'sum(n_usable)') }}
+            ) over (partition by project) as least_blank_share
         from {{ ref('stg_aq__spellings') }}
         where layout != 'one column per rater'
-        group by project
+        group by project, question
     ),
 
     later_rounds as (
@@ -61,6 +69,7 @@ with
 
 select
     {{ annotation_quality.as_string('null') }} as project,
+    {{ annotation_quality.as_string('null') }} as question,
     'unreadable_value' as code,
     'error' as severity,
     count(*) as n_rows,
@@ -69,6 +78,7 @@ from {{ ref('stg_aq__spellings') }}
 having count(fault) > 0
 union all
 select
+    null,
     null,
     'no_usable_row',
     'error',
@@ -81,6 +91,7 @@ having count(case when outcome in ('vote', 'control') then 1 end) = 0
 union all
 select
     project,
+    null,
     'batch_named_all',
     'error',
     0,
@@ -91,13 +102,14 @@ group by project
 union all
 select
     project,
+    question,
     'repeated_answers',
     'doubt',
     n_conflicting + n_superseded,
     {{ annotation_quality.percent(annotation_quality.ratio('n_conflicting + n_superseded', 'n_rows')) }}
     || '% of the rows repeat a task and worker, and are set aside. The ids may not tell the answers apart, '
     || 'as when each row answers another question or people share an account. '
-    || 'Name the right columns with aq_columns, such as {task_id: [item, criterion]}. If tasks were annotated again, set aq_round_gap_days.'
+    || 'Name the right columns with aq_columns, such as {question: criterion} or {task_id: [item, part]}. If tasks were annotated again, set aq_round_gap_days.'
 from outcomes
 where
     n_conflicting > {{ limits.max_conflicting_share }} * n_rows
@@ -105,17 +117,23 @@ where
 union all
 select
     project,
+    question,
     'empty_answers',
-    'doubt',
+    -- A form may ask a question only of some tasks. That is no doubt while another of its questions is
+    -- answered.
+    case when least_blank_share > {{ limits.max_unread_share }} then 'doubt' else 'warning' end,
     n_blank,
     {{ annotation_quality.percent(annotation_quality.ratio('n_blank', 'n_rows')) }}
     || '% of the answers are empty, and are set aside. The label may be in another column: name it with aq_columns. '
-    || 'If an empty answer means that nothing applies, give those rows a label of their own.'
+    || 'In aq_questions, blank: answer makes them a label, and blank: missing says that they are no answers.'
 from blanks
-where n_blank > {{ limits.max_unread_share }} * n_rows
+where
+    n_blank > {{ limits.max_unread_share }} * n_rows
+    and {{ annotation_quality.per_question('question', 'says_blank', false) }} = 'False'
 union all
 select
     project,
+    question,
     'missing_ids',
     'doubt',
     n_missing_id,
@@ -127,6 +145,7 @@ where n_missing_id > {{ limits.max_unread_share }} * n_rows
 union all
 select
     project,
+    question,
     'work_set_aside',
     'doubt',
     n_dropped,
@@ -138,6 +157,7 @@ where n_dropped > {{ limits.max_dropped_share }} * n_rows
 union all
 select
     questions.project,
+    questions.question,
     'no_first_round',
     case
         when later_only.n_votes > {{ limits.max_unread_share }} * outcomes.n_rows
@@ -154,10 +174,11 @@ select
     || 'If the round column means a wave or a batch, set aq_columns: {batch: round, round: null}.'
 from later_only
 inner join {{ ref('stg_aq__questions') }} as questions on later_only.question_key = questions.question_key
-inner join outcomes on questions.project = outcomes.project
+inner join outcomes on questions.project = outcomes.project and questions.question = outcomes.question
 union all
 select
     project,
+    question,
     'stray_times',
     'doubt',
     sum(n_timed),
@@ -167,10 +188,11 @@ select
     || 'They may be typos or placeholders. Correct them, or name another column with aq_columns: {submitted_at: "its name"}.'
 from {{ ref('stg_aq__calendar') }}
 where is_stray and n_timed > 0
-group by project
+group by project, question
 union all
 select
     project,
+    question,
     'unknown_status',
     'warning',
     sum(n_rows),
@@ -179,25 +201,27 @@ select
     || '" is unknown, so its rows count. To set them aside, call it "rejected".'
 from
     (
-        select project, unknown_status, sum(n_unknown_status) as n_rows
+        select project, question, unknown_status, sum(n_unknown_status) as n_rows
         from {{ ref('stg_aq__spellings') }}
         where unknown_status is not null
-        group by project, unknown_status
+        group by project, question, unknown_status
     ) as statuses
-group by project
+group by project, question
 union all
 select
     project,
+    question,
     'targeted_in_later_round',
     'warning',
     sum(n_round_overruled),
     'Some rows have sample "targeted" and a round above 1. They count as more votes in round 1. For a re-annotation, leave sample empty.'
 from {{ ref('stg_aq__spellings') }}
 where n_round_overruled > 0
-group by project
+group by project, question
 union all
 select
     project,
+    question,
     'late_repeats',
     'hint',
     count(*),
@@ -207,9 +231,10 @@ select
     || 'If that was re-annotation, set aq_round_gap_days: {{ limits.late_repeat_days }} to measure it.'
 from late_repeats
 inner join {{ ref('stg_aq__questions') }} as questions using (question_key)
-group by project
+group by project, question
 union all
 select
+    null,
     null,
     'no_periods',
     'warning',

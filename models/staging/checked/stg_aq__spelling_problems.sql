@@ -3,9 +3,9 @@
 
 with
     labels as (
-        select distinct label_key, project, label, is_declared
+        select distinct label_key, project, question, label, is_declared
         from {{ ref('stg_aq__label_matches') }}
-        where label_key is not null
+        where label_key is not null and kind != 'rating'
     ),
 
     answers as (
@@ -23,7 +23,7 @@ with
             sum(sum(n)) over (partition by worker_key) as n_by_worker,
             sum(sum(n)) over (partition by question_key) as n_by_all,
             count(*) over (partition by label_key) as n_workers
-        from answers
+        from {{ annotation_quality.by_option('answers', 'question_key, worker_key, n') }} as given
         group by question_key, label_key, worker_key
     ),
 
@@ -42,18 +42,20 @@ with
     unused as (
         select
             labels.project,
+            labels.question,
             side,
             sum(n) as n_rows,
             sum(case when given.label_key is null and not is_declared then n else 0 end) as n_unused,
             min(case when given.label_key is null and not is_declared then label end) as label
-        from reference_labels
+        from {{ annotation_quality.by_option('reference_labels', 'side, n') }} as reference_labels
         inner join labels on reference_labels.label_key = labels.label_key
         left join (select distinct label_key from uses) as given on labels.label_key = given.label_key
-        group by labels.project, side
+        group by labels.project, labels.question, side
     )
 
 select
     labels.project as project,
+    labels.question as question,
     'label_of_one_worker' as code,
     'doubt' as severity,
     sum(n) as n_rows,
@@ -70,10 +72,11 @@ where
     and n >= {{ limits.min_foreign_rows }}
     and n > {{ limits.max_foreign_share }} * n_by_worker
     and n_by_all - n_by_worker >= {{ limits.min_foreign_rows }}
-group by labels.project
+group by labels.project, labels.question
 union all
 select
     project,
+    question,
     'control_label_unused',
     'doubt',
     n_unused,
@@ -89,6 +92,7 @@ where
 union all
 select
     project,
+    question,
     'expert_label_unused',
     'doubt',
     n_unused,

@@ -1,4 +1,4 @@
--- One row per project, batch and day of the input, with its period. Period keys follow time.
+-- One row per question, batch and day of the input, with its period. Period keys follow time.
 {% set limits = annotation_quality.limits() %}
 {% set unit = annotation_quality.setting('aq_period') %}
 {% set span = unit if unit in ['day', 'month'] else 'week' %}
@@ -6,6 +6,7 @@ with
     counted as (
         select
             project,
+            question,
             batch,
             cast(answered_at as date) as day,
             -- Only people's usable rows choose the kind of period, and order batches.
@@ -13,7 +14,7 @@ with
             count(case when set_aside_as is null and not is_model then answered_at end) as n_timed,
             {{ annotation_quality.any_true() }} (set_aside_as is null and not is_model) as is_used
         from {{ ref('stg_aq__rows') }}
-        group by project, batch, cast(answered_at as date)
+        group by project, question, batch, cast(answered_at as date)
     ),
 
     -- The bulk of the rows is all but a few at each end.
@@ -21,14 +22,15 @@ with
     placed as (
         select
             *,
-            sum(n_timed) over (partition by project order by day)
-            > {{ few % 'project' }} as is_after_first_few,
-            sum(n_timed) over (partition by project order by day desc)
-            > {{ few % 'project' }} as is_before_last_few,
-            sum(n_timed) over (partition by project, batch order by day)
-            > {{ few % 'project, batch' }} as is_in_batch_bulk,
-            sum(n_timed) over (partition by project) >= {{ limits.stray_min_rows }} as has_bulk,
-            sum(n_timed) over (partition by project, batch) >= {{ limits.stray_min_rows }} as has_batch_bulk
+            sum(n_timed) over (partition by project, question order by day)
+            > {{ few % 'project, question' }} as is_after_first_few,
+            sum(n_timed) over (partition by project, question order by day desc)
+            > {{ few % 'project, question' }} as is_before_last_few,
+            sum(n_timed) over (partition by project, question, batch order by day)
+            > {{ few % 'project, question, batch' }} as is_in_batch_bulk,
+            sum(n_timed) over (partition by project, question) >= {{ limits.stray_min_rows }} as has_bulk,
+            sum(n_timed) over (partition by project, question, batch)
+            >= {{ limits.stray_min_rows }} as has_batch_bulk
         from counted
     ),
 
@@ -36,13 +38,13 @@ with
         select
             *,
             min(case when has_bulk and is_after_first_few then day end) over (
-                partition by project
+                partition by project, question
             ) as bulk_start,
             max(case when has_bulk and is_before_last_few then day end) over (
-                partition by project
+                partition by project, question
             ) as bulk_end,
             min(case when has_batch_bulk and is_in_batch_bulk then day end) over (
-                partition by project, batch
+                partition by project, question, batch
             ) as batch_start
         from placed
     ),
@@ -66,7 +68,9 @@ with
             *,
             {% if unit %} {{ unit == 'batch' }}
             {% else %}
-                {{ annotation_quality.any_true() }} (is_used and batch != '') over (partition by project)
+                {{ annotation_quality.any_true() }} (is_used and batch != '') over (
+                    partition by project, question
+                )
             {% endif %} as is_by_batch,
             case when not is_stray then {{ annotation_quality.start_of(span, 'day') }} end as span_start
         from days
@@ -89,6 +93,7 @@ with
     periods as (
         select
             project,
+            question,
             period,
             period != 'undated' as is_in_series,
             min(
@@ -103,7 +108,7 @@ with
                 case when not is_by_batch then cast(span_start + interval '1 {{ span }}' as date) end
             ) as period_end
         from named
-        group by project, period
+        group by project, question, period
     ),
 
     keyed as (
@@ -114,6 +119,7 @@ with
                 row_number() over (
                     order by
                         project,
+                        question,
                         is_in_series desc,
                         starts_at nulls last,
                         {{ annotation_quality.replace_all(padded, '0*([0-9]{20})', '\\1') }},
@@ -125,7 +131,8 @@ with
 
 select
     keyed.project,
-    cast(dense_rank() over (order by keyed.project) as integer) as question_key,
+    keyed.question,
+    cast(dense_rank() over (order by keyed.project, keyed.question) as integer) as question_key,
     keyed.period_key,
     keyed.period,
     case when keyed.is_in_series then cast(keyed.starts_at as date) end as period_start,
@@ -136,4 +143,5 @@ select
     named.is_stray,
     named.n_timed
 from keyed
-inner join named on keyed.project = named.project and keyed.period = named.period
+inner join
+    named on keyed.project = named.project and keyed.question = named.question and keyed.period = named.period

@@ -1,21 +1,69 @@
--- One row per project and text given as a label, and the class that it stands for. A control label has a
--- row for each of its lines. `label_key` is NULL for a text that means no answer and for an undeclared
--- label.
+-- One row per question and text given as a label, and the class that it stands for. A control label has a
+-- row for each of its lines, and a multi-select answer one for each option. `label_key` is NULL for a text
+-- that means no answer, and for one that the question does not allow.
 with
-    declared as (select distinct project, label, normalised from {{ ref('stg_aq__declared_labels') }}),
+    declared as (
+        select project, question, label, normalised, min(position) as position
+        from {{ ref('stg_aq__declared_labels') }}
+        group by project, question, label, normalised
+    ),
 
-    texts as (
-        select project, false as is_control, label as written, label as part, n_usable as n_uses
+    given as (
+        select project, question, false as is_control, label as written, n_usable as n_uses
         from {{ ref('stg_aq__spellings') }}
         union all
-        select project, true, control_label, {{ annotation_quality.as_string('parts.value') }}, n_usable
-        from {{ ref('stg_aq__spellings') }} {{ annotation_quality.joined_to_lines('control_label') }}
+        select project, question, true, control_label, n_usable
+        from {{ ref('stg_aq__spellings') }}
         union all
-        select project, false, label, label, 0
+        select project, question, false, label, 0
         from {{ ref('stg_aq__expert_rows') }}
         where project is not null
+    ),
+
+    texts as (
+        select
+            project,
+            question,
+            is_control,
+            written,
+            {{ annotation_quality.kind_of('question') }} as kind,
+            sum(n_uses) as n_uses
+        from given
+        group by project, question, is_control, written
+    ),
+
+    lists as (
+        select
+            *,
+            {% if annotation_quality.uses_kind('multi_select') %}
+                case
+                    when kind = 'multi_select'
+                    then
+                        {{ annotation_quality.option_lines('written', annotation_quality.per_question('question', 'separator', '|')) }}
+                    else written
+                end
+            {% else %} written
+            {% endif %} as listed
+        from texts
+        where is_control or kind = 'multi_select'
+    ),
+
+    split as (
+        select project, question, kind, is_control, written, written as part, n_uses
+        from texts
+        where not is_control and kind != 'multi_select'
         union all
-        select project, false, label, label, 0
+        select
+            project,
+            question,
+            kind,
+            is_control,
+            written,
+            {{ annotation_quality.as_string('parts.value') }},
+            n_uses
+        from lists {{ annotation_quality.joined_to_lines('listed') }}
+        union all
+        select project, question, {{ annotation_quality.kind_of('question') }}, false, label, label, 0
         from declared
         where project is not null
     ),
@@ -27,9 +75,9 @@ with
             {{ annotation_quality.normalised_label('part') }} as normalised
         from
             (
-                select project, is_control, written, part, sum(n_uses) as n_uses
-                from texts
-                group by project, is_control, written, part
+                select project, question, kind, is_control, written, part, sum(n_uses) as n_uses
+                from split
+                group by project, question, kind, is_control, written, part
             ) as summed
     ),
 
@@ -46,44 +94,89 @@ with
     ),
 
     -- Spellings that differ only in case stay apart when both are declared.
-    classes as (select *, count(*) over (partition by project, normalised) > 1 as is_exact from declared),
+    classes as (
+        select *, count(*) over (partition by project, question, normalised) > 1 as is_exact from declared
+    ),
 
     matched as (
         select
             cleaned.*,
             classes.label as declared_label,
+            coalesce(
+                classes.position,
+                case when kind = 'rating' then {{ annotation_quality.as_number('cleaned.normalised') }} end
+            ) as position,
             case when classes.is_exact then cleaned.spelling else cleaned.normalised end as match_text,
-            case
-                when no_answers.normalised is not null
-                then 'no_label'
-                when classes.label is null and declaring.project is not null
-                then 'undeclared_label'
-            end as set_aside_as,
-            sum(cleaned.n_uses) over (partition by cleaned.project, cleaned.spelling) as n_spelling_uses
+            no_answers.normalised is not null as is_no_answer,
+            classes.label is null
+            and declaring.project is not null
+            and not (
+                cleaned.normalised = '(none)'
+                and (
+                    kind = 'multi_select'
+                    or {{ annotation_quality.per_question('cleaned.question', 'blank', 'missing') }}
+                    = 'answer'
+                )
+            ) as is_undeclared,
+            sum(cleaned.n_uses) over (
+                partition by cleaned.project, cleaned.question, cleaned.spelling
+            ) as n_spelling_uses
         from cleaned
         left join
             classes
             on cleaned.project = classes.project
+            and cleaned.question = classes.question
             and cleaned.normalised = classes.normalised
             and (not classes.is_exact or cleaned.spelling = classes.label)
         left join no_answers on cleaned.normalised = no_answers.normalised
-        left join (select distinct project from declared) as declaring on cleaned.project = declaring.project
+        left join
+            (select distinct project, question from declared) as declaring
+            on cleaned.project = declaring.project
+            and cleaned.question = declaring.question
+    ),
+
+    judged as (
+        select
+            *,
+            case
+                when is_no_answer
+                then 'no_label'
+                when is_undeclared or (kind = 'rating' and position is null)
+                then 'undeclared_label'
+                when
+                    position < cast(
+                        {{ annotation_quality.per_question('question', 'min') }}
+                        as {{ annotation_quality.double() }}
+                    )
+                    or position > cast(
+                        {{ annotation_quality.per_question('question', 'max') }}
+                        as {{ annotation_quality.double() }}
+                    )
+                then 'undeclared_label'
+            end as set_aside_as
+        from matched
     )
 
 select
     project,
+    question,
+    kind,
     is_control,
     written,
     spelling,
     n_uses,
     set_aside_as,
     match_text,
+    position,
     declared_label is not null as is_declared,
     case
-        when set_aside_as is null then cast(dense_rank() over (order by project, match_text) as integer)
+        when set_aside_as is null and not (kind = 'multi_select' and match_text = '(none)')
+        then cast(dense_rank() over (order by project, question, match_text) as integer)
     end as label_key,
     coalesce(
         declared_label,
-        first_value(spelling) over (partition by project, match_text order by n_spelling_uses desc, spelling)
+        first_value(spelling) over (
+            partition by project, question, match_text order by n_spelling_uses desc, spelling
+        )
     ) as label
-from matched
+from judged

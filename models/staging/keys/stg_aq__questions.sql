@@ -1,5 +1,9 @@
 -- One row per project and question. Each is measured apart, and later models know it only by its key.
 {{ config(materialized=annotation_quality.internal('view')) }}
 
-select distinct question_key, project, 'label' as question
+select distinct
+    question_key,
+    project,
+    question,
+    {{ annotation_quality.as_string(annotation_quality.kind_of('question')) }} as kind
 from {{ ref('stg_aq__calendar') }}

@@ -1,9 +1,9 @@
--- One row per project and task id, with the integer key that stands for it in the large tables.
-select {{ annotation_quality.row_key() }} as task_key, project, task_id, task_text
+-- One row per question and task id, with the integer key that stands for it in the large tables.
+select {{ annotation_quality.row_key() }} as task_key, project, question, task_id, task_text
 from
     (
-        select project, task_id, min(task_text) as task_text
+        select project, question, task_id, min(task_text) as task_text
         from {{ ref('stg_aq__rows') }}
         where task_id is not null
-        group by project, task_id
+        group by project, question, task_id
     ) as ids

@@ -1,13 +1,15 @@
 -- One row per row of aq_annotations, as integer keys, with its outcome before repeats are looked at.
+{% set slices = annotation_quality.slice_columns() %}
 {% set gap_days = annotation_quality.setting('aq_round_gap_days') %}
 with
-    matches as (select * from {{ ref('stg_aq__label_matches') }}),
+    matches as {{ annotation_quality.answer_matches() }},
 
     -- What each written pair of label and control label means. Of several accepted labels, the one given is
     -- the reference.
     meanings as (
         select
             pairs.project,
+            pairs.question,
             pairs.label,
             pairs.control_label,
             given.label_key,
@@ -23,20 +25,29 @@ with
         inner join
             matches as given
             on pairs.project = given.project
+            and pairs.question = given.question
             and pairs.label = given.written
             and not given.is_control
         inner join
             matches as accepted
             on pairs.project = accepted.project
+            and pairs.question = accepted.question
             and pairs.control_label = accepted.written
             and accepted.is_control
-        group by pairs.project, pairs.label, pairs.control_label, given.label_key, given.set_aside_as
+        group by
+            pairs.project,
+            pairs.question,
+            pairs.label,
+            pairs.control_label,
+            given.label_key,
+            given.set_aside_as
     ),
 
     keyed as (
         select
             calendar.question_key,
             calendar.period_key,
+            {{ 'slices.slice_key' if slices else 'cast(null as integer)' }} as slice_key,
             tasks.task_key,
             workers.worker_key,
             meanings.label_key,
@@ -67,21 +78,32 @@ with
         left join
             {{ ref('stg_aq__tasks') }} as tasks
             on given.project = tasks.project
+            and given.question = tasks.question
             and given.task_id = tasks.task_id
         left join
             {{ ref('stg_aq__workers') }} as workers
             on given.project = workers.project
+            and given.question = workers.question
             and given.worker_id = workers.worker_id
         left join
             meanings
             on given.project = meanings.project
+            and given.question = meanings.question
             and given.label = meanings.label
             and given.control_label = meanings.control_label
         left join
             {{ ref('stg_aq__calendar') }} as calendar
             on given.project = calendar.project
+            and given.question = calendar.question
             and given.batch = calendar.batch
             and cast(given.answered_at as date) is not distinct from calendar.day
+        {% if slices %}
+            left join
+                {{ ref('stg_aq__slice_members') }} as slices on slices.slice_number = 1
+                {% for column in ['project', 'question'] + slices | list %}
+                    and given.{{ column }} = slices.{{ column }}
+                {% endfor %}
+        {% endif %}
     ),
 
     {% set votes_in_time = 'partition by task_key, outcome, stated_round order by answered_at nulls first' %}
@@ -98,6 +120,7 @@ with
 select
     question_key,
     period_key,
+    slice_key,
     task_key,
     worker_key,
     label_key,

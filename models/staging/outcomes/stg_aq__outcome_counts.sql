@@ -1,4 +1,4 @@
--- One row per project and outcome.
+-- One row per question and outcome.
 with
     counted as (
         select question_key, outcome, count(*) as n
@@ -6,6 +6,6 @@ with
         group by question_key, outcome
     )
 
-select questions.project, counted.outcome, counted.n
+select questions.project, questions.question, counted.outcome, counted.n
 from counted
 inner join {{ ref('stg_aq__questions') }} as questions on counted.question_key = questions.question_key

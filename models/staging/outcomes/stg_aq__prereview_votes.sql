@@ -24,7 +24,7 @@ with
             *,
             row_number() over (
                 partition by task_key, worker_key
-                order by outcome = 'vote', answered_at nulls last, period_key, label_key
+                order by outcome = 'vote', answered_at nulls last, period_key, label_key, slice_key
             ) as place,
             {{ annotation_quality.any_true() }} (outcome != 'vote') over (
                 partition by task_key
@@ -32,6 +32,6 @@ with
         from answers
     )
 
-select question_key, period_key, task_key, 0 as round, worker_key, label_key, answered_at
+select question_key, period_key, slice_key, task_key, 0 as round, worker_key, label_key, answered_at
 from ordered
 where place = 1 and has_rejection

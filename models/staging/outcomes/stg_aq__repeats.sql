@@ -23,7 +23,7 @@ with
             end as precedence,
             row_number() over (
                 partition by {{ turn }}, label_key, control_key, answered_at, period_key, page_key, seconds
-                order by is_approved nulls last
+                order by is_approved nulls last, slice_key
             )
             > 1 as is_duplicate
         from answers
@@ -54,7 +54,8 @@ with
                     period_key,
                     seconds nulls last,
                     page_key nulls last,
-                    is_approved nulls last
+                    is_approved nulls last,
+                    slice_key
             ) as place
         from contenders
     )
@@ -62,6 +63,7 @@ with
 select
     question_key,
     period_key,
+    slice_key,
     task_key,
     worker_key,
     label_key,

@@ -1,4 +1,5 @@
--- One row per row of aq_annotations, in our columns and types. `fault` describes a value that cannot be read.
+-- One row per row of aq_annotations and question that it answers, in our columns and types.
+-- `fault` describes a value that cannot be read.
 -- depends_on: {{ ref('stg_aq__settings') }}
 -- A Parquet file is read where it is, which is quicker than a copy. Any other input is read once.
 {% set name = annotation_quality.input_name('aq_annotations') %}
@@ -37,15 +38,19 @@ with
                 then 'expert_label'
             end as known_status
         from mapped
+        {% if annotation_quality.is_long_form() %}
+            where coalesce(question, task_id, worker_id) is not null
+        {% endif %}
     )
 
 select
     layout,
     coalesce(project, 'default') as project,
-    task_id,
+    question,
+    {% for name in annotation_quality.slice_columns() %} {{ name }}, {% endfor %} task_id,
     task_text,
     worker_id,
-    coalesce(label, '') as label,
+    {{ annotation_quality.or_blank('label', 'question') }} as label,
     coalesce(control_label, '') as control_label,
     coalesce(batch, '') as batch,
     -- Answers to the relabel queue are more first-round votes, however late they come.
@@ -86,6 +91,12 @@ select
         -- A row of units or a footnote is only counted.
         when task_id is null and worker_id is null
         then null
+        when question is null
+        then
+            file
+            || ': a row of task "'
+            || coalesce(task_id, '')
+            || '" names no question. Fill it in, or remove the row.'
         {% for name in ['started_at', 'submitted_at'] %}
             when written_{{ name }} is not null and {{ name }} is null
             then

@@ -1,5 +1,5 @@
 -- One row: the checked settings, for the Python models. Every other model waits for these checks.
-{{ config(meta=annotation_quality.settings_digest()) }}
+{{ annotation_quality.config_with_settings() }}
 {% set inputs = {} %}
 {% if execute %}
     {% do annotation_quality.check_settings() %}
@@ -9,6 +9,7 @@
     {% endfor %}
 {% endif %}
 {% set header_words = annotation_quality.annotation_columns() + ['task', 'worker', 'skill', 'position'] %}
+{% do header_words.extend(annotation_quality.declared_questions() | list + annotation_quality.setting('aq_slices')) %}
 {% for names in annotation_quality.setting('aq_columns').values() %}
     {% do header_words.extend(annotation_quality.listed(names) | map('string')) %}
 {% endfor %}

@@ -1,6 +1,7 @@
--- One row per project and pair of label and control label as written, so that each is cleaned only once.
+-- One row per question and pair of label and control label as written, so that each is cleaned only once.
 select
     project,
+    question,
     label,
     control_label,
     layout,
@@ -10,4 +11,4 @@ select
     min(fault) as fault,
     min(unknown_status) as unknown_status
 from {{ ref('stg_aq__rows') }}
-group by project, label, control_label, layout
+group by project, question, label, control_label, layout

@@ -1,0 +1,104 @@
+{# A form has a column per question (wide), or a row per question and a column that names it (long). #}
+{% macro is_long_form() %}
+    {{ return(annotation_quality.listed(annotation_quality.setting('aq_columns').get('question')) | length > 0) }}
+{% endmacro %}
+
+
+{# The label and the control label of each question that has columns of its own, in a table of annotations. #}
+{% macro question_columns(table, chosen, find_layout) %}
+    {% set questions, found = annotation_quality.declared_questions(), {} %}
+    {% if questions | length > 1 and chosen.get('raters') %}
+        {% do annotation_quality.stop('A sheet with a column per rater holds one question in a row. Name the column that says which with aq_columns: {question: "its name"}.') %}
+    {% endif %}
+    {% for name, question in questions.items() %}
+        {% if name == '*' and questions | length > 1 %}
+            {% do annotation_quality.stop('aq_questions has the key "*", which needs a row per question. Name the column that says which with aq_columns: {question: "its name"}.') %}
+        {% endif %}
+        {% set is_usual_label = questions | length == 1 and (name in ['label', '*'] or chosen.get('label') or chosen.get('raters')) %}
+        {% set written = question.get('column') or (none if is_usual_label else name) %}
+        {% set own = dict(chosen) %}
+        {% if written %}
+            {% set has_ticks = question.kind == 'multi_select' %}
+            {% do own.update({'label': annotation_quality.answer_column(table, written, has_ticks, 'Give the question ' ~ name ~ ' its column in aq_questions.')}) %}
+        {% endif %}
+        {% set columns = annotation_quality.layout_columns(table, own, find_layout).columns %}
+        {% set header = columns.label.name or name %}
+        {% set control = annotation_quality.answer_column(table, question.control, question.kind == 'multi_select', 'Correct the control of ' ~ name ~ ' in aq_questions.') if question.get('control')
+            else annotation_quality.find_column(table, ['control_' ~ header, header ~ '_control', header ~ '_control_label']) or columns.get('control_label') %}
+        {% for other, taken in found.items() if control and taken.control_label and taken.control_label.text == control.text %}
+            {% do annotation_quality.stop(
+                table.title ~ ': ' ~ control.name ~ ' could hold the control labels of ' ~ other ~ ' or of ' ~ name
+                ~ '. Give each question a column such as control_' ~ name ~ ', and set aq_columns: {control_label: null}.'
+            ) %}
+        {% endfor %}
+        {% do found.update({'label' if name == '*' else name: {'label': columns.label, 'control_label': control, 'chosen': own}}) %}
+    {% endfor %}
+    {{ return(found) }}
+{% endmacro %}
+
+
+{# One column, or a list of true-or-false ones. #}
+{% macro answer_column(table, names, is_multi_select, fix) %}
+    {% set columns = annotation_quality.named_columns(table, names, fix) %}
+    {{ return(annotation_quality.ticked(columns, is_multi_select) if columns | length > 1 else columns[0]) }}
+{% endmacro %}
+
+
+{# After a table: a row for each of these questions, named in `questions.aq_question`. #}
+{% macro joined_to_questions(names) %}
+    {{ return(' cross join (' ~ annotation_quality.constant_rows({'aq_question': 'string'}, names | batch(1) | list) ~ ') as questions') }}
+{% endmacro %}
+
+
+{# Of a column or none per question: the column of the row's own question. #}
+{% macro column_of_question(columns) %}
+    {% set cases = [] %}
+    {% for name, column in columns.items() if column %}
+        {% do cases.append('when ' ~ annotation_quality.literal(name) ~ ' then ' ~ column.text) %}
+    {% endfor %}
+    {{ return(annotation_quality.computed('case questions.aq_question ' ~ cases | join(' ') ~ ' end') if cases else none) }}
+{% endmacro %}
+
+
+{# A column of questions' names, in the spelling of aq_questions where only the case differs. #}
+{% macro as_question(column) %}
+    {% set text, cases = annotation_quality.as_name(column), [] %}
+    {% for name in annotation_quality.declared_questions() if name != '*' %}
+        {% do cases.append('when ' ~ annotation_quality.literal(name | lower) ~ ' then ' ~ annotation_quality.literal(name)) %}
+    {% endfor %}
+    {{ return('case %s %s else %s end' % (annotation_quality.lower_case(text), cases | join(' '), text) if cases else text) }}
+{% endmacro %}
+
+
+{# An answer as written. An empty one is '' or, where the question takes it for an answer, '(none)'. #}
+{% macro or_blank(label, question) -%}
+    coalesce(
+        {{ label }},
+        case
+            when {{ annotation_quality.per_question(question, 'blank') }} = 'answer' then '(none)' else ''
+        end
+    )
+{%- endmacro %}
+
+
+{# A multi-select answer with each option on a line. It may come joined by a separator, or as a JSON or SQL list. #}
+{% macro option_lines(text, separator) -%}
+    {%- set list = '^(?:\\[((?:.|\\n)*)\\]|[{]((?:.|\\n)*)[}])$' -%}
+    {%- set item = '\\s*(?:"([^"]*)"|\'([^\']*)\'|([^,"\'\\s][^,]*))\\s*,?' -%}
+    {#- An escaped backslash or quote waits as a control character while the list is split. -#}
+    {%- set sql = namespace(lines=annotation_quality.replace_all(text, list, '\\1\\2')) -%}
+    {%- for code in [92, 34, 39] -%}
+        {%- set sql.lines = 'replace(%s, chr(92) || chr(%s), chr(%s))' % (sql.lines, code, loop.index) -%}
+    {%- endfor -%}
+    {%- set sql.lines = annotation_quality.replace_all(sql.lines, item, '\\1\\2\\3\n') -%}
+    {%- for code in [92, 34, 39] -%}
+        {%- set sql.lines = 'replace(%s, chr(%s), chr(%s))' % (sql.lines, loop.index, code) -%}
+    {%- endfor -%}
+    case
+        when
+            {{ annotation_quality.matches(text, list) }}
+            and not {{ annotation_quality.matches(text, '\\][^"\']*\\[') }}
+        then coalesce({{ annotation_quality.json_list_lines(text) }}, {{ sql.lines }})
+        else replace({{ text }}, {{ separator }}, chr(10))
+    end
+{%- endmacro %}

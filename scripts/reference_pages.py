@@ -62,7 +62,11 @@ def catalogue_page() -> str:
     for name, headline in catalogue.HEADLINES.items():
         limit = "" if headline.built_in_limit is None else headline.built_in_limit
         lines.append(f"| `{name}` | `{headline.comparison}` | `{headline.metric}` | {limit} |")
-    prefixes = (f"`{found.gate_prefix}_` for `{name}`" for name, found in catalogue.COMPARISONS.items() if found.gate_prefix)
+    prefixes = (
+        f"`{found.gate_prefix}_` for `{name}`"
+        for name, found in catalogue.COMPARISONS.items()
+        if found.gate_prefix
+    )
     lines += [
         "\n## Other gates\n",
         "Every metric below is a gate too. Its plain name means `votes`, or else `best_vs_expert`.",

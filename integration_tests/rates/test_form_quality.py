@@ -21,8 +21,18 @@ CONVABUSE = {
 
 
 def test_convabuse_builds_as_it_is(real_data, tmp_path):
-    questions = {"severity": {"kind": "rating"}, "types": {"kind": "multi_select"}, "target": {}, "direction": {}}
-    built = build(tmp_path, aq_annotations=real_data / "forms" / "convabuse.csv.gz", aq_questions=questions, aq_slices=["bot"]).succeeded()
+    questions = {
+        "severity": {"kind": "rating"},
+        "types": {"kind": "multi_select"},
+        "target": {},
+        "direction": {},
+    }
+    built = build(
+        tmp_path,
+        aq_annotations=real_data / "forms" / "convabuse.csv.gz",
+        aq_questions=questions,
+        aq_slices=["bot"],
+    ).succeeded()
     for (question, metric, label), expected in CONVABUSE.items():
         found = built.row("aq_metrics", period="all", question=question, metric=metric, label=label)
         assert found["value"] == pytest.approx(expected, abs=5e-5)
@@ -32,8 +42,14 @@ def test_convabuse_builds_as_it_is(real_data, tmp_path):
 
 
 def beside_truth(real_data, directory, name, question, kind):
-    built = build(directory, aq_annotations=real_data / "forms" / f"{name}.csv.gz", aq_questions={question: {"kind": kind}})
-    truth = pd.read_csv(real_data / "forms" / f"{name}_truth.csv.gz", dtype={"task_id": str}, keep_default_na=False)
+    built = build(
+        directory,
+        aq_annotations=real_data / "forms" / f"{name}.csv.gz",
+        aq_questions={question: {"kind": kind}},
+    )
+    truth = pd.read_csv(
+        real_data / "forms" / f"{name}_truth.csv.gz", dtype={"task_id": str}, keep_default_na=False
+    )
     return built.succeeded().table("aq_tasks").merge(truth, on="task_id")
 
 
@@ -46,7 +62,10 @@ def test_best_values_of_movies(real_data, tmp_path):
 def test_best_options_of_emotions_are_within_noise_of_crowdkits(real_data, tmp_path):
     tasks = beside_truth(real_data, tmp_path, "emotions", "labels", "multi_select")
     options = ["anger", "disgust", "fear", "joy", "sadness", "surprise"]
-    majority, best = (f1_score(ticks(tasks["labels"], options), ticks(tasks[name], options), average="micro") for name in ("verdict", "best_label"))
+    majority, best = (
+        f1_score(ticks(tasks["labels"], options), ticks(tasks[name], options), average="micro")
+        for name in ("verdict", "best_label")
+    )
     assert majority == pytest.approx(0.4217, abs=5e-5)
     # The truth has 111 ticks, so a standard error is about 0.04.
     assert best > 0.5691 - 0.04

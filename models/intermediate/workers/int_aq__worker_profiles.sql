@@ -63,7 +63,9 @@ select
     {% endfor %}
     skills.expert_accuracy,
     skills.skill,
-    case when {{ annotation_quality.is_choice('skills.question_key') }} then skills.smoothed_accuracy end as smoothed_accuracy,
+    case
+        when {{ annotation_quality.is_choice('skills.question_key') }} then skills.smoothed_accuracy
+    end as smoothed_accuracy,
     {% for side in sides %} graded.{{ side }}_mae, graded.{{ side }}_micro_f1, {% endfor %}
     traits.leniency,
     traits.noise,

@@ -82,6 +82,7 @@ benchmark-quality: .venv/dev.stamp
 	$(BENCHMARK)/decision_quality.py
 	$(BENCHMARK)/headline_quality.py
 	$(BENCHMARK)/form_quality.py
+	$(BENCHMARK)/evaluation_quality.py
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'

@@ -9,7 +9,9 @@ from dataclasses import dataclass
 from math import inf
 
 # How a question is measured. `ordered` is a choice whose labels have three or more positions.
-CHOICES = ("choice", "ordered")
+PAIRWISE = ("pairwise",)
+CHOICES = ("choice", "ordered", *PAIRWISE)
+SPANS = ("spans",)
 RATING = ("rating",)
 MULTI_SELECT = ("multi_select",)
 
@@ -72,6 +74,12 @@ COMPARISONS = {
         "longitudinal",
     ),
     "votes": Comparison("The votes alone", "no task has two or more votes", "tasks with several votes"),
+    "worst_judge": Comparison(
+        "The worst model judge",
+        "no model has been checked",
+        "tasks that a model and a person share",
+        gate_prefix="judge",
+    ),
 }
 MATRICES = tuple(name for name, comparison in COMPARISONS.items() if comparison.reference)
 
@@ -89,6 +97,8 @@ class Metric:
     is_per_label: bool = False
     # For a multi-select question it is per label, although it is not for a choice.
     is_per_option: bool = False
+    # It has a value for all labels together, and one for each.
+    is_also_per_label: bool = False
     needs_scale: bool = False
     # In place of the comparison's.
     no_data_reason: str | None = None
@@ -98,10 +108,62 @@ ONE_REFERENCE = dict.fromkeys(MATRICES, "the reference has only one class")
 UNUSED_LABEL = dict.fromkeys(MATRICES, "neither side uses the label")
 ONE_LABEL = {"votes": "every vote is the same label"}
 ONE_POSITION = {"votes": "every vote has the same position"}
+OF_JUDGES: dict[str, str | None] = {"worst_judge": None}
+NO_SPANS = dict.fromkeys([*MATRICES, "votes"], "nobody marks a span")
+NO_REFERENCE_SPANS = dict.fromkeys(MATRICES, "the reference has no span")
+SPAN_ERRORS = {
+    "missed_rate": "that no marked span touches",
+    "wrong_label_rate": "that were marked with another label",
+    "wrong_boundary_rate": "that were marked with other ends",
+}
 AVERAGED = {"precision": "precision", "recall": "recall", "f1": "F1", "fbeta": "F-beta"}
 
 METRICS = {
-    "accuracy": Metric("The share of answers that equal the reference.", ONE_REFERENCE),
+    "accuracy": Metric("The share of answers that equal the reference.", ONE_REFERENCE | OF_JUDGES),
+    "cohen_kappa": Metric("A model's agreement with its reference, beyond chance.", OF_JUDGES, lowest=-1),
+    "spearman": Metric(
+        "The rank correlation of a model's ratings with its reference.",
+        OF_JUDGES,
+        lowest=-1,
+        kinds=("ordered", *RATING),
+    ),
+    "position_bias": Metric(
+        "The share of answers for the item shown left, less the share for the right.",
+        {"votes": None},
+        -1,
+        kinds=PAIRWISE,
+    ),
+    "span_f1": Metric(
+        "F1 of spans with the same start, end and label.", NO_SPANS, kinds=SPANS, is_also_per_label=True
+    ),
+    "overlap_f1": Metric(
+        "F1 of the marked positions and their labels.", NO_SPANS, kinds=SPANS, is_also_per_label=True
+    ),
+    "span_precision": Metric(
+        "The share of the marked spans that are exactly right.",
+        dict.fromkeys(MATRICES, "no span is marked"),
+        kinds=SPANS,
+    ),
+    "span_recall": Metric(
+        "The share of the reference's spans that were found exactly.", NO_REFERENCE_SPANS, kinds=SPANS
+    ),
+    **{
+        name: Metric(
+            f"The share of the reference's spans {fate}.",
+            NO_REFERENCE_SPANS,
+            kinds=SPANS,
+            is_error=True,
+            is_also_per_label=True,
+        )
+        for name, fate in SPAN_ERRORS.items()
+    },
+    "extra_rate": Metric(
+        "The share of the marked spans that touch none of the reference.",
+        dict.fromkeys(MATRICES, "no span is marked"),
+        kinds=SPANS,
+        is_error=True,
+        is_also_per_label=True,
+    ),
     "balanced_accuracy": Metric("The mean recall of the reference's classes.", ONE_REFERENCE),
     "mcc": Metric(
         "The correlation of the answers with the reference.",
@@ -112,19 +174,19 @@ METRICS = {
     "precision": Metric(
         "The share of the answers with this label that are right.",
         dict.fromkeys(MATRICES, "the label was never assigned"),
-        kinds=CHOICES + MULTI_SELECT,
+        kinds=CHOICES + MULTI_SELECT + SPANS,
         is_per_label=True,
     ),
     "recall": Metric(
         "The share of this label's cases that were found.",
         dict.fromkeys(MATRICES, "the label is never the reference"),
-        kinds=CHOICES + MULTI_SELECT,
+        kinds=CHOICES + MULTI_SELECT + SPANS,
         is_per_label=True,
     ),
     "f1": Metric(
         "The harmonic mean of precision and recall.",
         UNUSED_LABEL,
-        kinds=CHOICES + MULTI_SELECT,
+        kinds=CHOICES + MULTI_SELECT + SPANS,
         is_per_label=True,
     ),
     "fbeta": Metric("F1 with recall weighing `aq_beta` times as much.", UNUSED_LABEL, is_per_label=True),
@@ -337,6 +399,44 @@ HEADLINES = {
         "agreement",
     ),
     "masi_alpha": Headline("votes", "masi_alpha", "Strict agreement on the sets"),
+    "shipped_span_f1": Headline(
+        "best_vs_expert",
+        "span_f1",
+        "F1 of the spans that ship",
+        0.8,
+        "How well they match the experts', ends and label.",
+        "audit",
+    ),
+    "control_span_f1": Headline(
+        "vote_vs_control",
+        "span_f1",
+        "Span F1 on controls",
+        0.8,
+        "How well the spans match the control's.",
+        "controls",
+    ),
+    "span_f1": Headline(
+        "votes",
+        "span_f1",
+        "Agreement on the spans",
+        0.6,
+        "F1 between two workers, with the same ends and label.",
+        "agreement",
+    ),
+    "overlap_f1": Headline(
+        "votes",
+        "overlap_f1",
+        "Agreement on the marked text",
+        0.7,
+        "F1 between two workers, position by position.",
+        "agreement",
+    ),
+    "position_bias": Headline(
+        "votes",
+        "position_bias",
+        "Position bias",
+        report_note="The share of answers for the left item, less the share for the right.",
+    ),
 }
 
 
@@ -363,6 +463,9 @@ WATCHED = {
     ("votes", "jaccard_alpha"): Watch("agreement", "vote_vs_verdict"),
     ("vote_vs_control", "micro_f1"): Watch("F1 on controls", "vote_vs_control"),
     ("verdict_vs_expert", "micro_f1"): Watch("F1 against experts", "vote_vs_expert"),
+    ("votes", "span_f1"): Watch("agreement", "vote_vs_verdict"),
+    ("vote_vs_control", "span_f1"): Watch("span F1 on controls", "vote_vs_control"),
+    ("verdict_vs_expert", "span_f1"): Watch("span F1 against experts", "vote_vs_expert"),
 }
 
 # The tables that each graded kind yields.
@@ -373,12 +476,14 @@ GRADED_COLUMNS = {
     "metrics": {"scope_key": "integer", "comparison": "string", "metric": "string", "label_key": "integer"}
     | {"value": "double", "n": "bigint", "ci_low": "double", "ci_high": "double"},
     "scores": {"scope_key": "integer", "worker_key": "integer", "comparison": "string"}
-    | dict.fromkeys(["n", "mae", "micro_f1", "squared_error", "surplus", "squared_surplus"], "double"),
+    | dict.fromkeys(["n", "mae", "micro_f1", "squared_error", "surplus", "squared_surplus"], "double")
+    | dict.fromkeys(["span_precision", "span_recall", "span_f1"], "double"),
     "evidence": {"worker_key": "integer"}
     | dict.fromkeys(
         ["n_judged", "n_known", "loss", "loss_error", "usual_loss", "spread", "surplus"], "double"
     )
-    | dict.fromkeys(["informedness", "informedness_error", "variance_ratio", "leniency", "noise"], "double"),
+    | dict.fromkeys(["informedness", "informedness_error", "variance_ratio", "leniency", "noise"], "double")
+    | dict.fromkeys([*SPAN_ERRORS, "extra_rate"], "double"),
 }
 
 
@@ -395,15 +500,30 @@ def declared(comparison: str, metric: str) -> Metric:
     return METRICS[metric]
 
 
+def counted_as(kinds: tuple[str, ...]) -> list[str]:
+    """The kinds as the models know them.
+
+    >>> counted_as(CHOICES + RATING)
+    ['choice', 'rating']
+    """
+    return list(dict.fromkeys("choice" if kind in CHOICES else kind for kind in kinds))
+
+
+def kinds_in(comparison: str, metric: str) -> tuple[str, ...]:
+    """A model's answer of any kind can equal the reference's."""
+    is_of_any = comparison == "worst_judge" and metric != "spearman"
+    return CHOICES + RATING + MULTI_SELECT + SPANS if is_of_any else METRICS[metric].kinds
+
+
 def kinds_of(comparison: str, metric: str) -> tuple[str, ...]:
     """How a question must be measured to have one value of the metric.
 
     >>> kinds_of("votes", "ordinal_alpha"), kinds_of("votes", "krippendorff_alpha")
-    (('ordered', 'rating'), ('choice', 'ordered'))
+    (('ordered', 'rating'), ('choice', 'ordered', 'pairwise'))
     """
     found = declared(comparison, metric)
-    lacking = ["choice"] * found.needs_scale + ["multi_select"] * found.is_per_option
-    return tuple(kind for kind in found.kinds if kind not in lacking)
+    lacking = ["choice", "pairwise"] * found.needs_scale + ["multi_select"] * found.is_per_option
+    return tuple(kind for kind in kinds_in(comparison, metric) if kind not in lacking)
 
 
 def gates() -> dict[str, tuple[str, str]]:

@@ -4,17 +4,14 @@ PYTHONPATH=.:integration_tests/support .venv/bin/python benchmarks/form_quality.
 """
 
 import argparse
-import tempfile
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
-import duckdb
 import numpy as np
 import pandas as pd
 
 from forms import OPTIONS, QUESTIONS, Form, Rater, simulate_form, team
-from runner import DATABASE, timed_build, write_parquet
+from runner import built_projects
 
 PROJECTS = 1000
 TASKS, CONTROLS, AUDITED = 300, 100, 150
@@ -31,18 +28,9 @@ GRADED = {name: QUESTIONS[name] for name in ("stars", "issues")}
 def built(forms: Sequence[Form], tables: Sequence[str], **variables: Any) -> list[pd.DataFrame]:
     """Each form is a project. The first tasks of each are its audit."""
 
-    def stacked(frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
-        return pd.concat(frame.assign(project=str(number)) for number, frame in enumerate(frames))
-
-    with tempfile.TemporaryDirectory() as name:
-        answers, experts = Path(name, "answers.parquet"), Path(name, "experts.parquet")
-        write_parquet(stacked([form.answers for form in forms]), answers)
-        write_parquet(stacked([form.truth.head(AUDITED) for form in forms]), experts)
-        # A few random audits look otherwise by chance.
-        settings = {"aq_accept_warnings": ["audit_not_random"], "aq_print_summary": False}
-        timed_build(Path(name), aq_annotations=answers, aq_expert_labels=experts, **settings, **variables)
-        with duckdb.connect(Path(name, DATABASE), read_only=True) as marts:
-            return [marts.sql(f"from {table}").df() for table in tables]
+    return built_projects(
+        [form.answers for form in forms], [form.truth.head(AUDITED) for form in forms], tables, **variables
+    )
 
 
 def ticks_of(sets: "pd.Series[Any]") -> Any:

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -52,3 +53,21 @@ def timed_build(directory: Path, memory_limit: str | None = None, /, **variables
     command += ["--target-path", str(directory / "target"), "--log-path", str(directory / "logs")]
     limit = {"AQ_MEMORY_LIMIT": memory_limit} if memory_limit else {}
     return timed(command, AQ_DATABASE=str(directory / DATABASE), **limit)
+
+
+def built_projects(
+    answers: Sequence[pd.DataFrame],
+    experts: Sequence[pd.DataFrame] | None,
+    tables: Sequence[str],
+    **variables: object,
+) -> list[pd.DataFrame]:
+    """These tables of one build, in which each frame is a project."""
+    with tempfile.TemporaryDirectory() as name:
+        for var, frames in {"aq_annotations": answers, "aq_expert_labels": experts}.items():
+            if frames:
+                variables[var] = path = Path(name, f"{var}.parquet")
+                write_parquet(pd.concat(rows.assign(project=str(n)) for n, rows in enumerate(frames)), path)
+        # A few random audits look otherwise by chance.
+        timed_build(Path(name), aq_accept_warnings=["audit_not_random"], aq_print_summary=False, **variables)
+        with duckdb.connect(Path(name, DATABASE), read_only=True) as marts:
+            return [marts.sql(f"from {table}").df() for table in tables]

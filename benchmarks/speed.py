@@ -12,16 +12,23 @@ import json
 import multiprocessing
 import sys
 import tempfile
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import duckdb
 import numpy as np
 import pandas as pd
 
+from aq_lib.blocks import MemoryBlocks
+from aq_lib.stats.bootstrap import Bootstrap
+from aq_lib.stats.rankings.leaderboard import by_board, leaderboards
 from engines import project_with
+from evaluations import Marker, simulate_pairs, simulate_spans
 from forms import QUESTIONS, simulate_form, team
 from harness import DBT, write_profile
 from runner import DATABASE, ROOT, Cost, timed, timed_build, write_parquet
@@ -161,20 +168,72 @@ def write_form(votes: int, path: Path) -> None:
     write_parquet(rows[["task_id", "worker_id", "submitted_at", "score", "stars", "issues"]], path)
 
 
+def write_evaluation(votes: int, path: Path, kind: str) -> None:
+    """As many comparisons of 200 items, or about as many spans."""
+    shape = usual_shape(votes)
+    tasks, overlap = votes // shape.votes_per_task, shape.votes_per_task
+    if kind == "pairwise":
+        rows = simulate_pairs(np.linspace(2, -2, 200), tasks, overlap, shape.workers, shape.workers // 10)
+    else:
+        rows = simulate_spans([Marker(0.1, 0.1, 0.1)] * shape.workers, int(tasks / 1.86), overlap)[0]
+    weeks = pd.factorize(rows["task_id"])[0] % shape.periods
+    write_parquet(
+        rows.assign(submitted_at=np.datetime64("2026-01-05T12:00:00") + weeks * np.timedelta64(7, "D")), path
+    )
+
+
+def time_rankings(path: Path) -> None:
+    """The scores with their intervals alone. evalica refits for each resample, so it gets only a few."""
+    import evalica
+
+    rows, samples = pd.read_parquet(path), 20
+    items, _ = pd.factorize(pd.concat([rows["left"], rows["right"]]))
+    start = time.perf_counter()
+    answers = pd.DataFrame({"left_index": items[: len(rows)], "right_index": items[len(rows) :]}).assign(
+        question_key=1,
+        judge_key=0,
+        may_weigh=True,
+        worker_key=pd.factorize(rows["worker_id"])[0],
+        draw=pd.factorize(rows["task_id"])[0],
+        left_share=rows["label"].map({"left": 1, "tie": 0.5, "right": 0}),
+    )
+    leaderboards(MemoryBlocks([by_board(answers)]), {1: items.max() + 1}, Bootstrap())
+    middle = time.perf_counter()
+    winners = rows["label"].map(
+        {"left": evalica.Winner.X, "tie": evalica.Winner.Draw, "right": evalica.Winner.Y}
+    )
+    evalica.bootstrap(
+        evalica.bradley_terry,
+        rows["left"],
+        rows["right"],
+        winners.tolist(),
+        n_resamples=samples,
+        bootstrap_method="percentile",
+    )
+    theirs = time.perf_counter() - middle
+    print(f"  Ranking with 2,000 resamples {middle - start:.1f} s; evalica with {samples}, {theirs:.1f} s")
+
+
 def kinds(votes: int) -> None:
-    with votes_file(usual_shape(votes)) as path:
+    cases: dict[str, tuple[Callable[[int, Path], None], dict[str, Any]]] = {
+        "ratings from 1 to 5": (write_form, {"stars": QUESTIONS["stars"]}),
+        "scores with 10,000 values": (write_form, {"score": QUESTIONS["stars"]}),
+        "sets of 10 options": (write_form, {"issues": QUESTIONS["issues"]}),
+        "spans": (partial(write_evaluation, kind="spans"), {"label": {"kind": "spans"}}),
+        "comparisons of 200 items": (
+            partial(write_evaluation, kind="pairwise"),
+            {"label": {"kind": "pairwise"}},
+        ),
+    }
+    with votes_file(usual_shape(votes)) as path, multiprocessing.Pool(1) as pool:
         single = timed_build(path.parent, aq_annotations=path)
         report(f"{votes:,} single labels", single)
-        with multiprocessing.Pool(1) as pool:
-            pool.apply(write_form, (votes, path))
-        for title, question in {
-            "ratings from 1 to 5": {"stars": QUESTIONS["stars"]},
-            "scores with 10,000 values": {"score": QUESTIONS["stars"]},
-            "sets of 10 options": {"issues": QUESTIONS["issues"]},
-        }.items():
+        for title, (write, question) in cases.items():
+            pool.apply(write, (votes, path))
             with tempfile.TemporaryDirectory() as name:
                 cost = timed_build(Path(name), aq_annotations=path, aq_questions=question)
             report(title, cost, f"{cost.seconds / single.seconds:.1f} times as long")
+        time_rankings(path)
 
 
 def shapes(votes: int) -> None:

@@ -35,3 +35,14 @@ models:
   - {name: int_aq__option_metrics, config: *multi_select}
   - {name: int_aq__option_scores, config: *multi_select}
   - {name: int_aq__option_evidence, config: *multi_select}
+  - name: int_aq__span_fit
+    config: &spans
+      <<: *statistics
+      enabled: "{{ (\"'kind': 'spans'\" in var('aq_questions', '') | string) | as_bool }}"
+  - {name: int_aq__span_metrics, config: *spans}
+  - {name: int_aq__span_scores, config: *spans}
+  - {name: int_aq__span_evidence, config: *spans}
+  - name: int_aq__rankings
+    config:
+      <<: *statistics
+      enabled: "{{ (\"'kind': 'pairwise'\" in var('aq_questions', '') | string) | as_bool }}"

@@ -49,8 +49,7 @@ def catalogue_for_sql() -> dict[str, Any]:
         "watched": [
             [*key, kind, watch.phrase, watch.witness]
             for key, watch in catalogue.WATCHED.items()
-            for kind in watch.kinds or metrics[key[1]].kinds
-            if kind != "ordered"
+            for kind in catalogue.counted_as(watch.kinds or metrics[key[1]].kinds)
         ],
         "graded_columns": catalogue.GRADED_COLUMNS,
     }
@@ -71,15 +70,17 @@ def metric_rows() -> list[list[Any]]:
             kind,
             comparison,
             name,
-            metric.is_per_label or (metric.is_per_option and kind == "multi_select"),
+            # Whether it has a row without a label even where it is not measured.
+            not (metric.is_per_label or (metric.is_per_option and kind == "multi_select"))
+            and comparison != "worst_judge"
+            and metric.kinds != catalogue.PAIRWISE,
             metric.needs_scale and kind == "choice",
             metric.no_data_reason or catalogue.COMPARISONS[comparison].no_data_reason,
             undefined_reason,
         ]
         for name, metric in catalogue.METRICS.items()
         for comparison, undefined_reason in metric.comparisons.items()
-        for kind in metric.kinds
-        if kind != "ordered"
+        for kind in catalogue.counted_as(catalogue.kinds_in(comparison, name))
     ]
 
 
@@ -88,7 +89,12 @@ def gate_rules() -> dict[str, dict[str, Any]]:
     rules = {}
     for name, (comparison, metric) in catalogue.gates().items():
         declared, kinds = catalogue.METRICS[metric], catalogue.kinds_of(comparison, metric)
-        label_kinds = kinds if declared.is_per_label else catalogue.MULTI_SELECT * declared.is_per_option
+        label_kinds = (
+            kinds
+            if declared.is_per_label
+            else catalogue.MULTI_SELECT * declared.is_per_option
+            + catalogue.SPANS * declared.is_also_per_label
+        )
         rules[name] = {
             "comparison": comparison,
             "metric": metric,

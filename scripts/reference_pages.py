@@ -70,7 +70,8 @@ def catalogue_page() -> str:
     lines += [
         "\n## Other gates\n",
         "Every metric below is a gate too. Its plain name means `votes`, or else `best_vs_expert`.",
-        "One that is per label takes a label, as in `recall: {spam: 0.9}`. A prefix picks another comparison:\n",
+        "One that is per label takes a label, as in `recall: {spam: 0.9}`.",
+        "A prefix picks another comparison:\n",
         *(f"- {prefix}" for prefix in prefixes),
         "\n## Metrics\n",
         "| Metric | Meaning | Kinds | Range | Comparisons | Alerts watch it in |\n|---|---|---|---|---|---|",

@@ -23,7 +23,7 @@ def corrected(tasks: pd.DataFrame, classes: pd.Series, bootstrap: Bootstrap) -> 
     """
     confidence, samples = bootstrap.confidence, bootstrap.samples
     audited = tasks.dropna(subset="audit_key").sort_values(["verdict_key", "audit_key"])
-    labels = np.unique(np.concatenate([classes, audited["audit_key"].to_numpy(int)]))
+    labels = np.unique(np.concatenate([classes, tasks["verdict_key"], audited["audit_key"].to_numpy(int)]))
     k, generator = len(labels), np.random.default_rng(bootstrap.seed)
     verdicts, experts = (
         np.searchsorted(labels, audited[name].to_numpy(int)) for name in ("verdict_key", "audit_key")

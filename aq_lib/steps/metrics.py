@@ -32,12 +32,13 @@ def estimate_metrics(session: Any, settings: Table, cells: Table, patterns: Tabl
 def correct_prevalence(session: Any, settings: Table, strata: Table, classes: Table) -> Table:
     engine = engine_for(session)
     bootstrap = bootstrap_of(engine.read(settings).iloc[0])
-    labels = engine.read(classes).groupby("scope_key")["label_key"]
+    labels = dict(iter(engine.read(classes).groupby("scope_key")["label_key"]))
+    keys = {"scope_key": "integer", "judge_key": "integer", "reference": "string"}
     found = [
-        corrected(rows, labels.get_group(scope), bootstrap).assign(scope_key=scope)
-        for scope, rows in engine.read(strata).groupby("scope_key")
+        corrected(rows, labels.get(key[0], rows["verdict_key"]), bootstrap).assign(**rows[list(keys)].iloc[0])
+        for key, rows in engine.read(strata).groupby(list(keys))
     ]
-    return engine.write(pd.concat(found or [pd.DataFrame()]), ESTIMATE)
+    return engine.write(pd.concat(found or [pd.DataFrame()]), ESTIMATE | keys)
 
 
 def resample_prevalence(session: Any, settings: Table, patterns: Table) -> Table:

@@ -12,7 +12,7 @@ from harness import build
 
 FOLDERS = [
     *["read", "keys", "outcomes", "checked"],
-    *["counts", "truth", "kinds", "metrics", "workers", "plans", "aq_queue"],
+    *["counts", "judges", "truth", "kinds", "metrics", "workers", "plans", "aq_queue"],
     *["monitoring", "aq_changes", "aq_gates", "diagnosis"],
     "marts",
 ]

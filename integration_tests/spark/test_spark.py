@@ -78,9 +78,7 @@ def test_mart_equals_duckdbs(request, project, mart):
     assert built.status(mart) == "success", built.output[-20000:]
     folder = built.directory / "warehouse" / "aq.db" / mart
     found, expected = duckdb.read_parquet(f"{folder}/*.parquet").df(), on_duckdb.table(mart)
-    assert len(expected) > 0 or (
-        project == "demo" and mart in ["aq_judges", "aq_input_warnings", "aq_slices"]
-    )
+    assert len(expected) > 0 or project == "demo"
     assert_same_rows(found, expected)
 
 

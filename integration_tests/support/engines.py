@@ -4,8 +4,10 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
+from evaluations import Marker, simulate_pairs, simulate_spans, swapped
 from forms import QUESTIONS, Rater, long_shape, simulate_form, team
 from harness import ROOT, run_dbt
 from simulator import Controls, Period, Reannotation, Worker, crowd, simulate
@@ -14,7 +16,8 @@ AWKWARD_LABELS = {"it's": 0.5, "Café \\ ${x}": 0.3, "1.0": 0.2}
 AWKWARD_SETTINGS = {
     "aq_gates": {"fleiss_kappa": 0.99, "mv_recall": {"it's": 0.5}, "questions": {"stars": {"rmse": 0.5}}},
     "aq_columns": {"question": "criterion"},
-    "aq_questions": QUESTIONS | {"score": {"kind": "rating", "max": 100}},
+    "aq_questions": QUESTIONS
+    | {"score": {"kind": "rating", "max": 100}, "winner": {"kind": "pairwise"}, "names": {"kind": "spans"}},
     "aq_slices": ["language", "vendor"],
 }
 
@@ -51,9 +54,14 @@ def awkward_inputs(tasks: int, form: str = "NFD") -> dict[str, pd.DataFrame]:
     answers["round"] = answers["round"].astype(str)
     answers["vendor"] = answers["worker_id"].str[-1].isin(list("123")).map({True: "Émile's", False: "b"})
     form_answers, form_experts = awkward_form(tasks // 2)
+    judged, judged_experts = awkward_evaluation(tasks // 2)
     return {
-        "aq_annotations": pd.concat([answers.assign(criterion="label"), form_answers], ignore_index=True),
-        "aq_expert_labels": pd.concat([scale.expert_labels.assign(criterion="label"), form_experts]),
+        "aq_annotations": pd.concat(
+            [answers.assign(criterion="label"), form_answers, judged], ignore_index=True
+        ),
+        "aq_expert_labels": pd.concat(
+            [scale.expert_labels.assign(criterion="label"), form_experts, judged_experts]
+        ),
         "aq_labels": labels,
     }
 
@@ -85,6 +93,38 @@ def awkward_form(tasks: int) -> tuple[pd.DataFrame, pd.DataFrame]:
     truth = pd.concat(week.truth.head(tasks // 5) for week in weeks)
     truth["issues"] = truth["issues"].str.replace("tone", "it's tone")
     return answers, long_shape(truth).assign(project="form")
+
+
+def awkward_evaluation(tasks: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Pairs in both orders with guessers and a judge, and spans as rows and as lists, with a bad one."""
+    pairs = simulate_pairs(np.linspace(2, -2, 6), 4 * tasks, guessers=3).replace(
+        {"m000": "It's", "m001": "_b"}
+    )
+    pairs = pd.concat([swapped(pairs[::4]), pairs.drop(pairs.index[::4]).replace({"tie": "Tie (bothbad)"})])
+    judge = pairs.drop_duplicates("task_id").assign(worker_id="judge", worker_kind="model")
+    pairs = pd.concat([pairs, judge, swapped(judge[::2]).assign(label="left")]).assign(criterion="winner")
+    spans, truth = (
+        rows.replace({"PER": 'P"É'}).astype("string").assign(criterion="names")
+        for rows in simulate_spans([Marker(0.2, 0.1, 0.3)] * 6, tasks)
+    )
+    odd = pd.DataFrame(
+        {
+            "label": ['[{"start": 4, "end": 7, "label": "LOC"}, [9, 8, "ORG"]]', "[]", "LOC"],
+            "start": [None, None, "-1"],
+        }
+    )
+    odd = odd.assign(task_id="t000", worker_id=["x", "y", "z"], criterion="names")
+    answers = pd.concat([pairs, spans, odd])
+    answers["batch"], answers["language"] = (
+        answers["task_id"].str[-1].isin(list(digits)).astype(str) for digits in ("123", "2468")
+    )
+    experts = pd.concat(
+        [
+            truth[truth["task_id"] < "t030"],
+            judge.head(40).assign(criterion="winner")[["task_id", "label", "left", "right", "criterion"]],
+        ]
+    )
+    return answers.assign(project="evaluation"), experts.assign(project="evaluation")
 
 
 def project_with(folder: Path, files: dict[str, str], **settings: object) -> Path:

@@ -9,6 +9,8 @@
     max_questions: 200  # Long rubrics have a few dozen. More names are free text.
     max_options: 200  # Each is fitted for every task, ticked or not.
     max_option_sets: 50000  # The alphas of sets compare every two that occur.
+    max_ranked_items: 2000  # A ranking's intervals need a matrix of all items by all items.
+    max_offset: 1000000000  # Longer than any text. Larger numbers are ids or times.
     max_slices: 10  # Each is one more pass over the votes.
     max_slice_values: 1000  # Each has a bootstrap of its own. More values are ids.
     min_scale_points: 3  # Two labels are the same whether ordered or not.
@@ -27,6 +29,7 @@
     max_superseded_share: 0.2  # More than corrections: the ids do not tell answers apart.
     max_unread_share: 0.2  # Rows without an id or a label. What is left may be the easy part.
     max_dropped_share: 0.4  # Rejected or skipped work. Strict reviews reject up to a third.
+    max_bad_span_share: 0.05  # More than slips: the ends may be inclusive, or lengths.
     max_wave_share: 0.05  # Rows of a later round that is really a wave. They are in no figure.
     min_new_in_wave_share: 0.5  # A re-annotation mostly repeats tasks, and a wave mostly brings new ones.
     max_foreign_share: 0.2  # Labels or ids that match nothing else. Fewer can be a rare class or a typo.
@@ -137,6 +140,15 @@
     notable_leniency: 0.5  # Of the ratings' standard deviation: about half a point of five.
     single_answer_max_variance: 0.1  # Of the verdicts' variance on the same tasks.
     form_remove_share: 0.5  # Of the judged questions. Whoever fails on no more needs training on those.
+
+    # Pairwise
+    notable_position_bias: 0.1  # 55 against 45. Less hardly moves a ranking.
+    position_bias_z: 3  # Every worker is tested.
+
+    # Model judges. A skill is kappa, or on a scale a correlation.
+    judge_margin: 0.1  # Of skill: how far behind a person a judge may be, and still stand in.
+    judge_min_skill: 0.2  # Below it, a judge owes its accuracy to one common answer.
+    judge_good_skill: 0.6  # The usual start of substantial agreement, where no second person sets the bar.
 
     # Slices
     slice_false_rate: 0.02  # Per project. It is under 1 in 20, since intervals are rough in their tails.

@@ -8,8 +8,8 @@
         {% set fault = annotation_quality._question_fault(written) %}
         {% if fault %} {% do annotation_quality.stop('aq_questions: ' ~ name ~ ' ' ~ fault) %}
         {% else %}
-            {% set defaults = {'kind': 'choice', 'separator': '|', 'blank': 'answer' if written.get('kind') == 'multi_select' else 'missing'} %}
-            {% do questions.update({name | string: dict(defaults, says_blank='blank' in written, **written)}) %}
+            {% set defaults = {'kind': 'choice', 'separator': '|', 'blank': 'answer' if written.get('kind') in ['multi_select', 'spans'] else 'missing', 'counted_as': written.get('kind', 'choice') | replace('pairwise', 'choice')} %}
+            {% do questions.update({name | string: dict(defaults, name=name | string, says_blank='blank' in written, **written)}) %}
         {% endif %}
     {% endfor %}
     {{ return(questions) }}
@@ -18,13 +18,13 @@
 
 {% macro _question_fault(written) %}
     {% if written is not mapping %} {{ return('must look like {kind: rating}.') }} {% endif %}
-    {% set keys_by_kind = {'choice': ['blank'], 'rating': ['blank', 'min', 'max'], 'multi_select': ['blank', 'separator']} %}
+    {% set keys_by_kind = {'choice': ['blank'], 'rating': ['blank', 'min', 'max'], 'multi_select': ['blank', 'separator'], 'pairwise': ['blank', 'left', 'right', 'weighting'], 'spans': ['blank', 'start', 'end']} %}
     {% set kind = written.get('kind', 'choice') %}
     {% if kind not in keys_by_kind | list %}
         {{ return('has the kind ' ~ kind ~ '. The kinds are: ' ~ keys_by_kind | join(', ') ~ '.') }}
     {% endif %}
     {% set keys = ['kind', 'column', 'control'] + keys_by_kind[kind] %}
-    {% set blanks = ['missing'] if kind == 'rating' else ['answer', 'missing'] %}
+    {% set blanks = ['missing'] if kind in ['rating', 'pairwise'] else ['answer', 'missing'] %}
     {% for key, value in written.items() %}
         {% if key not in keys %}
             {{ return('sets ' ~ key ~ ', but a ' ~ kind ~ ' takes only: ' ~ keys | join(', ') ~ '.') }}
@@ -32,6 +32,8 @@
             {{ return('has blank: ' ~ value ~ '. Write ' ~ blanks | join(' or ') ~ '.') }}
         {% elif key in ['min', 'max'] and (value is not number or value is boolean) %}
             {{ return('has ' ~ key ~ ': ' ~ value ~ '. Give a number.') }}
+        {% elif key == 'weighting' and value is not boolean %}
+            {{ return('has weighting: ' ~ value ~ '. Write true or false.') }}
         {% elif key == 'separator' and (value is not string or not value) %}
             {{ return('needs a separator in quotes, such as ";".') }}
         {% endif %}
@@ -51,8 +53,14 @@
 {% endmacro %}
 
 
+{# A pairwise answer is counted as a choice between left, right and tie. #}
 {% macro kind_of(question) %}
-    {{ return(annotation_quality.per_question(question, 'kind', 'choice')) }}
+    {{ return(annotation_quality.per_question(question, 'counted_as', 'choice')) }}
+{% endmacro %}
+
+
+{% macro is_pairwise(question) %}
+    {{ return('(' ~ annotation_quality.per_question(question, 'kind', 'choice') ~ " = 'pairwise')") }}
 {% endmacro %}
 
 
@@ -64,7 +72,7 @@
 
 {# Graded answers can be partly right. This gives the word in the model names of each such kind that is in use. #}
 {% macro graded_kinds() %}
-    {{ return(['rating'] * annotation_quality.uses_kind('rating') + ['option'] * annotation_quality.uses_kind('multi_select')) }}
+    {{ return(['rating'] * annotation_quality.uses_kind('rating') + ['option'] * annotation_quality.uses_kind('multi_select') + ['span'] * annotation_quality.uses_kind('spans')) }}
 {% endmacro %}
 
 

@@ -1,20 +1,42 @@
-{# What each written answer stands for as a whole: a class, a rating or a set of options. #}
+{# Every text that is given as an answer, a control label or an expert label. #}
+{% macro written_answers() -%}
+    (
+        select project, question, false as is_control, label as written, n_usable as n_uses
+        from {{ ref('stg_aq__spellings') }}
+        union all
+        select project, question, true, control_label, n_usable
+        from {{ ref('stg_aq__spellings') }}
+        union all
+        select project, question, false, label, 0
+        from {{ ref('stg_aq__expert_rows') }}
+        where project is not null
+    )
+{%- endmacro %}
+
+
+{# The models of sets that are in use: those of options, and those of spans. #}
+{% macro set_models() %}
+    {{ return(['stg_aq__option_sets'] * annotation_quality.uses_kind('multi_select') + ['stg_aq__span_sets'] * annotation_quality.uses_kind('spans')) }}
+{% endmacro %}
+
+
+{# What each written answer stands for as a whole: a class, a rating or a set. #}
 {% macro answer_matches() -%}
     {%- set columns = 'project, question, is_control, written, label_key, label, match_text, set_aside_as' -%}
     (
         select {{ columns }}
         from {{ ref('stg_aq__label_matches') }}
-        {% if annotation_quality.uses_kind('multi_select') %}
-            where kind != 'multi_select'
+        where kind not in ('multi_select', 'spans')
+        {% for name in annotation_quality.set_models() %}
             union all
             select {{ columns }}
-            from {{ ref('stg_aq__option_sets') }}
-        {% endif %}
+            from {{ ref(name) }}
+        {% endfor %}
     )
 {%- endmacro %}
 
 
-{# The rows of int_aq__rating_<name> and int_aq__option_<name>, as far as those kinds are in use. #}
+{# The rows of int_aq__<kind>_<name>, for each graded kind that is in use. #}
 {% macro graded_rows(name) -%}
     (
         {% for kind in annotation_quality.graded_kinds() %}
@@ -87,7 +109,7 @@
         answers.*,
         tasks.draw,
         answers.is_audited
-        and tasks.draw / {{ 16.0 ** 10 }}
+        and {{ annotation_quality.ratio('tasks.draw', 16 ** 10) }}
         < {{ annotation_quality.ratio(annotation_quality.limits().calibration_max_tasks, 'checks.n_audited') }}
         as is_sampled,
         given.position as rating,
@@ -132,3 +154,15 @@
     {%- else -%} {{ rows }}
     {%- endif -%}
 {%- endmacro %}
+
+
+{# A model that exists only with its kind, or else no rows of these columns. #}
+{% macro rows_of_kind(kind, name, types) %}
+    {{ return(ref(name) if annotation_quality.uses_kind(kind) else '(' ~ annotation_quality.constant_rows(types, []) ~ ')') }}
+{% endmacro %}
+
+
+{% macro position_biases() %}
+    {% set types = {'scope_key': 'integer', 'worker_key': 'integer', 'value': 'double', 'ci_low': 'double', 'ci_high': 'double', 'is_biased': 'boolean'} %}
+    {{ return(annotation_quality.rows_of_kind('pairwise', 'int_aq__position_bias', types)) }}
+{% endmacro %}

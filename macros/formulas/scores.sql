@@ -71,3 +71,30 @@
     from {{ classes }}
     group by {{ keys }}
 {% endmacro %}
+
+
+{# An aggregate over one group's rows of class_scores. #}
+{% macro cohen_kappa() -%}
+    {{ annotation_quality.ratio('sum(n_right) * sum(n_reference) - sum(n_reference * n_assigned)', 'power(sum(n_reference), 2) - sum(n_reference * n_assigned)') }}
+{%- endmacro %}
+
+
+{# Pearson's correlation. `mean` is an aggregate with %s for its argument. A row may bring its own mean product and squares. #}
+{% macro correlation(mean, one, other, product=none, square=none, other_square=none) -%}
+    {%- set variances = [] -%}
+    {%- for value, squared in [(one, square), (other, other_square)] -%}
+        {%- do variances.append('(%s - power(%s, 2))' % (mean % (squared or value ~ ' * ' ~ value), mean % value)) -%}
+    {%- endfor -%}
+    case
+        when {{ variances[0] }} > 1e-9 and {{ variances[1] }} > 1e-9
+        then
+            greatest(
+                -1,
+                least(
+                    1,
+                    ({{ mean % (product or one ~ ' * ' ~ other) }} - {{ mean % one }} * {{ mean % other }})
+                    / sqrt({{ variances | join(' * ') }})
+                )
+            )
+    end
+{%- endmacro %}

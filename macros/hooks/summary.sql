@@ -17,7 +17,9 @@
     {% set rows = {
         'metrics': annotation_quality.rows_of('aq_metrics', 'label is null and ' ~ tested),
         'gates': annotation_quality.rows_of('aq_gates', tested ~ ' order by gate'),
-        'outcomes': annotation_quality.rows_of('aq_input_report', shown ~ " and outcome not in ('vote', 'control', 'model_vote') order by n desc, outcome"),
+        'judges': annotation_quality.rows_of('aq_judges', "is_main and period = 'all' and " ~ shown ~ ' order by worker_id'),
+'leaders': annotation_quality.rows_of('aq_rankings', "ranked_by = 'humans' and item_group = 1 and rank <= 3 and " ~ shown ~ ' order by rank, item'),
+'outcomes': annotation_quality.rows_of('aq_input_report', shown ~ " and outcome not in ('vote', 'control', 'model_vote') order by n desc, outcome"),
     } %}
     {% set layouts = run_query('select distinct layout from ' ~ annotation_quality.model_relation('stg_aq__spellings') ~ ' order by layout') %}
 
@@ -74,6 +76,7 @@
     {% for card in cards %}
         {% set counts = '{:,} tasks, {:,} votes. '.format(card.n_tasks | int, card.n_votes | int) ~ annotation_quality._set_aside(annotation_quality._rows_of_card(rows.outcomes, card)) %}
         {% do lines.extend(['', ('  ' ~ (card.question ~ ': ' ~ counts ~ '. ' ~ card.diagnosis ~ ' ' ~ card.advice) | wordwrap(104, false)) | indent(4)]) %}
+        {% do lines.extend(annotation_quality._evaluation_lines(card, rows)) %}
     {% endfor %}
     {{ return(lines) }}
 {% endmacro %}
@@ -106,6 +109,7 @@
         {% do lines.append('  Not measured (' ~ reason ~ '): ' ~ names | join(', ')) %}
     {% endfor %}
 
+    {% do lines.extend(annotation_quality._evaluation_lines(card, rows)) %}
     {% do lines.append('  ' ~ annotation_quality._set_aside(annotation_quality._rows_of_card(rows.outcomes, card))) %}
     {% for title, text in [('Diagnosis', card.diagnosis), ('Advice', card.advice)] %}
         {% do lines.append(('  ' ~ title ~ ': ' ~ text | wordwrap(96, false)) | indent(4)) %}
@@ -122,4 +126,27 @@
     {% set verdict = '%s (%s %g)' | format(gate.status, limit, gate.threshold) if gate else '' %}
     {% set verdict = verdict ~ ', outranked' if gate and not gate.is_decisive and gate.status != 'pass' else verdict %}
     {{ return(('  %-19s %-26s %s' | format(name, figure, verdict)).rstrip()) }}
+{% endmacro %}
+
+
+{# The top of the ranking, and each model judge. #}
+{% macro _evaluation_lines(card, rows) %}
+    {% set lines = [] %}
+    {% for item in annotation_quality._rows_of_card(rows.leaders, card)[:3] %}
+        {% do lines.append('  Rank %d (%d to %d): %s, score %.2f [%.2f, %.2f]' | format(item.rank, item.rank_low, item.rank_high, item.item, item.score, item.ci_low, item.ci_high)) %}
+    {% endfor %}
+    {% for judge in annotation_quality._rows_of_card(rows.judges, card) %}
+        {% set names = ['accuracy', 'cohen_kappa'] if judge.leniency is none else ['spearman', 'leniency'] %}
+        {% set figures = [] %}
+        {% for name in names if judge[name] is not none %}
+            {% do figures.append('%s %.3f' | format(name, judge[name])) %}
+        {% endfor %}
+        {% set text = 'Judge {}, on {:,} tasks against the {}: {}. {}: {}'.format(
+            judge.worker_id, judge.n | int, 'experts' if judge.reference == 'expert' else 'people', figures | join(', '),
+            {'yes': 'Can stand in', 'no': 'Cannot stand in', 'unclear': 'Unclear'}[judge.can_stand_in], judge.stand_in_reason
+        ) ~ (' It cannot on ' ~ judge.weak_slices ~ '.' if judge.weak_slices and judge.can_stand_in != 'no')
+          ~ (' It favours the ' ~ ('left' if judge.position_bias > 0 else 'right') ~ ' item.' if judge.is_position_biased) %}
+        {% do lines.append(('  ' ~ text | wordwrap(96, false)) | indent(4)) %}
+    {% endfor %}
+    {{ return(lines) }}
 {% endmacro %}

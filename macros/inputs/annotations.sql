@@ -37,7 +37,7 @@
             ~ ('.' if columns.get('worker_id') else ' or, for one column per rater, aq_columns: {raters: [first, second]}.')
         ) %}
     {% endfor %}
-    {% if modules.re.search('\\[|^(struct|map|array|object)', columns.label.type) and not annotation_quality.uses_kind('multi_select') %}
+    {% if modules.re.search('\\[|^(struct|map|array|object)', columns.label.type) and not (annotation_quality.uses_kind('multi_select') or annotation_quality.uses_kind('spans')) %}
         {% do annotation_quality.stop(
             table.title ~ ': ' ~ columns.label.name ~ ' holds lists or objects, which are not single labels. '
             ~ 'For lists of options, set aq_questions: {' ~ columns.label.name ~ ': {kind: multi_select} }.'
@@ -85,6 +85,7 @@
         {{ table.file }} as file,
         {% if layout.question %}
             {{ layout.question }} as question,
+            {{ annotation_quality.kind_columns(table, layout.question, true) }}
             {% for name in annotation_quality.slice_columns() %}
                 coalesce({{ annotation_quality.as_name(columns[name]) }}, '(none)') as {{ name }},
             {% endfor %}

@@ -102,3 +102,44 @@
         else replace({{ text }}, {{ separator }}, chr(10))
     end
 {%- endmacro %}
+
+
+{# The columns that pairs and spans have beside their answer, as far as those kinds are in use. #}
+{% macro kind_column_names() %}
+    {{ return(['left_item', 'right_item'] * annotation_quality.uses_kind('pairwise') + ['span_start', 'span_end'] * annotation_quality.uses_kind('spans')) }}
+{% endmacro %}
+
+
+{# Those columns of a table, each followed by a comma. `question` is SQL, or none where there is one question. #}
+{% macro kind_columns(table, question, must_exist) %}
+    {% set sources = {
+        'left_item': ('pairwise', 'left', ['left_item', 'left', 'model_a']),
+        'right_item': ('pairwise', 'right', ['right_item', 'right', 'model_b']),
+        'span_start': ('spans', 'start', ['span_start', 'start', 'start_offset']),
+        'span_end': ('spans', 'end', ['span_end', 'end', 'end_offset']),
+    } %}
+    {% for ours in annotation_quality.kind_column_names() %}
+        {% set kind, key, usual = sources[ours] %}
+        {% set read = annotation_quality.as_name if kind == 'pairwise' else annotation_quality.as_measure %}
+        case
+            {% for name, asked in annotation_quality.declared_questions().items() if asked.kind == kind and asked.get(key, '') is not none %}
+                {% set named = annotation_quality.listed(asked.get(key)) %}
+                {% if must_exist %}
+                    {% do annotation_quality.named_columns(table, named, 'Correct the ' ~ key ~ ' of ' ~ name ~ ' in aq_questions.') %}
+                {% endif %}
+                when
+                    {{ 'true' if not question else annotation_quality.per_question(question, 'name') ~ ' = ' ~ annotation_quality.literal(name) }}
+                then {{ read(annotation_quality.find_column(table, named + usual)) }}
+            {% else %} when false then {{ annotation_quality.as_string('null') }}
+            {% endfor %}
+        end as {{ ours }},
+    {% endfor %}
+{% endmacro %}
+
+
+{# A select list of these columns, with SQL in place of some. #}
+{% macro replacing(columns, changes) -%}
+    {%- for name in columns %}
+        {{ changes[name] ~ ' as ' if name in changes }}{{ name }}{{ ',' if not loop.last }}
+    {% endfor -%}
+{%- endmacro %}

@@ -4,6 +4,9 @@
     {% for table in annotation_quality.input_tables(input) %}
         {% set form = annotation_quality._optional_form(input, table) if 'question' in optional else {} %}
         select
+            {% if input == 'aq_expert_labels' %}
+                {{ annotation_quality.kind_columns(table, form.question and annotation_quality.as_question(form.question), false) }}
+            {% endif %}
             {% for name in required + optional %}
                 {% set column = form[name] if name in form else annotation_quality.find_column(table, [name] + aliases.get(name, [])) %}
                 {% if name in required and not column %}
@@ -15,7 +18,7 @@
         from {{ table.from }} as given {{ form.joined }} {{ 'union all' if not loop.last }}
     {% else %}
         select
-            {% for name in required + optional %}
+            {% for name in annotation_quality.kind_column_names() + required + optional %}
                 {{ annotation_quality.as_string('null') }}
                 as {{ annotation_quality.column_name(name) }}{{ ', ' if not loop.last }}
             {% endfor %}

@@ -4,6 +4,7 @@ with
     watched as (
         select
             metrics.scope_key,
+            0 as judge_key,
             metrics.comparison,
             metrics.metric,
             metrics.label_key,
@@ -20,12 +21,66 @@ with
             on metrics.comparison = watches.comparison
             and metrics.metric = watches.metric
             and scopes.kind = watches.kind
-        where ci_low is not null and ci_high is not null
+        where
+            ci_low is not null
+            and ci_high is not null
+            and (watches.witness is null or metrics.label_key is null)
+        {% for metric, column, phrase, applies in [
+        ('cohen_kappa', 'kappa', 'the agreement of', 'leniency is null'), ('spearman', 'spearman', 'the agreement of', 'true')
+    ] %}
+            union all
+            select
+                scope_key,
+                worker_key,
+                'judge_vs_' || reference,
+                '{{ metric }}',
+                null,
+                '{{ phrase }}',
+                false,
+                {{ column }},
+                n,
+                {{ column }} - {{ column }}_low,
+                {{ column }}_high - {{ column }}
+            from {{ ref('int_aq__judge_scores') }}
+            where {{ column }} is not null and {{ applies }} and n >= {{ limits.thin_tasks }}
+        {% endfor %}
+        union all
+        select
+            scope_key,
+            worker_key,
+            'judge_vs_' || reference,
+            'leniency',
+            null,
+            'the leniency of',
+            true,
+            leniency,
+            n,
+            leniency_arm,
+            leniency_arm
+        from {{ ref('int_aq__judge_scores') }}
+        where leniency is not null and n >= {{ limits.thin_tasks }}
+        union all
+        -- A model's own shares show its drift in a period that no person has checked.
+        select distinct
+            scope_key,
+            worker_key,
+            'judge',
+            'share',
+            label_key,
+            'the share of',
+            true,
+            share,
+            n_tasks,
+            share
+            - {{ annotation_quality.wilson('share', 'n_tasks', '-' ~ annotation_quality.confidence_z()) }},
+            {{ annotation_quality.wilson('share', 'n_tasks', annotation_quality.confidence_z()) }} - share
+        from {{ ref('int_aq__judge_labels') }}
     ),
 
     earlier as (
         select
             baselines.scope_key,
+            judge_key,
             comparison,
             metric,
             label_key,
@@ -34,12 +89,13 @@ with
             sqrt(sum(power(n * arm_up, 2))) / sum(n) as arm_up
         from watched
         inner join {{ ref('int_aq__baselines') }} as baselines on watched.scope_key = baselines.baseline_key
-        group by baselines.scope_key, comparison, metric, label_key
+        group by baselines.scope_key, judge_key, comparison, metric, label_key
     ),
 
     differences as (
         select
             earlier.scope_key,
+            watched.judge_key,
             watched.comparison,
             watched.metric,
             watched.label_key,
@@ -51,11 +107,14 @@ with
             watched.value - earlier.baseline as difference,
             {{ annotation_quality.joint_arm('watched.arm_down', 'earlier.arm_up') }} as arm_down,
             {{ annotation_quality.joint_arm('watched.arm_up', 'earlier.arm_down') }} as arm_up,
-            count(*) over (partition by earlier.scope_key, watched.comparison, watched.metric) as n_labels
+            count(*) over (
+                partition by earlier.scope_key, watched.judge_key, watched.comparison, watched.metric
+            ) as n_labels
         from watched
         inner join
             earlier
             on watched.scope_key = earlier.scope_key
+            and watched.judge_key = earlier.judge_key
             and watched.comparison = earlier.comparison
             and watched.metric = earlier.metric
             and watched.label_key is not distinct from earlier.label_key
@@ -74,7 +133,7 @@ with
                     *,
                     {{ annotation_quality.setting('aq_false_alert_rate') / 2 }}
                     / sum(1 / cast(n_labels as {{ annotation_quality.double() }})) over (
-                        partition by scope_key
+                        partition by scope_key, judge_key
                     )
                     / case when n_labels > 2 then n_labels else 1 end as tail
                 from differences
@@ -157,6 +216,7 @@ with
 
 select
     scope_key,
+    judge_key,
     comparison,
     metric,
     label_key,
@@ -172,6 +232,8 @@ select
     case
         when not is_alert
         then null
+        when judge_key > 0
+        then 'judge'
         when is_from_overlap
         then 'unclear'
         -- Better tasks and a team that has grown lenient look alike.

@@ -34,7 +34,7 @@ models:
       - {name: latest_period, data_type: string, description: "On the row of `all`: the latest complete period, or else the last one."}
       - {name: latest_status, data_type: string, description: "That period's status."}
       - &question {name: question, data_type: string, description: "The question that was answered; `label` where there is no form."}
-      - {name: kind, data_type: string, description: "`choice`, `rating` or `multi_select`. The columns of other kinds are NULL."}
+      - {name: kind, data_type: string, description: "`choice`, `rating`, `multi_select`, `pairwise` or `spans`. The columns of other kinds are NULL."}
       - {name: ordinal_alpha, data_type: *double, description: "For ratings and ordered labels: Krippendorff's alpha with the ordinal distance."}
       - {name: interval_alpha, data_type: *double, description: "For ratings: the same with the squared difference."}
       - {name: mean_rating, data_type: *double, description: "The mean of the tasks' mean ratings."}
@@ -45,6 +45,11 @@ models:
       - {name: masi_alpha, data_type: *double, description: "The same with the MASI distance."}
       - {name: shipped_micro_f1, data_type: *double, description: "For multi-select: F1 of best options that did not see the random audit, against that audit."}
       - {name: control_micro_f1, data_type: *double, description: "For multi-select: F1 of the ticks on controls."}
+      - {name: span_f1, data_type: *double, description: "For spans: F1 between workers, with the same start, end and label."}
+      - {name: overlap_f1, data_type: *double, description: "The same by position and label."}
+      - {name: shipped_span_f1, data_type: *double, description: "F1 of best spans that did not see the random audit, against that audit."}
+      - {name: control_span_f1, data_type: *double, description: "F1 of the spans marked on controls."}
+      - {name: position_bias, data_type: *double, description: "For pairs: the share of people's answers for the item shown left, less the share for the right."}
 
   - name: aq_metrics
     description: "One row per project, question, period, comparison, metric and label."
@@ -103,11 +108,12 @@ models:
       - {name: is_alert, data_type: boolean, description: "Whether that interval excludes 0, unless the period is open and its size explains it."}
       - {name: is_recent, data_type: boolean, description: "Whether this is the latest complete period or a later one."}
       - {name: is_from_overlap, data_type: boolean, description: "For an alert: a change in the votes per task may explain it."}
-      - {name: cause, data_type: string, description: "For an alert: `turnover`, `drift`, `class_mix` or `unclear`."}
+      - {name: cause, data_type: string, description: "For an alert: `turnover`, `drift`, `class_mix` or `unclear`, and `judge` for a model."}
       - {name: turnover_effect, data_type: *double, description: "The part of the difference that is other people."}
       - {name: drift_effect, data_type: *double, description: "The part that is the same people labelling differently."}
       - {name: class_mix_effect, data_type: *double, description: "The part that is other tasks."}
       - *question
+      - {name: judge_id, data_type: string, description: "The model that the row is about; NULL on rows about people."}
 
   - name: aq_confusion
     description: "One row per project, question, period, comparison and confusion cell that is not empty."
@@ -117,8 +123,8 @@ models:
       - *period
       - *period_start
       - *comparison
-      - {name: reference_label, data_type: string, description: "The label taken as right."}
-      - {name: assigned_label, data_type: string, description: "The label that was given."}
+      - &reference_label {name: reference_label, data_type: string, description: "The label taken as right."}
+      - &assigned_label {name: assigned_label, data_type: string, description: "The label that was given."}
       - {name: n, data_type: bigint, description: "Answers, or verdicts, in the cell."}
       - *question
 
@@ -159,6 +165,8 @@ models:
       - {name: mean_value, data_type: *double, description: "For ratings: the plain mean."}
       - {name: best_value, data_type: *double, description: "In round 1: the expert's value, or else the mean corrected for each worker's leniency and noise."}
       - {name: best_value_error, data_type: *double, description: "Its standard error; NULL when nothing shows how far workers err."}
+      - &left_item {name: left_item, data_type: string, description: "For pairs: the item that the label `left` stands for."}
+      - &right_item {name: right_item, data_type: string, description: "The item that `right` stands for."}
 
   - name: aq_workers
     description: "One row per project, question, period and worker."
@@ -211,6 +219,19 @@ models:
       - {name: control_micro_f1, data_type: *double, description: "For multi-select: F1 of their ticks against control labels."}
       - {name: mv_micro_f1, data_type: *double, description: "For multi-select: F1 of their ticks against verdicts."}
       - {name: expert_micro_f1, data_type: *double, description: "For multi-select: F1 of their ticks against random expert labels."}
+      - {name: control_span_f1, data_type: *double, description: "For spans: their F1 against control labels."}
+      - {name: mv_span_f1, data_type: *double, description: "Their F1 against verdicts."}
+      - {name: expert_span_f1, data_type: *double, description: "Their F1 against random expert labels."}
+      - {name: expert_span_precision, data_type: *double, description: "The share of their spans that experts confirm."}
+      - {name: expert_span_recall, data_type: *double, description: "The share of the experts' spans that they found."}
+      - {name: missed_rate, data_type: *double, description: "The share of the best spans on their tasks that they missed. This and the next three are of the whole project."}
+      - {name: wrong_label_rate, data_type: *double, description: "The share that they gave another label."}
+      - {name: wrong_boundary_rate, data_type: *double, description: "The share that they gave other ends."}
+      - {name: extra_rate, data_type: *double, description: "The share of their own spans that touch no best span."}
+      - &position_bias {name: position_bias, data_type: *double, description: "For pairs: their share of answers for the item shown left, less the share for the right."}
+      - &bias_low {name: position_bias_ci_low, data_type: *double, description: "The lower end of the position bias's interval."}
+      - &bias_high {name: position_bias_ci_high, data_type: *double, description: "The upper end of the position bias's interval."}
+      - &is_biased {name: is_position_biased, data_type: boolean, description: "They clearly favour one side, and more than other people do on the same tasks."}
       - {name: form_action, data_type: string, description: "One action over all of the project's questions."}
       - {name: weak_questions, data_type: string, description: "The questions on which their action is `retrain` or `remove`."}
 
@@ -234,8 +255,8 @@ models:
       - *project
       - *period
       - *period_start
-      - {name: worker_id, data_type: string, description: "The model."}
-      - {name: reference, data_type: string, description: "`expert`, or `verdict`: that of the human votes with one held out."}
+      - &model {name: worker_id, data_type: string, description: "In the marts of judges: the model."}
+      - &reference {name: reference, data_type: string, description: "What the model is scored against: `expert`, `verdict` or `single_vote`."}
       - {name: n, data_type: bigint, description: "Tasks scored."}
       - {name: accuracy, data_type: *double, description: "The model's accuracy against the reference."}
       - {name: human_accuracy, data_type: *double, description: "A held-out human's, on the same tasks."}
@@ -244,6 +265,26 @@ models:
       - {name: ci_high, data_type: *double, description: "Its upper end."}
       - {name: verdict_agreement, data_type: *double, description: "The share of those tasks on which the model gives the verdict of all human votes."}
       - *question
+      - {name: is_main, data_type: boolean, description: "Whether this is the reference that gates and the summary use."}
+      - {name: can_stand_in, data_type: string, description: "Whether the model can stand in for a person: `yes`, `no` or `unclear`."}
+      - {name: stand_in_reason, data_type: string, description: "Why."}
+      - {name: weak_slices, data_type: string, description: "On the row of `all`: the slice values on which it clearly cannot."}
+      - {name: accuracy_ci_low, data_type: *double, description: "The lower end of the accuracy's interval."}
+      - {name: accuracy_ci_high, data_type: *double, description: "The upper end of the accuracy's interval."}
+      - {name: cohen_kappa, data_type: *double, description: "Its agreement with the reference beyond chance. A constant answer has 0."}
+      - {name: cohen_kappa_ci_low, data_type: *double, description: "The lower end of its interval."}
+      - {name: cohen_kappa_ci_high, data_type: *double, description: "The upper end of its interval."}
+      - {name: spearman, data_type: *double, description: "On a scale: its rank correlation with the reference; NULL for a constant answer."}
+      - {name: spearman_ci_low, data_type: *double, description: "The lower end of its interval."}
+      - {name: spearman_ci_high, data_type: *double, description: "The upper end of its interval."}
+      - {name: leniency, data_type: *double, description: "On a scale: how much higher it rates than the reference."}
+      - {name: leniency_ci_low, data_type: *double, description: "The lower end of its interval."}
+      - {name: leniency_ci_high, data_type: *double, description: "The upper end of its interval."}
+      - {name: mae, data_type: *double, description: "On a scale: its mean distance from the reference."}
+      - *position_bias
+      - *bias_low
+      - *bias_high
+      - *is_biased
 
   - name: aq_control_tasks
     description: "One row per project, question and control task."
@@ -266,7 +307,7 @@ models:
     config: {tags: [aq_queues]}
     columns:
       - *project
-      - {name: queue, data_type: string, description: "`expert_audit`, `reannotation`, `spot_check`, `control_candidate`, `relabel` or `worker_review`."}
+      - {name: queue, data_type: string, description: "`expert_audit`, `reannotation`, `spot_check`, `control_candidate`, `relabel`, `worker_review` or `comparison`."}
       - *task_id
       - {name: rank, data_type: integer, description: "The place in the queue, from 1."}
       - *verdict
@@ -276,6 +317,8 @@ models:
       - *task_text
       - *question
       - {name: questions, data_type: string, description: "All the questions for which the task is in the queue, joined by a bar. `question` is the first in need."}
+      - *left_item
+      - *right_item
 
   - name: aq_overlap_plan
     description: "One row per project, question and number of votes a task, from 1 to 15."
@@ -348,6 +391,74 @@ models:
       - *ci_high
       - {name: difference, data_type: *double, description: "The value less the mean of the slice's other values, weighed by their tasks."}
       - {name: is_different, data_type: boolean, description: "Whether that is more than chance, given how many differences the project tests."}
+
+  - name: aq_rankings
+    description: "One row per project, pairwise question, ranker and item."
+    config: {tags: [aq_accuracy]}
+    columns:
+      - *project
+      - *question
+      - {name: ranked_by, data_type: string, description: "`humans`, or a model's id."}
+      - {name: item, data_type: string, description: "What is compared."}
+      - {name: score, data_type: *double, description: "Its Bradley-Terry score: a natural log, centred in its group."}
+      - *ci_low
+      - *ci_high
+      - {name: rank, data_type: integer, description: "Its place in its group, from 1."}
+      - {name: rank_low, data_type: integer, description: "The best place that its interval allows."}
+      - {name: rank_high, data_type: integer, description: "The worst."}
+      - {name: n, data_type: bigint, description: "Answers that compare it."}
+      - {name: item_group, data_type: integer, description: "Items that comparisons connect share a group, and 1 is the largest. Scores of different groups cannot be compared."}
+      - {name: is_weighted, data_type: boolean, description: "Whether unreliable workers counted for less."}
+
+  - name: aq_spans
+    description: "One row per project, question of spans, task and span that was marked in round 1 or is best."
+    config: {tags: [aq_accuracy]}
+    columns:
+      - *project
+      - *question
+      - *task_id
+      - {name: span_start, data_type: integer, description: "Its first position."}
+      - {name: span_end, data_type: integer, description: "The position after its last."}
+      - {name: label, data_type: string, description: "Its label."}
+      - {name: n_votes, data_type: integer, description: "Workers who marked exactly this span."}
+      - {name: probability, data_type: *double, description: "The chance that a span with this label is there, whatever its exact ends."}
+      - {name: is_best, data_type: boolean, description: "Whether it is one of the spans to ship."}
+
+  - name: aq_judge_labels
+    description: "One row per project, question, period, model, reference and label of a choice."
+    config: {tags: [aq_accuracy]}
+    columns:
+      - *project
+      - *question
+      - *period
+      - *period_start
+      - *model
+      - *reference
+      - {name: label, data_type: string, description: "The label."}
+      - {name: n_reference, data_type: bigint, description: "Checked tasks that have it as their reference."}
+      - {name: precision, data_type: *double, description: "The share of the model's answers with this label that are right."}
+      - {name: recall, data_type: *double, description: "The share of its cases that the model found."}
+      - {name: recall_ci_low, data_type: *double, description: "The lower end of its interval."}
+      - {name: recall_ci_high, data_type: *double, description: "The upper end of its interval."}
+      - {name: n_tasks, data_type: bigint, description: "Tasks that the model answered, checked or not."}
+      - {name: share, data_type: *double, description: "The share of those that it gave this label."}
+      - {name: corrected_share, data_type: *double, description: "That share, corrected for the model's errors on the checked tasks."}
+      - {name: ci_low, data_type: *double, description: "The lower end of the corrected share's interval."}
+      - {name: ci_high, data_type: *double, description: "Its upper end."}
+
+  - name: aq_judge_confusion
+    description: "One row per project, question, period, model, reference and confusion cell that is not empty."
+    config: {tags: [aq_accuracy]}
+    columns:
+      - *project
+      - *question
+      - *period
+      - *period_start
+      - *model
+      - *reference
+      - *reference_label
+      - *assigned_label
+      - {name: n, data_type: bigint, description: "Tasks in the cell."}
 
 exposures:
   - name: aq_report

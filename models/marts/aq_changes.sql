@@ -19,7 +19,9 @@ select
     changes.turnover_effect,
     changes.drift_effect,
     changes.class_mix_effect,
-    scopes.question
+    scopes.question,
+    judges.worker_id as judge_id
 from {{ ref('int_aq__changes') }} as changes
 inner join {{ ref('int_aq__scopes') }} as scopes on changes.scope_key = scopes.scope_key
 left join {{ ref('int_aq__labels') }} as labels on changes.label_key = labels.label_key
+left join {{ ref('stg_aq__workers') }} as judges on changes.judge_key = judges.worker_key

@@ -10,7 +10,9 @@ select
     workers.worker_id as reviewed_worker_id,
     tasks.task_text,
     tasks.question,
-    queued.questions
+    queued.questions,
+    tasks.left_item,
+    tasks.right_item
 from {{ ref('int_aq__queued_tasks') }} as queued
 inner join {{ ref('stg_aq__tasks') }} as tasks on queued.task_key = tasks.task_key
 inner join {{ ref('int_aq__labels') }} as labels on queued.verdict_key = labels.label_key
@@ -19,3 +21,22 @@ left join
     {{ annotation_quality.graded_rows('tasks') }} as graded
     on queued.task_key = graded.task_key
     and 1 = graded.round
+{% if annotation_quality.uses_kind('pairwise') %}
+    union all
+    select
+        project,
+        'comparison',
+        task_id,
+        rank,
+        labels.label,
+        reason,
+        'targeted',
+        null,
+        task_text,
+        question,
+        question,
+        left_item,
+        right_item
+    from {{ ref('int_aq__open_pairs') }} as pairs
+    left join {{ ref('int_aq__labels') }} as labels on pairs.verdict_key = labels.label_key
+{% endif %}

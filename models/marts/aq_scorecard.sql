@@ -2,7 +2,7 @@
 -- It waits for the marts that explain it, which the tests and the printed summary read.
 -- depends_on: {{ ref('aq_metrics') }}, {{ ref('aq_gates') }}, {{ ref('aq_changes') }}
 -- depends_on: {{ ref('aq_workers') }}, {{ ref('aq_confusion') }}, {{ ref('aq_input_report') }}
--- depends_on: {{ ref('aq_input_warnings') }}
+-- depends_on: {{ ref('aq_input_warnings') }}, {{ ref('aq_judges') }}, {{ ref('aq_judge_labels') }}, {{ ref('aq_rankings') }}
 with
     findings as (
         select
@@ -34,7 +34,7 @@ select
     latest.period as latest_period,
     latest_statuses.status as latest_status,
     scopes.question,
-    scopes.kind
+    case when scopes.measured_as = 'pairwise' then 'pairwise' else scopes.kind end as kind
 from {{ ref('int_aq__scopes') }} as scopes
 inner join {{ ref('int_aq__scope_figures') }} as figures on scopes.scope_key = figures.scope_key
 left join findings on scopes.scope_key = findings.scope_key

@@ -22,7 +22,9 @@ select
     calendar.question,
     graded.mean_value,
     graded.best_value,
-    graded.best_value_error
+    graded.best_value_error,
+    tasks.left_item,
+    tasks.right_item
 from {{ ref('int_aq__verdicts') }} as verdicts
 inner join {{ ref('stg_aq__tasks') }} as tasks on verdicts.task_key = tasks.task_key
 inner join

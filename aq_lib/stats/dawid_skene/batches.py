@@ -80,7 +80,7 @@ def batches_of(votes: pd.DataFrame, tasks: pd.DataFrame) -> list[Batch]:
 
 
 def keys_of(batches: list[Batch]) -> Ints:
-    return pd.unique(np.concatenate([batch.cells for batch in batches]))
+    return pd.unique(np.concatenate([np.zeros(0, np.int64), *(batch.cells for batch in batches)]))
 
 
 def placed(batches: list[Batch], keys: Ints, own_log_prior: Floats) -> list[Batch]:

@@ -60,6 +60,12 @@ class Answers:
     def is_first_vote(self) -> Flags:
         return np.asarray((self["round"] == 1) & ~self["is_control"])
 
+    @property
+    def is_checkable(self) -> Flags:
+        """Whether another vote, a sound control or an expert says something about the answer."""
+        is_vote, is_shared = self["is_as_submitted"], self.tasks.sizes[self.tasks.of_row] > 1
+        return np.asarray((is_vote & is_shared) | (self["is_known"] & (is_vote | self["is_control"])))
+
     @cached_property
     def tasks(self) -> Runs:
         """Each round of a task. Its answers as a control are a run of their own."""

@@ -22,16 +22,30 @@ def verdicts_of(answers: Answers, kind: Kind) -> Floats:
     return kind.verdicts(answers.tasks.mean(kind.given(answers))).take(answers.tasks.of_row, axis=0)
 
 
+def answer_rows(answers: Answers) -> Iterator[tuple[str, Ints]]:
+    """The rows that each comparison of single answers takes, if it has any."""
+    is_shared = answers.is_first_vote & (answers.tasks.sizes[answers.tasks.of_row] > 1)
+    wanted = {
+        "vote_vs_verdict": is_shared,
+        "vote_vs_expert": answers["is_audited"],
+        "vote_vs_control": answers["is_control"],
+    }
+    return ((comparison, np.flatnonzero(is_in)) for comparison, is_in in wanted.items() if is_in.any())
+
+
+def redone_rows(answers: Answers) -> tuple[Ints, Ints]:
+    """The first-round votes on tasks that were annotated again, and for each a row of the last round."""
+    rounds = Runs(answers["task_key"], answers["is_control"])
+    last = (rounds.starts + rounds.sizes - 1)[rounds.of_row]
+    redone = np.flatnonzero(answers.is_first_vote & (answers["round"][last] > 1))
+    return redone, last[redone]
+
+
 def answer_comparisons(answers: Answers, kind: Kind) -> Iterator[Compared]:
     given, truth = kind.given(answers), kind.truth(answers)
-    is_shared = answers.is_first_vote & (answers.tasks.sizes[answers.tasks.of_row] > 1)
-    for comparison, is_in, reference in [
-        ("vote_vs_verdict", is_shared, verdicts_of(answers, kind)),
-        ("vote_vs_expert", answers["is_audited"], truth),
-        ("vote_vs_control", answers["is_control"], truth),
-    ]:
-        if is_in.any():
-            yield Compared(comparison, np.flatnonzero(is_in), reference[is_in], given[is_in])
+    for comparison, rows in answer_rows(answers):
+        reference = verdicts_of(answers, kind) if comparison == "vote_vs_verdict" else truth
+        yield Compared(comparison, rows, reference[rows], given[rows])
 
 
 def task_comparisons(answers: Answers, kind: Kind) -> Iterator[Compared]:
@@ -43,8 +57,6 @@ def task_comparisons(answers: Answers, kind: Kind) -> Iterator[Compared]:
         yield Compared(
             "best_vs_expert", audited, kind.truth(sample), kind.blind_best(sample)[sample.tasks.of_row]
         )
-    rounds = Runs(answers["task_key"], answers["is_control"])
-    last = (rounds.starts + rounds.sizes - 1)[rounds.of_row]
-    redone = np.flatnonzero(answers.is_first_vote & (answers["round"][last] > 1))
+    redone, last = redone_rows(answers)
     if len(redone):
-        yield Compared("reannotation_vs_original", redone, verdicts[redone], verdicts[last[redone]])
+        yield Compared("reannotation_vs_original", redone, verdicts[redone], verdicts[last])

@@ -5,7 +5,7 @@ bundles by a hash of the task's id, and the bootstrap draws a weight for each bu
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
@@ -19,7 +19,7 @@ from ..bootstrap import Bootstrap
 from ..estimates import COLUMNS
 from .answers import Answers, Runs, Scopes, added, summed
 from .comparisons import answer_comparisons, task_comparisons, verdicts_of
-from .kind import Kind, Kinds
+from .kind import Kind, Kinds, Score
 
 # Enough to know a standard error to within 5%.
 BUNDLES = 256
@@ -69,6 +69,12 @@ def _bounded(
         comparison, scores = "votes", kind.level_scores(n, totals[2:], bootstrap)
     else:
         comparison, scores = source, kind.comparison_scores(source, n, totals[2:], imagined, bootstrap)
+    return bounded(comparison, scores, n_tasks, n_bundles, bootstrap)
+
+
+def bounded(
+    comparison: str, scores: Iterable[Score], n_tasks: int, n_bundles: int, bootstrap: Bootstrap
+) -> Iterator[tuple[Any, ...]]:
     for metric, labels, values in scores:
         values, declared = np.atleast_2d(values), catalogue.declared(comparison, metric)
         ends = np.array(bootstrap.interval(values, n_bundles, declared.lowest, declared.highest))
@@ -78,16 +84,16 @@ def _bounded(
             yield comparison, metric, label, n_tasks, *figures
 
 
-def _by_task(answers: Answers, rows: Ints, scope: Ints) -> tuple[Ints, Runs]:
+def by_task(answers: Answers, rows: Ints, scope: Ints) -> tuple[Ints, Runs]:
     """The order of `rows` that puts each scope's answers to a task together, and those runs."""
     order = np.argsort(scope[rows], kind="stable")
     return order, Runs(scope[rows[order]], answers["task_key"][rows[order]])
 
 
-def _shared_votes(answers: Answers, scope: Ints) -> tuple[Ints, Runs]:
+def shared_votes(answers: Answers, scope: Ints) -> tuple[Ints, Runs]:
     """The votes that have another on their task, in their own scope."""
     rows = np.flatnonzero(answers.is_first_vote)
-    order, tasks = _by_task(answers, rows, scope)
+    order, tasks = by_task(answers, rows, scope)
     is_shared = tasks.sizes[tasks.of_row] > 1
     return rows[order][is_shared], Runs(tasks.of_row[is_shared])
 
@@ -100,7 +106,7 @@ def _answer_counts(parts: list[Answers], scopes: Scopes) -> list[pd.DataFrame]:
     found = []
     for part in parts:
         for scope in scopes.of(part):
-            rows, _ = _shared_votes(part, scope)
+            rows, _ = shared_votes(part, scope)
             _, first, n = np.unique(
                 _standing_keys(scope[rows], part["label_key"][rows]), True, return_counts=True
             )
@@ -151,18 +157,18 @@ def _bundle_sums(
 
     for scope in scopes.of(answers):
         for comparison, rows, terms, is_per_task in compared:
-            order, tasks = _by_task(answers, rows, scope)
+            order, tasks = by_task(answers, rows, scope)
             first = order[tasks.starts]
             own = (1, terms[first]) if is_per_task else (tasks.sizes, tasks.sum(terms[order]))
             yield comparison, sums(scope, rows[first], *own)
         if len(votes):
-            order, tasks = _by_task(answers, votes, scope)
+            order, tasks = by_task(answers, votes, scope)
             first = votes[order[tasks.starts]]
             yield (
                 LEVEL,
                 sums(scope, first, 1, kind.level_terms(tasks.mean(given[votes[order]]), verdicts[first])),
             )
-        rows, tasks = _shared_votes(answers, scope)
+        rows, tasks = shared_votes(answers, scope)
         if len(rows):
             places = np.searchsorted(standings[0], _standing_keys(scope[rows], answers["label_key"][rows]))
             terms = kind.agreement_terms(given[rows], standings[1][places], tasks)

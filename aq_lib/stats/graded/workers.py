@@ -75,9 +75,7 @@ def worker_evidence(blocks: Blocks[list[Answers]], kinds: Kinds) -> pd.DataFrame
 
 
 def _evidence_sums(answers: Answers, kind: Kind) -> pd.DataFrame:
-    is_shared = answers.tasks.sizes[answers.tasks.of_row] > 1
-    is_vote, is_known = answers["is_as_submitted"], answers["is_known"]
-    answers = answers.where((is_vote & is_shared) | (is_known & (is_vote | answers["is_control"])))
+    answers = answers.where(answers.is_checkable)
     if not len(answers):
         return pd.DataFrame()
     given, (implied, usual_loss) = kind.given(answers), kind.held_out(answers)

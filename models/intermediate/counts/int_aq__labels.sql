@@ -26,7 +26,7 @@ with
                 questions.kind
                 when 'choice'
                 then matches.is_declared or used.label_key is not null
-                else questions.kind = 'multi_select'
+                else questions.kind in ('multi_select', 'spans')
             end as is_class
         from {{ ref('stg_aq__label_matches') }} as matches
         inner join
@@ -35,7 +35,7 @@ with
             and matches.question = questions.question
         left join used on matches.label_key = used.label_key
         where matches.label_key is not null
-        {% if annotation_quality.uses_kind('multi_select') %}
+        {% for name in annotation_quality.set_models() %}
             union all
             select distinct
                 questions.question_key,
@@ -45,13 +45,13 @@ with
                 match_text,
                 cast(null as {{ annotation_quality.double() }}),
                 false
-            from {{ ref('stg_aq__option_sets') }} as sets
+            from {{ ref(name) }} as sets
             inner join
                 {{ ref('stg_aq__questions') }} as questions
                 on sets.project = questions.project
                 and sets.question = questions.question
             where label_key is not null
-        {% endif %}
+        {% endfor %}
     )
 
 select

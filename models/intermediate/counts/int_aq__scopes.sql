@@ -2,7 +2,7 @@
 -- control answer.
 -- depends_on: {{ ref('stg_aq__problems') }}
 with
-    activity as (
+    by_people as (
         select period_key, count(*) as n_tasks, sum(n_votes) as n_votes, 0 as n_control
         from {{ ref('int_aq__verdicts') }}
         where round = 1
@@ -14,6 +14,22 @@ with
         select period_key, 0, 0, count(*)
         from {{ ref('stg_aq__control_answers') }}
         group by period_key
+    ),
+
+    -- A question that only models have answered takes their periods.
+    activity as (
+        select *
+        from by_people
+        union all
+        select distinct period_key, 0, 0, 0
+        from {{ ref('stg_aq__answers') }}
+        where
+            outcome = 'model_vote'
+            and question_key not in (
+                select question_key
+                from {{ ref('stg_aq__scope_members') }} as members
+                inner join by_people using (period_key)
+            )
     ),
 
     totals as (
@@ -99,7 +115,13 @@ select
     questions.project,
     questions.question,
     questions.kind,
-    case when scales.question_key is not null then 'ordered' else questions.kind end as measured_as,
+    case
+        when questions.is_pairwise
+        then 'pairwise'
+        when scales.question_key is not null
+        then 'ordered'
+        else questions.kind
+    end as measured_as,
     case when is_whole_project then 'all' else period end as period,
     period_start,
     case

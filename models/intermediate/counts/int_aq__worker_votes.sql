@@ -1,6 +1,5 @@
 -- One row per period, worker, label, verdict and expert label: how many first-round votes there are, and
--- how many
--- answers before a review. `verdict_key` is NULL for a task's only vote, which cannot disagree.
+-- how many answers before a review. `verdict_key` is NULL for a task's only vote, which cannot disagree.
 -- The answers of other kinds are only counted.
 {% set is_choice = "questions.kind = 'choice'" if annotation_quality.graded_kinds() else 'true' %}
 

@@ -3,10 +3,11 @@ with
     moves as (
         select
             changes.*,
-            {{ annotation_quality.joined_texts(' ', ['changes.phrase', 'labels.label', "case when difference > 0 then 'rose' else 'fell' end"]) }}
+            {{ annotation_quality.joined_texts(' ', ['changes.phrase', 'labels.label', "case when labels.label is null then '' else 'by ' end || 'the model ' || judges.worker_id",  "case when difference > 0 then 'rose' else 'fell' end"]) }}
             as move
         from {{ ref('int_aq__changes') }} as changes
         left join {{ ref('int_aq__labels') }} as labels on changes.label_key = labels.label_key
+        left join {{ ref('stg_aq__workers') }} as judges on changes.judge_key = judges.worker_key
         where is_alert
     ),
 
@@ -55,6 +56,16 @@ select
             case
                 when needs_action and cause = 'class_mix'
                 then 'Check where the tasks come from; a new class mix is not the fault of the workers.'
+            end
+        )
+        || ' ',
+        ''
+    )
+    || coalesce(
+        max(
+            case
+                when needs_action and cause = 'judge'
+                then 'Check whether the model, its prompt or its tasks changed.'
             end
         )
         || ' ',

@@ -68,7 +68,15 @@ select
     'There is too little evidence to judge: fewer than {{ limits.thin_tasks }} tasks have several votes, a control label or an expert label.',
     'Collect more: give tasks to several reviewers, or add control tasks or expert labels.'
 from {{ ref('int_aq__scope_figures') }}
-where is_thin
+where is_thin and (n_answers > 0 or n_judged is null)
+union all
+select
+    scope_key,
+    'only_models',
+    'Only models have answered, so there are no figures about people.',
+    'To test the models in the build, set a limit such as judge_accuracy in aq_gates.'
+from {{ ref('int_aq__scope_figures') }}
+where n_answers = 0 and n_judged > 0
 union all
 select
     scope_key,

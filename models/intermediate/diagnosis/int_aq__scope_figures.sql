@@ -10,12 +10,14 @@ with
                 {% endfor %}
             {% endfor %}
             max(case when comparison = 'best_vs_expert' and metric = 'mcc' then value end) as shipped_mcc,
-            {% for name, comparison in [('audited', 'best_vs_expert'), ('controlled', 'vote_vs_control')] %}
+            {% for name, comparison in [('audited', 'best_vs_expert'), ('controlled', 'vote_vs_control'), ('judged', 'worst_judge')] %}
                 max(case when comparison = '{{ comparison }}' then n end) as n_{{ name }},
             {% endfor %}
             max(
                 case
-                    when metric in ('fleiss_kappa', 'ordinal_alpha', 'jaccard_alpha') and comparison = 'votes'
+                    when
+                        metric in ('fleiss_kappa', 'ordinal_alpha', 'jaccard_alpha', 'span_f1')
+                        and comparison = 'votes'
                     then n
                 end
             ) as n_shared,
@@ -144,7 +146,7 @@ select
         case
             when kind = 'choice'
             then n_labels_given = 1 and n_answers > 1
-            else n_shared > 0 and coalesce(ordinal_alpha, jaccard_alpha) is null
+            else n_shared > 0 and coalesce(ordinal_alpha, jaccard_alpha, span_f1) is null
         end,
         false
     ) as is_one_answer,

@@ -54,7 +54,10 @@ select
         else 'inconclusive'
     end as status,
     case
-        when n_audited >= {{ limits.evidence_min_audited }} or is_audit_conclusive
+        when
+            n_audited >= {{ limits.evidence_min_audited }}
+            or is_audit_conclusive
+            or (n_answers = 0 and n_judged >= {{ limits.evidence_min_audited }})
         then 'experts'
         when n_controlled >= {{ limits.evidence_min_controls }} or are_controls_conclusive
         then 'controls'

@@ -6,7 +6,12 @@ with
             count(
                 case
                     when
-                        is_too_fast or is_single_answer or is_often_overdue or is_control_gamer or is_drifting
+                        is_too_fast
+                        or is_single_answer
+                        or is_often_overdue
+                        or is_control_gamer
+                        or is_drifting
+                        or is_position_biased
                     then 1
                 end
             ) as n_flagged,

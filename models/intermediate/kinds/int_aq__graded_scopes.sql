@@ -1,6 +1,5 @@
 -- One row per scope and period, or combination of slice values, that counts in it. The scopes of one
--- `division`
--- do not overlap.
+-- `division` do not overlap.
 {{ config(enabled=annotation_quality.graded_kinds() | length > 0, materialized=annotation_quality.internal('view')) }}
 
 select

@@ -1,6 +1,6 @@
 -- One row per scope with random expert labels, verdict and expert label (NULL when unaudited): how many
 -- tasks. The verdict is the one before relabelling, which skips audited tasks and so would make them unlike
--- the rest.
+-- the rest. `judge_key` is the model whose answers stand for the verdicts, or else 0.
 {{ config(materialized=annotation_quality.internal('view')) }}
 
 with
@@ -58,8 +58,43 @@ with
             count(audit_key) over (partition by scope_key) > 0 as is_audited
         from {{ annotation_quality.in_scopes('strata') }} as scoped
         group by scope_key, verdict_key, audit_key
+    ),
+
+    -- A model's answers are corrected in the same way, by the experts' sample and by the people's.
+    judged as (
+        select
+            period_key,
+            worker_key,
+            reference,
+            model_key,
+            case
+                when reference = 'expert' then audit_key when not is_picked then verdict_key
+            end as checked_key
+        from {{ ref('int_aq__judge_votes') }}
+        cross join
+            (
+                {{ annotation_quality.constant_rows({'reference': 'string'}, [['expert'], ['verdict']]) }}
+            ) as sides
+        where {{ annotation_quality.is_choice() }}
+    ),
+
+    by_judge as (
+        select
+            scope_key,
+            worker_key,
+            reference,
+            model_key,
+            checked_key,
+            count(*) as n_tasks,
+            count(checked_key) over (partition by scope_key, worker_key, reference) > 0 as is_audited
+        from {{ annotation_quality.in_scopes('judged') }} as scoped
+        group by scope_key, worker_key, reference, model_key, checked_key
     )
 
-select scope_key, verdict_key, audit_key, n_tasks
+select scope_key, 0 as judge_key, 'expert' as reference, verdict_key, audit_key, n_tasks
 from per_scope
+where is_audited
+union all
+select scope_key, worker_key, reference, model_key, checked_key, n_tasks
+from by_judge
 where is_audited

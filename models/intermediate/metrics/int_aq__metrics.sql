@@ -5,9 +5,9 @@
 with
     catalogue as (
         {{ annotation_quality.constant_rows({
-            'kind': 'string', 'comparison': 'string', 'metric': 'string', 'is_per_label': 'boolean', 'needs_scale': 'boolean',
+            'kind': 'string', 'comparison': 'string', 'metric': 'string', 'is_expected': 'boolean', 'needs_scale': 'boolean',
             'no_data_reason': 'string', 'undefined_reason': 'string',
-        }, annotation_quality.metric_rows() | selectattr(0, 'in', ['choice'] + annotation_quality.declared_questions().values() | map(attribute='kind') | list) | list) }}
+        }, annotation_quality.metric_rows() | selectattr(0, 'in', ['choice'] + annotation_quality.declared_questions().values() | map(attribute='counted_as') | list) | list) }}
     ),
 
     audited as (
@@ -18,13 +18,38 @@ with
         where verdicts.audit_key is not null
     ),
 
-    -- The labels that ship have also learned from the audit. What that may have gained them is no reason to
-    -- pass,
-    -- so it raises only the upper end.
+    -- The labels that ship have also learned from the audit. What that may have gained them is no reason
+    -- to pass, so it raises only the upper end.
     audit_gains as (
         select scope_key, avg(audit_gain) as gain
         from {{ annotation_quality.in_all_scopes('audited') }} as scoped
         group by scope_key
+    ),
+
+    -- A limit on judges holds for each. One that cannot be scored may be as bad as can be.
+    judges as (
+        {% for metric, column, lowest in [('accuracy', 'accuracy', 0), ('cohen_kappa', 'kappa', -1), ('spearman', 'spearman', -1)] %}
+            {% set constant = ', case when spread > 1e-9 then 0 end' if metric == 'spearman' else ', null' %}
+            select
+                scope_key,
+                '{{ metric }}' as metric,
+                coalesce({{ column }}{{ constant }}) as value,
+                n,
+                coalesce({{ column }}_low{{ constant }}, {{ lowest }}) as ci_low,
+                coalesce({{ column }}_high{{ constant }}, 1) as ci_high
+            from
+                (
+                    select distinct scope_key, worker_key
+                    from {{ annotation_quality.in_scopes(ref('int_aq__judge_votes')) }} as scoped
+                ) as models
+            left join
+                (select * from {{ ref('int_aq__judge_scores') }} where is_main) as scores using (
+                    scope_key, worker_key
+                )
+            where
+                scope_key in (select scope_key from {{ ref('int_aq__scopes') }})
+                {{ 'union all' if not loop.last }}
+        {% endfor %}
     ),
 
     measured as (
@@ -55,6 +80,18 @@ with
         union all
         select scope_key, 'verdict_vs_expert', 'corrected_prevalence', label_key, value, n, ci_low, ci_high
         from {{ ref('int_aq__corrected_prevalence') }}
+        where judge_key = 0
+        union all
+        select scope_key, 'worst_judge', metric, null, min(value), min(n), min(ci_low), min(ci_high)
+        from judges
+        group by scope_key, metric
+        having count(value) > 0
+        {% if annotation_quality.uses_kind('pairwise') %}
+            union all
+            select scope_key, 'votes', 'position_bias', null, value, n, ci_low, ci_high
+            from {{ ref('int_aq__position_bias') }}
+            where worker_key = 0
+        {% endif %}
         union all
         select *
         from {{ annotation_quality.graded_rows('metrics') }} as graded
@@ -77,7 +114,7 @@ with
                 select distinct question_key from {{ ref('int_aq__labels') }} where scale_rank is not null
             ) as scales
             on scopes.question_key = scales.question_key
-        where not catalogue.is_per_label and (scales.question_key is not null or not catalogue.needs_scale)
+        where catalogue.is_expected and (scales.question_key is not null or not catalogue.needs_scale)
         union all
         select per_label.scope_key, per_label.comparison, per_label.metric, labels.label_key, per_label.n
         from

@@ -1,6 +1,5 @@
 -- One row per slice value and headline metric that it has, set against the other values of its slice. The
--- rest
--- is the mean of their figures, each weighed by its tasks.
+-- rest is the mean of their figures, each weighed by its tasks.
 {{ config(enabled=annotation_quality.slice_columns() | length > 0) }}
 {% set limits = annotation_quality.limits() %}
 {% set shown = [['votes', 'prevalence', none, false]] %}

@@ -1,6 +1,5 @@
 -- One row per task to review for the sake of a worker who cannot be judged yet. Each worker gets a random
--- draw of
--- their unchecked tasks, as many as they lack. `place` lets the workers take turns.
+-- draw of their unchecked tasks, as many as they lack. `place` lets the workers take turns.
 {% set limits = annotation_quality.limits() %}
 
 with

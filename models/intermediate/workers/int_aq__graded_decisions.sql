@@ -1,4 +1,4 @@
--- One row per worker of a rating or a multi-select question with an answer that can be checked: what to do.
+-- One row per worker of a graded question with an answer that can be checked: what to do.
 -- docs/forms.md gives the rules.
 {{ config(enabled=annotation_quality.graded_kinds() | length > 0) }}
 {% set limits = annotation_quality.limits() %}
@@ -91,6 +91,10 @@ select
     leniency,
     noise,
     is_lenient_or_harsh,
+    missed_rate,
+    wrong_label_rate,
+    wrong_boundary_rate,
+    extra_rate,
     coalesce(
         n_judged >= {{ limits.judge_min_answers }}
         and variance_ratio <= {{ limits.single_answer_max_variance }}
@@ -118,6 +122,17 @@ select
             || cast(n_judged as bigint)
             || ' answers, '
             || case
+                when missed_rate is not null
+                then
+                    'they miss '
+                    || {{ annotation_quality.percent('missed_rate') }}
+                    || '% of the spans, give '
+                    || {{ annotation_quality.percent('wrong_label_rate') }}
+                    || '% another label and '
+                    || {{ annotation_quality.percent('wrong_boundary_rate') }}
+                    || '% other ends. '
+                    || coalesce({{ annotation_quality.percent('extra_rate') }}, 0)
+                    || '% of their own spans are extra.'
                 when leniency is null
                 then
                     'all options together, they differ from the other evidence ' || coalesce(
@@ -147,6 +162,8 @@ select
                     || {{ annotation_quality.figure('abs(own_leniency)') }}
                     || case when own_leniency > 0 then ' higher' else ' lower' end
                     || ' than that worker, which the best values correct.'
+                when missed_rate is not null
+                then ''
                 when leniency is null and action in ('remove', 'retrain')
                 then
                     ' They tick too '

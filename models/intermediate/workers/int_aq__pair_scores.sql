@@ -6,7 +6,7 @@ with
             other_key,
             sum(n_reference) as n,
             sum(n_right) / sum(n_reference) as agreement,
-            sum(n_reference * n_assigned) / power(sum(n_reference), 2) as chance
+            {{ annotation_quality.cohen_kappa() }} as cohen_kappa
         from
             (
                 {{ annotation_quality.class_scores(ref('int_aq__pair_cells'), 'worker_key, other_key') }}
@@ -20,6 +20,6 @@ select
     other_key,
     cast(n as bigint) as n,
     agreement,
-    {{ annotation_quality.ratio('agreement - chance', '1 - chance') }} as cohen_kappa,
-    case when chance = 1 then 'both always gave the same one label' end as null_reason
+    cohen_kappa,
+    case when cohen_kappa is null then 'both always gave the same one label' end as null_reason
 from scored

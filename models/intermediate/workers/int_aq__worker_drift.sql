@@ -62,7 +62,11 @@ with
             worker_key,
             label_key,
             surplus_now / n_now - surplus_before / n_before as shift,
-            sqrt((n_disputed + 1) / (n_now + n_before) * (1 / n_now + 1 / n_before)) as standard_error
+            sqrt(
+                (n_disputed + 1)
+                / (n_now + n_before)
+                * ({{ annotation_quality.ratio(1, 'n_now') }} + {{ annotation_quality.ratio(1, 'n_before') }})
+            ) as standard_error
         from summed
         where n_now >= {{ limits.drift_min_votes }} and n_before >= {{ limits.drift_min_votes }}
     ),

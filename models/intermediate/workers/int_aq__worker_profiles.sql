@@ -1,6 +1,7 @@
 -- One row per scope and worker who has a used or rejected answer, or whose pages all expired: all that is
 -- known of them.
 {% set sides = {'control': 'vote_vs_control', 'mv': 'vote_vs_verdict', 'expert': 'vote_vs_expert'} %}
+{% set span_errors = ['missed_rate', 'wrong_label_rate', 'wrong_boundary_rate', 'extra_rate'] %}
 {% set decided = {
     'worker_key': 'integer', 'n_judged': 'double', 'informedness': 'double', 'leniency': 'double', 'noise': 'double',
     'is_lenient_or_harsh': 'boolean', 'is_single_answer': 'boolean', 'action': 'string', 'action_reason': 'string',
@@ -11,7 +12,7 @@ with
             scope_key,
             worker_key
             {% for side, comparison in sides.items() %}
-                {% for column in ['n', 'mae', 'micro_f1'] %}
+                {% for column in ['n', 'mae', 'micro_f1', 'span_precision', 'span_recall', 'span_f1'] %}
                     ,
                     max(
                         case when comparison = '{{ comparison }}' then {{ column }} end
@@ -23,7 +24,7 @@ with
     ),
 
     graded_decisions as (
-        {{ 'select * from ' ~ ref('int_aq__graded_decisions') if annotation_quality.graded_kinds() else annotation_quality.constant_rows(decided, []) }}
+        {{ 'select * from ' ~ ref('int_aq__graded_decisions') if annotation_quality.graded_kinds() else annotation_quality.constant_rows(dict(decided, **dict.fromkeys(span_errors, 'double')), []) }}
     ),
 
     decisions as (
@@ -66,7 +67,16 @@ select
     case
         when {{ annotation_quality.is_choice('skills.question_key') }} then skills.smoothed_accuracy
     end as smoothed_accuracy,
-    {% for side in sides %} graded.{{ side }}_mae, graded.{{ side }}_micro_f1, {% endfor %}
+    {% for side in sides %}
+        graded.{{ side }}_mae, graded.{{ side }}_micro_f1, graded.{{ side }}_span_f1,
+    {% endfor %}
+    graded.expert_span_precision,
+    graded.expert_span_recall,
+    {% for name in span_errors %} traits.{{ name }}, {% endfor %}
+    sides.value as position_bias,
+    sides.ci_low as position_bias_ci_low,
+    sides.ci_high as position_bias_ci_high,
+    sides.is_biased as is_position_biased,
     traits.leniency,
     traits.noise,
     coalesce(traits.is_lenient_or_harsh, false) as is_lenient_or_harsh,
@@ -107,6 +117,10 @@ from listed
 left join decisions on listed.worker_key = decisions.worker_key
 left join {{ ref('int_aq__worker_decisions') }} as accuracies on listed.worker_key = accuracies.worker_key
 left join graded_decisions as traits on listed.worker_key = traits.worker_key
+left join
+    {{ annotation_quality.position_biases() }} as sides
+    on listed.scope_key = sides.scope_key
+    and listed.worker_key = sides.worker_key
 left join graded on listed.scope_key = graded.scope_key and listed.worker_key = graded.worker_key
 left join {{ ref('int_aq__review_decisions') }} as reviewed on listed.worker_key = reviewed.worker_key
 {% for name, source in [('reviews', 'worker_reviews'), ('skills', 'skills'), ('pace', 'worker_pace'), ('habits', 'worker_habits'), ('drift', 'worker_drift')] %}

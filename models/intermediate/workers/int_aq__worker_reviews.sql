@@ -1,6 +1,5 @@
 -- One row per scope and worker with reviewed work: how much of it was accepted. A question without one
--- approval
--- has no rows, since nothing shows how much of its work was reviewed.
+-- approval has no rows, since nothing shows how much of its work was reviewed.
 with
     reviewed as (
         select

@@ -124,6 +124,95 @@ group by project, question
     group by project, question
     having count(distinct label_key) > {{ limits.max_option_sets }}
 {% endif %}
+{% if annotation_quality.uses_kind('spans') %}
+    union all
+    select
+        project,
+        question,
+        'bad_spans',
+        case when sum(n_bad) > {{ limits.max_bad_span_share }} * sum(n) then 'doubt' else 'warning' end,
+        sum(n_bad),
+        sum(n_bad)
+        || ' spans are reversed, empty, negative or unreadable, and are set aside. Offsets count from 0, and the end is excluded. '
+        || 'Name their columns with start and end in aq_questions, or give each answer as a JSON list.'
+    from
+        (
+            select project, question, n, case when outcome = 'bad_span' then n else 0 end as n_bad
+            from {{ ref('stg_aq__outcome_counts') }}
+            union all
+            select parts.project, parts.question, 0, case when is_control or n_uses = 0 then 1 else n_uses end
+            from {{ ref('stg_aq__span_parts') }} as parts
+            inner join {{ ref('stg_aq__span_sets') }} as sets using (project, question, is_control, written)
+            where parts.is_bad and (sets.label_key is not null or is_control or n_uses = 0)
+        ) as counted
+    group by project, question
+    having sum(n_bad) > 0
+    union all
+    select
+        project,
+        question,
+        'too_many_span_labels',
+        'error',
+        0,
+        {{ annotation_quality.subject('matches') }}
+        || ' has spans with '
+        || count(distinct label_key)
+        || ' different labels, and the limit is {{ limits.max_options }}. Check its column in aq_questions.'
+    from {{ ref('stg_aq__label_matches') }} as matches
+    where kind = 'spans'
+    group by project, question
+    having count(distinct label_key) > {{ limits.max_options }}
+{% endif %}
+{% if annotation_quality.uses_kind('pairwise') %}
+    union all
+    select
+        project,
+        question,
+        'too_many_items',
+        'error',
+        0,
+        {{ annotation_quality.subject('items') }}
+        || ' compares '
+        || count(*)
+        || ' items, and a ranking takes {{ limits.max_ranked_items }}. '
+        || 'Name the columns that hold the models with left and right in aq_questions, or set both to null to rank nothing.'
+    from
+        (
+            select project, question, left_item
+            from {{ ref('stg_aq__tasks') }}
+            where left_item is not null
+            union
+            select project, question, right_item
+            from {{ ref('stg_aq__tasks') }}
+            where right_item is not null
+        ) as items
+    group by project, question
+    having count(*) > {{ limits.max_ranked_items }}
+    union all
+    select
+        project,
+        question,
+        'unnamed_items',
+        'hint',
+        count(*),
+        count(*)
+        || ' tasks do not name both of their items, so they are in no ranking. Name the columns with left and right in aq_questions.'
+    from {{ ref('stg_aq__tasks') }}
+    where {{ annotation_quality.is_pairwise('question') }} and (left_item is null or right_item is null)
+    group by project, question
+    union all
+    select
+        project,
+        question,
+        'expert_order_unknown',
+        'doubt',
+        count(*),
+        count(*)
+        || ' expert labels say left or right of a pair that workers saw in both orders. Give them the columns of the two items, or the name of the winner.'
+    from {{ ref('stg_aq__expert_rows') }}
+    where is_order_unknown
+    group by project, question
+{% endif %}
 {% if annotation_quality.slice_columns() %}
     union all
     select distinct

@@ -22,25 +22,33 @@ select
         then 'an answer that is no number on the scale'
         when 'multi_select'
         then 'an option that aq_labels does not declare'
+        when 'pairwise'
+        then 'an answer that is not left, right, tie or an item of its pair'
         else 'a label that aq_labels does not declare'
     end
     || ' (the limit is {{ "%g" % (100 * limits.max_undeclared_share) }}%). Undeclared, in any input: '
     || {{ annotation_quality.joined("'\"' || label || '\"'", ', ', 'place') }}
-    || '. Add them to aq_labels'
-    || case when kind = 'rating' then ', with a position,' else '' end
-    || ' or, if they mean no answer, to aq_missing_labels.' as message
+    || case
+        kind
+        when 'pairwise'
+        then '. Rewrite them'
+        when 'rating'
+        then '. Add them to aq_labels, with a position,'
+        else '. Add them to aq_labels'
+    end
+    || ' or, if they mean no answer, list them in aq_missing_labels.' as message
 from
     (
         select
             project,
             question,
-            kind,
+            {{ annotation_quality.per_question('question', 'kind', 'choice') }} as kind,
             label,
             sum(n_uses) as n_uses,
             row_number() over (partition by project, question order by sum(n_uses) desc, label) as place
         from {{ ref('stg_aq__label_matches') }}
         where set_aside_as = 'undeclared_label'
-        group by project, question, kind, label
+        group by project, question, label
     ) as undeclared
 left join
     (

@@ -1,10 +1,8 @@
--- One row per problem with the inputs, with a message that names the cause and the fix. `project` or
--- `question`
--- is NULL for
--- one that concerns them all. An error stops the build here, before any mart is replaced. A doubt blocks a
--- pass, a warning only warns, and a hint is only printed.
--- It waits for every model that reads stg_aq__rows, so that its hook sees a file that changed under any of
--- them.
+-- One row per problem with the inputs, with a message that names the cause and the fix.
+-- `project` or `question` is NULL for one that concerns them all.
+-- An error stops the build here, before any mart is replaced. A doubt blocks a pass, a warning only warns,
+-- and a hint is only printed.
+-- It waits for all readers of stg_aq__rows, so that its hook sees a file that changed under any of them.
 {{ config(post_hook='{{ annotation_quality.stop_on_input_errors(this) }}') }}
 
 with

@@ -16,8 +16,15 @@ with
             {% endfor %}
         from {{ ref('stg_aq__outcome_counts') }}
         where
-            outcome
-            not in ('duplicate', 'expert_label', 'model_vote', 'model_control', 'expired', 'unfinished')
+            outcome not in (
+                'duplicate',
+                'other_order',
+                'expert_label',
+                'model_vote',
+                'model_control',
+                'expired',
+                'unfinished'
+            )
         group by project, question
     ),
 
@@ -87,7 +94,7 @@ select
     || coalesce({{ annotation_quality.joined("n || ' ' || outcome", ', ', 'outcome') }}, 'it is empty')
     || '. Each row needs a task, a worker and a label; aq_columns says where they are.'
 from (select outcome, sum(n) as n from {{ ref('stg_aq__outcome_counts') }} group by outcome) as totals
-having count(case when outcome in ('vote', 'control') then 1 end) = 0
+having count(case when outcome in ('vote', 'control', 'model_vote') then 1 end) = 0
 union all
 select
     project,

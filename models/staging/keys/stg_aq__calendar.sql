@@ -68,8 +68,12 @@ with
             *,
             {% if unit %} {{ unit == 'batch' }}
             {% else %}
-                {{ annotation_quality.any_true() }} (is_used and batch != '') over (
-                    partition by project, question
+                -- The batches of models count only where no person has answered.
+                coalesce(
+                    {{ annotation_quality.any_true() }} (case when is_used then batch != '' end) over (
+                        partition by project, question
+                    ),
+                    {{ annotation_quality.any_true() }} (batch != '') over (partition by project, question)
                 )
             {% endif %} as is_by_batch,
             case when not is_stray then {{ annotation_quality.start_of(span, 'day') }} end as span_start

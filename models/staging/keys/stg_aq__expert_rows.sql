@@ -1,11 +1,51 @@
 -- One row per expert label and task that it applies to. `task_key` is NULL when there is none.
+{% set has_pairs = annotation_quality.uses_kind('pairwise') %}
+{% set pair = ', left_item, right_item' if has_pairs else '' %}
+{% set keys = 'task_id, project, question, ' ~ annotation_quality.column_name('sample') ~ pair %}
+
 with
-    given as (
+    written as (
         {{ annotation_quality.optional_input('aq_expert_labels', ['task_id', 'label'], ['project', 'question', 'sample']) }}
+    ),
+
+    {% if annotation_quality.uses_kind('spans') %}
+        -- Where the table names no question, there is only one.
+        checked as (
+            select
+                *,
+                {{ annotation_quality.is_span_row('coalesce(question, (select min(question) from ' ~ ref('stg_aq__questions') ~ '))') }}
+                as is_span_row
+            from written
+        ),
+    {% endif %}
+
+    given as (
+        {% if annotation_quality.uses_kind('spans') %}
+            select {{ keys }}, {{ annotation_quality.listed_spans() }} as label
+            from checked
+            where is_span_row
+            group by {{ keys }}
+            union all
+            select {{ keys }}, label
+            from checked
+            where not is_span_row
+        {% else %}select {{ keys }}, label from written
+        {% endif %}
         union all
-        select task_id, label, project, question, case when is_targeted then 'targeted' end
+        select task_id, project, question, case when is_targeted then 'targeted' end {{ pair }}, label
         from {{ ref('stg_aq__rows') }}
         where is_expert
+    ),
+
+    names as (
+        select *, task_id as name
+        from {{ ref('stg_aq__tasks') }}
+        {% if has_pairs %}
+            union all
+            select *, written_task_id
+            from {{ ref('stg_aq__tasks') }}
+            where written_task_id != task_id
+        {% endif %}
     )
 
 select
@@ -15,13 +55,32 @@ select
     given.project as written_project,
     given.question as written_question,
     given.task_id,
-    {{ annotation_quality.or_blank('given.label', 'tasks.question') }} as label,
+    {% set label = annotation_quality.or_blank('given.label', 'tasks.question') %}
+    {% if has_pairs %}
+        {% set side = annotation_quality.chosen_side(label, 'coalesce(given.left_item, tasks.left_item)', 'coalesce(given.right_item, tasks.right_item)') %}
+        case
+            when {{ annotation_quality.is_pairwise('tasks.question') }}
+            then {{ annotation_quality.turned(side, 'given.left_item != tasks.left_item') }}
+            else {{ label }}
+        end as label,
+        tasks.has_both_orders
+        and given.left_item is null
+        and {{ annotation_quality.spelt_side('given.label') }} in ('left', 'right') as is_order_unknown,
+    {% else %} {{ label }} as label,
+    {% endif %}
     coalesce(lower(given.{{ annotation_quality.column_name('sample') }}), 'random') as sampling
 from given
 left join
-    {{ ref('stg_aq__tasks') }} as tasks
-    on given.task_id = tasks.task_id
+    names as tasks
+    on given.task_id = tasks.name
     and coalesce(given.project, tasks.project) = tasks.project
     and coalesce(given.question, tasks.question) = tasks.question
+    {% if has_pairs %}
+        and coalesce(
+            {{ annotation_quality.pair_name('given.left_item', 'given.right_item') }}
+            = {{ annotation_quality.pair_name('tasks.left_item', 'tasks.right_item') }},
+            tasks.name = tasks.task_id
+        )
+    {% endif %}
 -- A wide table leaves a question blank where it was not asked.
 where given.label is not null or tasks.task_key is not null or given.question is null

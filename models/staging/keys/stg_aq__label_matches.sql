@@ -1,6 +1,7 @@
 -- One row per question and text given as a label, and the class that it stands for. A control label has a
--- row for each of its lines, and a multi-select answer one for each option. `label_key` is NULL for a text
--- that means no answer, and for one that the question does not allow.
+-- row for each of its lines, a multi-select answer one for each option, and spans one for each of their
+-- labels. `label_key` is NULL for a text that means no answer, and for one that the question does not
+-- allow.
 with
     declared as (
         select project, question, label, normalised, min(position) as position
@@ -9,15 +10,16 @@ with
     ),
 
     given as (
-        select project, question, false as is_control, label as written, n_usable as n_uses
-        from {{ ref('stg_aq__spellings') }}
-        union all
-        select project, question, true, control_label, n_usable
-        from {{ ref('stg_aq__spellings') }}
-        union all
-        select project, question, false, label, 0
-        from {{ ref('stg_aq__expert_rows') }}
-        where project is not null
+        select *
+        from {{ annotation_quality.written_answers() }} as answers
+        {% if annotation_quality.uses_kind('spans') %}
+            where {{ annotation_quality.kind_of('question') }} != 'spans'
+            union all
+            select
+                project, question, false, written_label, case when span_start is null then 0 else n_uses end
+            from {{ ref('stg_aq__span_parts') }}
+            where written_label is not null
+        {% endif %}
     ),
 
     texts as (
@@ -113,7 +115,7 @@ with
             and not (
                 cleaned.normalised = '(none)'
                 and (
-                    kind = 'multi_select'
+                    kind in ('multi_select', 'spans')
                     or {{ annotation_quality.per_question('cleaned.question', 'blank', 'missing') }}
                     = 'answer'
                 )
@@ -141,6 +143,8 @@ with
             case
                 when is_no_answer
                 then 'no_label'
+                when {{ annotation_quality.is_pairwise('question') }}
+                then case when match_text not in ('left', 'right', 'tie') then 'undeclared_label' end
                 when is_undeclared or (kind = 'rating' and position is null)
                 then 'undeclared_label'
                 when
@@ -170,7 +174,7 @@ select
     position,
     declared_label is not null as is_declared,
     case
-        when set_aside_as is null and not (kind = 'multi_select' and match_text = '(none)')
+        when set_aside_as is null and not (kind in ('multi_select', 'spans') and match_text = '(none)')
         then cast(dense_rank() over (order by project, question, match_text) as integer)
     end as label_key,
     coalesce(

@@ -5,5 +5,7 @@ select distinct
     question_key,
     project,
     question,
-    {{ annotation_quality.as_string(annotation_quality.kind_of('question')) }} as kind
+    {{ annotation_quality.as_string(annotation_quality.kind_of('question')) }} as kind,
+    {{ annotation_quality.is_pairwise('question') }} as is_pairwise
+
 from {{ ref('stg_aq__calendar') }}

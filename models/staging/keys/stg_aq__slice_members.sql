@@ -1,6 +1,5 @@
--- One row per scope of a slice's value, and combination of slice values that counts in it. Its scope keys
--- follow
--- those of the periods.
+-- One row per scope of a slice's value, and combination of slice values that counts in it.
+-- Its scope keys follow those of the periods.
 {{ config(enabled=annotation_quality.slice_columns() | length > 0) }}
 {% set columns = annotation_quality.slice_columns() %}
 

@@ -56,6 +56,7 @@ with
             case when meanings.control_key is null then given.round else 1 end as stated_round,
             case when not calendar.is_stray then given.answered_at end as answered_at,
             given.is_approved,
+            given.n_rows,
             given.seconds,
             -- Rows that were handed in together share a page.
             case
@@ -137,5 +138,6 @@ select
     seconds,
     page_key,
     is_approved,
+    n_rows,
     outcome
 from gaps

@@ -1,7 +1,7 @@
 -- One row per question and outcome.
 with
     counted as (
-        select question_key, outcome, count(*) as n
+        select question_key, outcome, cast(sum(n_rows) as bigint) as n
         from {{ ref('stg_aq__outcomes') }}
         group by question_key, outcome
     )

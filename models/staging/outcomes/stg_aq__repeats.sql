@@ -23,7 +23,7 @@ with
             end as precedence,
             row_number() over (
                 partition by {{ turn }}, label_key, control_key, answered_at, period_key, page_key, seconds
-                order by is_approved nulls last, slice_key
+                order by is_approved nulls last, slice_key, n_rows
             )
             > 1 as is_duplicate
         from answers
@@ -55,7 +55,8 @@ with
                     seconds nulls last,
                     page_key nulls last,
                     is_approved nulls last,
-                    slice_key
+                    slice_key,
+                    n_rows
             ) as place
         from contenders
     )
@@ -73,6 +74,7 @@ select
     seconds,
     page_key,
     is_approved,
+    n_rows,
     case
         when is_duplicate
         then 'duplicate'

@@ -1,0 +1,206 @@
+"""Spans: agreement and scores against sets of positions, best spans against planted truth, and bad input."""
+
+import json
+from itertools import combinations
+
+import pandas as pd
+import pytest
+
+from cases import projects, stack
+from evaluations import Marker, simulate_spans
+from harness import build
+
+ODD = [Marker(misses=0.6), Marker(mislabels=0.5), Marker(shifts=0.9), Marker(misses=1, adds=0)]
+ANSWERS, TRUTH = simulate_spans([*ODD, *[Marker()] * 8], 900, 4)
+AUDIT = TRUTH[TRUTH["task_id"] < "t200"]
+LOOSE, LOOSE_TRUTH = simulate_spans([Marker(shifts=1, slack=12)] * 8, 300, 5, length=80)
+FEW = simulate_spans([Marker()] * 6, 120)[0]
+INNER = FEW.dropna().assign(start=lambda rows: rows["end"] - 1)
+SPAN = ["start", "end", "label"]
+
+
+def sets(rows, keys=("task_id", "worker_id")):
+    return {
+        key: set(own.dropna(subset="start")[SPAN].itertuples(index=False, name=None))
+        for key, own in rows.groupby(list(keys))
+    }
+
+
+def positions(spans):
+    return {(place, label) for start, end, label in spans for place in range(start, end)}
+
+
+def f1(pairs, label=None):
+    pairs = [[{item for item in side if label in (None, item[-1])} for side in pair] for pair in pairs]
+    return (
+        2 * sum(len(one & other) for one, other in pairs) / sum(len(one) + len(other) for one, other in pairs)
+    )
+
+
+def as_lists(rows):
+    spellings = [
+        lambda start, end, label: [start, end, label],
+        lambda start, end, label: {"text": 'a "b", {c}, [', "end": end, "start": start, "labels": [label]},
+        lambda start, end, label: {
+            "label": label,
+            "start_offset": start,
+            "end_offset": end,
+            "token_start": 99,
+        },
+    ]
+    found = [
+        (
+            *key,
+            json.dumps(
+                [spellings[n % 3](int(start), int(end), label) for start, end, label in spans],
+                indent=n % 2 or None,
+            ),
+        )
+        for n, (key, spans) in enumerate(sets(rows).items())
+    ]
+    return pd.DataFrame(found, columns=["task_id", "worker_id", "label"])
+
+
+def shifted(rows, by):
+    return rows.assign(start=rows["start"] + by, end=rows["end"] + by)
+
+
+BAD = pd.DataFrame({"start": ["5", "-1", "3", "x"], "end": ["2", "4", "3", "9"]}).assign(
+    task_id="t000", worker_id="w000", label="PER"
+)
+EXAM = as_lists(TRUTH.assign(worker_id="")).set_index("task_id")["label"]
+CASES = {
+    "marked": ANSWERS,
+    "loose": LOOSE,
+    "few": FEW,
+    "lists": as_lists(FEW),
+    "far": shifted(FEW, 900_000_000),
+    "nested": pd.concat([FEW, INNER.assign(label="PART")]),
+    "self_overlap": pd.concat([FEW, shifted(FEW.dropna()[::3], 1)]),
+    "bad": pd.concat([FEW, BAD]),
+    "inclusive": FEW.assign(end=FEW["end"].mask(FEW.index % 4 == 0, FEW["start"])),
+    "nothing": FEW[["task_id", "worker_id"]].drop_duplicates(),
+    "alone": FEW[FEW["worker_id"] == "w000"],
+    "controls": ANSWERS.assign(control_label=ANSWERS["task_id"].map(EXAM[:100])),
+    "again": pd.concat([FEW.assign(round="1"), shifted(FEW, 1).assign(round="2")]),
+}
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    return build(
+        tmp_path_factory.mktemp("spans"),
+        aq_annotations=projects({name: stack(rows.astype("string")) for name, rows in CASES.items()}),
+        aq_expert_labels=AUDIT.assign(project="marked"),
+        aq_questions={"label": {"kind": "spans"}},
+    ).succeeded()
+
+
+def best(built, project):
+    rows = built.rows("aq_spans", project=project, is_best=True).rename(
+        columns={"span_start": "start", "span_end": "end"}
+    )
+    return sets(rows, ["task_id"])
+
+
+@pytest.mark.parametrize("label", [None, "PER"])
+@pytest.mark.parametrize("project", ["marked", "self_overlap"])
+def test_agreement_is_pooled_over_pairs_of_workers(built, project, label):
+    pairs = [
+        pair for _, rows in CASES[project].groupby("task_id") for pair in combinations(sets(rows).values(), 2)
+    ]
+    assert built.metric(project, "votes", "span_f1", label)["value"] == pytest.approx(f1(pairs, label))
+    assert built.metric(project, "votes", "overlap_f1", label)["value"] == pytest.approx(
+        f1([map(positions, pair) for pair in pairs], label)
+    )
+
+
+@pytest.mark.parametrize(
+    ("project", "side", "last"), [("marked", "expert", "t200"), ("controls", "control", "t100")]
+)
+def test_votes_are_scored_against_the_truth(built, project, side, last):
+    truth = sets(TRUTH, ["task_id"])
+    pairs = {key: (truth[key[:1]], spans) for key, spans in sets(ANSWERS).items() if key[0] < last}
+    for metric, label, expected in [
+        ("span_f1", None, f1(pairs.values())),
+        ("f1", "LOC", f1(pairs.values(), "LOC")),
+        ("overlap_f1", None, f1(map(positions, pair) for pair in pairs.values())),
+        (
+            "span_recall",
+            None,
+            sum(len(due & given) for due, given in pairs.values())
+            / sum(len(due) for due, _ in pairs.values()),
+        ),
+    ]:
+        assert built.metric(project, f"vote_vs_{side}", metric, label)["value"] == pytest.approx(expected)
+    own = f1(pair for key, pair in pairs.items() if key[1] == "w000")
+    assert built.row("aq_workers", project=project, period="all", worker_id="w000")[
+        f"{side}_span_f1"
+    ] == pytest.approx(own)
+
+
+def test_each_habit_shows_as_its_own_error(built):
+    workers = built.rows("aq_workers", project="marked", period="all").set_index("worker_id")
+    rates = workers[["missed_rate", "wrong_label_rate", "wrong_boundary_rate"]]
+    assert list(rates.idxmax(axis=1)[:3]) == list(rates) and rates[:3].max(axis=1).min() > 0.4
+    assert list(workers["action"]) == ["retrain"] * 3 + ["remove"] + ["keep"] * 8
+
+
+def test_best_spans_beat_the_verdicts_off_the_audit(built):
+    found, truth = best(built, "marked"), sets(TRUTH, ["task_id"])
+    assert all(found.get(key, set()) == spans for key, spans in sets(AUDIT, ["task_id"]).items())
+    tasks = built.rows("aq_tasks", project="marked", expert_label=None).set_index("task_id")
+    listed = tasks[["verdict", "best_label"]].map(
+        lambda text: set(map(tuple, json.loads(text.replace("(none)", "[]"))))
+    )
+    assert all(found.get((task,), set()) == spans for task, spans in listed["best_label"].items())
+    majority, weighted = (
+        f1((truth[task,], spans) for task, spans in listed[name].items()) for name in listed
+    )
+    assert weighted > max(majority + 0.03, 0.95)
+    assert built.row("aq_scorecard", project="marked", period="all")["shipped_span_f1"] == pytest.approx(
+        weighted, abs=0.02
+    )
+
+
+def test_long_spans_with_loose_ends_become_one_span_each(built):
+    found, truth = best(built, "loose"), sets(LOOSE_TRUTH, ["task_id"])
+    assert sum(map(len, found.values())) == pytest.approx(sum(map(len, truth.values())), rel=0.02)
+    one_worker = f1((positions(truth[key[:1]]), positions(spans)) for key, spans in sets(LOOSE).items())
+    assert (
+        f1((positions(spans), positions(found.get(key, set()))) for key, spans in truth.items())
+        > one_worker + 0.06
+    )
+    assert "wrong boundary" in built.row("aq_scorecard", project="loose", period="all")["diagnosis"]
+
+
+def test_nested_spans_both_ship(built):
+    outer, both = (set(pd.Series(best(built, name)).explode().items()) for name in ("few", "nested"))
+    assert len(outer & both) > 0.97 * len(outer) and len(both) == pytest.approx(2 * len(outer), rel=0.03)
+
+
+@pytest.mark.parametrize("project", ["lists", "far", "bad", "again"])
+def test_lists_offsets_and_bad_rows_change_no_figure(built, project):
+    for metric in ("span_f1", "overlap_f1"):
+        assert (
+            built.metric(project, "votes", metric)["value"] == built.metric("few", "votes", metric)["value"]
+        )
+
+
+def test_every_row_is_counted(built):
+    assert built.outcomes("bad") == {"vote": len(FEW), "bad_span": 4}
+    warnings = built.rows("aq_input_warnings", code="bad_spans")
+    assert dict(zip(warnings["project"], warnings["blocks_pass"], strict=True)) == {
+        "bad": False,
+        "inclusive": True,
+    }
+
+
+def test_a_later_round_is_set_against_the_first(built):
+    assert built.metric("again", "reannotation_vs_original", "wrong_boundary_rate")["value"] == 1
+
+
+@pytest.mark.parametrize("project", ["nothing", "alone"])
+def test_no_evidence_is_no_pass(built, project):
+    assert built.row("aq_scorecard", project=project, period="all")["status"] == "inconclusive"
+    assert built.rows("aq_tasks", project=project)["best_label_probability"].isna().all()

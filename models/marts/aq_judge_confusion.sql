@@ -1,0 +1,17 @@
+-- One row per project, question, period, model, reference and confusion cell that is not empty.
+select
+    scopes.project,
+    scopes.question,
+    scopes.period,
+    scopes.period_start,
+    workers.worker_id,
+    cells.reference,
+    truth.label as reference_label,
+    assigned.label as assigned_label,
+    cells.n
+from {{ ref('int_aq__judge_cells') }} as cells
+inner join {{ ref('int_aq__scopes') }} as scopes on cells.scope_key = scopes.scope_key
+inner join {{ ref('stg_aq__workers') }} as workers on cells.worker_key = workers.worker_key
+inner join {{ ref('int_aq__labels') }} as truth on cells.reference_key = truth.label_key
+inner join {{ ref('int_aq__labels') }} as assigned on cells.assigned_key = assigned.label_key
+where scopes.kind in ('choice', 'rating')

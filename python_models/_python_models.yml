@@ -22,7 +22,10 @@ models:
   - name: int_aq__rating_fit
     config: &rating
       <<: *statistics
-      enabled: "{{ (\"'kind': 'rating'\" in var('aq_questions', '') | string) | as_bool }}"
+      enabled: >-
+        {{ ("'kind': 'rating'" in var('aq_questions', '') | string or var('aq_questions', '') == 'auto'
+        or (var('aq_questions', none) is none
+        and (var('aq_annotations', '') | string | lower).endswith(('json', 'jsonl', 'json.gz', 'jsonl.gz', '*')))) | as_bool }}
   - {name: int_aq__rating_tasks, config: *rating}
   - {name: int_aq__rating_metrics, config: *rating}
   - {name: int_aq__rating_scores, config: *rating}
@@ -30,7 +33,10 @@ models:
   - name: int_aq__option_fit
     config: &multi_select
       <<: *statistics
-      enabled: "{{ (\"'kind': 'multi_select'\" in var('aq_questions', '') | string) | as_bool }}"
+      enabled: >-
+        {{ ("'kind': 'multi_select'" in var('aq_questions', '') | string or var('aq_questions', '') == 'auto'
+        or (var('aq_questions', none) is none
+        and (var('aq_annotations', '') | string | lower).endswith(('json', 'jsonl', 'json.gz', 'jsonl.gz', '*')))) | as_bool }}
   - {name: int_aq__option_tasks, config: *multi_select}
   - {name: int_aq__option_metrics, config: *multi_select}
   - {name: int_aq__option_scores, config: *multi_select}
@@ -38,11 +44,17 @@ models:
   - name: int_aq__span_fit
     config: &spans
       <<: *statistics
-      enabled: "{{ (\"'kind': 'spans'\" in var('aq_questions', '') | string) | as_bool }}"
+      enabled: >-
+        {{ ("'kind': 'spans'" in var('aq_questions', '') | string or var('aq_questions', '') == 'auto'
+        or (var('aq_questions', none) is none
+        and (var('aq_annotations', '') | string | lower).endswith(('json', 'jsonl', 'json.gz', 'jsonl.gz', '*')))) | as_bool }}
   - {name: int_aq__span_metrics, config: *spans}
   - {name: int_aq__span_scores, config: *spans}
   - {name: int_aq__span_evidence, config: *spans}
   - name: int_aq__rankings
     config:
       <<: *statistics
-      enabled: "{{ (\"'kind': 'pairwise'\" in var('aq_questions', '') | string) | as_bool }}"
+      enabled: >-
+        {{ ("'kind': 'pairwise'" in var('aq_questions', '') | string or var('aq_questions', '') == 'auto'
+        or (var('aq_questions', none) is none
+        and (var('aq_annotations', '') | string | lower).endswith(('json', 'jsonl', 'json.gz', 'jsonl.gz', '*')))) | as_bool }}

@@ -8,13 +8,16 @@ import glob
 import json
 import re
 import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
 import duckdb
 
 from .delimited import read_delimited
-from .json_records import read_json
+from .json_records import json_records
+from .records import RecordTables, records_of
 from .sheet import ReadError, Sheet, Source, folded, literal_glob
 from .text import plain_utf8
 from .workbook import read_workbook
@@ -24,11 +27,18 @@ JSON_NAME = r"(?i)\.(nd)?jsonl?(\.gz)?$"
 ID_NAME = r"^(task|worker)$|(task|worker|user|unit|hit|annotation)id$"
 # SQL reads a Parquet file several times, and then runs this again to see that the file is still the same.
 VERSION = "select size || ' ' || epoch_us(last_modified) from read_blob(?)"
+# Takes back the apostrophe that aq_export puts before what a spreadsheet could take for a formula.
+UNGUARDED = r"""regexp_replace({}, '(^|[;\t\r\n])''(''*[\s"]*[-+=@＝＋－＠])', '\1\2', 'g')"""
+
 Description = dict[str, Any]
 
 
 def read_inputs(
-    session: duckdb.DuckDBPyConnection, inputs: dict[str, str], header_words: list[str]
+    session: duckdb.DuckDBPyConnection,
+    inputs: dict[str, str],
+    header_words: list[str],
+    paths: Sequence[str] = (),
+    names_label: bool = False,
 ) -> duckdb.DuckDBPyRelation:
     session.execute(
         f"create or replace temp table {STORE}"
@@ -37,7 +47,14 @@ def read_inputs(
     descriptions: list[Description] = []
     for name, pattern in inputs.items():
         try:
-            _read_input(session, name, pattern, frozenset(map(folded, header_words)), descriptions)
+            with tempfile.TemporaryDirectory() as scratch, ExitStack() as files:
+                is_answers = name == "aq_annotations"
+                records = RecordTables(
+                    Path(scratch), files, list(paths) * is_answers, names_label or not is_answers
+                )
+                _read_input(
+                    session, name, pattern, frozenset(map(folded, header_words)), records, descriptions
+                )
         except ReadError as error:
             # SQL raises it, which spares the user a traceback.
             descriptions = [{"input": other, "error": f"{name}: {error}"} for other in inputs]
@@ -54,35 +71,47 @@ def _read_input(
     name: str,
     pattern: str,
     words: frozenset[str],
+    records: RecordTables,
     descriptions: list[Description],
 ) -> None:
-    paths = _matching_files(pattern)
-    for path in paths:
-        try:
+    def store(sheet: Sheet, path: Path, **more: Any) -> None:
+        table = _described(descriptions, name, path, [(title.strip(), "text") for title in sheet.header])
+        table |= more
+        # An answer to a queue that we exported comes with its `sample`.
+        may_be_guarded = name != "aq_annotations" or "sample" in map(folded, sheet.header)
+        _store(session, sheet, table["table_key"], path, glob.has_magic(pattern), may_be_guarded)
+
+    for path in _matching_files(pattern):
+        with _naming(path), tempfile.TemporaryDirectory() as scratch:
             with path.open("rb") as file:
                 magic = file.read(4)
             if magic == b"PAR1":
-                location = literal_glob(path.resolve())
-                ((version,),) = session.execute(VERSION, [location]).fetchall()
-                described = session.execute(
-                    "describe from read_parquet(?, hive_types_autocast = false)", [location]
-                )
-                columns = [(title, kind) for title, kind, *_ in described.fetchall()]
-                table = _described(descriptions, name, path, columns)
-                table.setdefault("parquet", []).append(location)
-                table.setdefault("versions", []).append(version)
-                continue
-            with tempfile.TemporaryDirectory() as scratch:
-                sheet = _read_sheet(Source(session, path, words, Path(scratch)), magic)
-                table = _described(
-                    descriptions, name, path, [(title.strip(), "text") for title in sheet.header]
-                )
-                _store(
-                    session, sheet, table["table_key"], path, f"{path}:" if glob.has_magic(pattern) else ""
-                )
-        except (ReadError, OSError, EOFError, duckdb.Error) as error:
-            reason = str(error) if isinstance(error, ReadError) else f"cannot be read: {error}"
-            raise ReadError(f"{path} {reason.splitlines()[0]}") from error
+                _describe_parquet(session, name, path, descriptions)
+            elif sheet := _read_sheet(Source(session, path, words, Path(scratch)), magic, records):
+                store(sheet, path)
+    for table in records.by_platform.values():
+        with _naming(table.source.path):
+            store(table.sheet(), table.source.path, **table.description)
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (ReadError, OSError, EOFError, duckdb.Error) as error:
+        reason = str(error) if isinstance(error, ReadError) else f"cannot be read: {error}"
+        raise ReadError(f"{path} {reason.splitlines()[0]}") from error
+
+
+def _describe_parquet(
+    session: duckdb.DuckDBPyConnection, name: str, path: Path, descriptions: list[Description]
+) -> None:
+    location = literal_glob(path.resolve())
+    ((version,),) = session.execute(VERSION, [location]).fetchall()
+    described = session.execute("describe from read_parquet(?, hive_types_autocast = false)", [location])
+    table = _described(descriptions, name, path, [(title, kind) for title, kind, *_ in described.fetchall()])
+    table.setdefault("parquet", []).append(location)
+    table.setdefault("versions", []).append(version)
 
 
 def _matching_files(pattern: str) -> list[Path]:
@@ -100,19 +129,28 @@ def _matching_files(pattern: str) -> list[Path]:
     return paths
 
 
-def _read_sheet(source: Source, magic: bytes) -> Sheet:
-    """The content decides the format: files are often misnamed."""
-    if magic == b"PK\x03\x04":
-        return read_workbook(source)
+def _read_sheet(source: Source, magic: bytes, records: RecordTables) -> Sheet | None:
+    """The content decides the format: files are often misnamed. None if `records` has taken all rows."""
     if magic == b"\xd0\xcf\x11\xe0":
         raise ReadError("is an old or encrypted Excel file. Save it as xlsx or CSV.")
-    path = plain_utf8(source.path, source.scratch)
-    with path.open(encoding="utf-8") as file:
-        start = "".join(file.read(4096).split())
-    is_json = (
-        start.startswith(('{"', "[{", "[[", "{}")) or start == "[]" or re.search(JSON_NAME, source.path.name)
-    )
-    return read_json(source, path) if is_json else read_delimited(source, path)
+    if magic == b"PK\x03\x04":
+        sheet = read_workbook(source)
+    else:
+        path = plain_utf8(source.path, source.scratch)
+        with path.open(encoding="utf-8") as file:
+            start = "".join(file.read(4096).split())
+        if (
+            start.startswith(('{"', "[{", "[[", "{}"))
+            or start == "[]"
+            or re.search(JSON_NAME, source.path.name)
+        ):
+            table = records.add(source, json_records(path))
+            return table.sheet() if table else None
+        sheet = read_delimited(source, path)
+    if not records.wants([title.strip() for title in sheet.header]):
+        return sheet
+    table = records.add(source, records_of(sheet))
+    return table.sheet() if table else None
 
 
 def _described(
@@ -128,7 +166,12 @@ def _described(
 
 
 def _store(
-    session: duckdb.DuckDBPyConnection, sheet: Sheet, table_key: int, path: Path, row_prefix: str
+    session: duckdb.DuckDBPyConnection,
+    sheet: Sheet,
+    table_key: int,
+    path: Path,
+    is_glob: bool,
+    may_be_guarded: bool,
 ) -> None:
     columns = [f"c{place}" for place in range(len(sheet.header))]
     for column in columns[len(session.table(STORE).columns) - 4 :]:
@@ -139,12 +182,16 @@ def _store(
         for column, name in zip(columns, sheet.header, strict=True)
         if re.search(ID_NAME, folded(name))
     ]
-    is_header = " and ".join(f"ltrim({column}, chr(65279) || ' ') = ?" for column, _ in id_names) or "false"
+    is_header = (
+        " and ".join(f"ltrim({column}, chr(65279) || ' ') = ${column}" for column, _ in id_names) or "false"
+    )
     session.register("aq_sheet", sheet.rows)
+    file, number = ("file", "number") if "file" in sheet.rows.columns else ("$file", "row_number() over ()")
+    cells = (f"{UNGUARDED.format(column) if may_be_guarded else column} as {column}" for column in columns)
     session.execute(
-        f"insert into {STORE} by name select ? as table_key, ? as file,"
-        " ? || row_number() over () as row_id, *"
+        f"insert into {STORE} by name select {table_key} as table_key, coalesce({file}, $file) as file,"
+        f" if({is_glob}, {file} || ':', '') || {number} as row_id, {', '.join(cells)}"
         f" from aq_sheet where trim(concat({', '.join(columns)})) != '' and ({is_header}) is not true",
-        [table_key, str(path), row_prefix, *(name.lstrip() for _, name in id_names)],
+        {"file": str(path)} | {column: name.lstrip() for column, name in id_names},
     )
     session.unregister("aq_sheet")

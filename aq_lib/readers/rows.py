@@ -25,6 +25,7 @@ def scan_csv(
     has_header: bool = False,
     is_quoted: bool = True,
     is_ragged: bool = False,
+    leading: Sequence[str] = (),
 ) -> Sheet:
     if not 0 < len(header) <= MAX_COLUMNS:
         raise ReadError(f"has more than the limit of {MAX_COLUMNS} columns." if header else "is empty.")
@@ -34,7 +35,7 @@ def scan_csv(
         auto_detect=False,
         header=False,
         skiprows=int(has_header),
-        columns={f"c{place}": "varchar" for place in range(len(header))},
+        columns=dict.fromkeys(leading, "varchar") | {f"c{place}": "varchar" for place in range(len(header))},
         delimiter=delimiter,
         quotechar=quote,
         escapechar=quote,

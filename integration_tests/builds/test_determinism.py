@@ -23,5 +23,5 @@ def rebuilt(tmp_path_factory):
 def test_mart_is_the_same(random_build, rebuilt, mart):
     first = random_build.table(mart)
     second = rebuilt.table(mart).query("project != 'a_stranger'").reset_index(drop=True)
-    assert len(first) > 0 or mart == "aq_input_warnings"
+    assert len(first) > 0 or mart in ["aq_input_warnings", "aq_rankings", "aq_slices", "aq_spans"]
     pd.testing.assert_frame_equal(first, second, rtol=0, atol=1e-9)

@@ -106,7 +106,8 @@ def test_numpy_repeats_the_sql_formulas(random_build):
     key = ["scope_key", "comparison", "metric", "label_key"]
     sql, numpy = (
         random_build.table(table)
-        .query("comparison != 'votes' and metric not in ['quadratic_kappa', 'corrected_prevalence']")
+        .query("comparison not in ['votes', 'worst_judge']")
+        .query("metric not in ['quadratic_kappa', 'corrected_prevalence']")
         .dropna(subset="value")
         .fillna({"label_key": -1})
         for table in ("int_aq__metrics", "int_aq__estimates")

@@ -248,7 +248,7 @@ def test_a_later_partial_build_sets_the_status_and_is_pointed_out(
     assert later.row("aq_scorecard", period="all")["status"] == "pass"
 
     exported = build(tmp_path, ["run-operation", "aq_export", "--args", f"{{directory: '{tmp_path}'}}"])
-    warning = "earlier build than the others: aq_control_tasks, aq_credibility, aq_judges,"
+    warning = "earlier build than the others: aq_control_tasks, aq_credibility, aq_judge_confusion,"
     assert warning in exported.output and warning in report(tmp_path).stderr
     mixed = opened(tmp_path / "report.html")
     assert warning in text(mixed.root.find(".//p[@class='card fail']"))

@@ -18,9 +18,14 @@
     max_undeclared_share: 0.05  # More than stray typos: aq_labels is probably incomplete.
     min_free_text_labels: 50  # A small project can have mostly distinct labels by chance.
     min_free_text_share: 0.5  # Real classes recur; remarks do not.
+    min_free_text_length: 15  # Letters. Fewer answers than min_free_text_labels are remarks if they are distinct and this long.
+    min_label_filled_share: 0.8  # A column that is emptier may hold notes, and not the label.
+    max_counted_votes: 1000  # For one label of a task, in a table of counts.
     max_round: 1000000  # Larger numbers are ids or times.
     late_repeat_days: 14  # A worker who returns to a task this late is not correcting a slip.
     max_listed_labels: 10  # Keeps a message readable.
+    max_listed_columns: 25  # The same.
+    max_message_length: 900  # The same.
     max_listed_errors: 5  # The same.
     max_summary_rows: 20  # Projects and warnings that fit in a terminal.
 
@@ -30,6 +35,8 @@
     max_unread_share: 0.2  # Rows without an id or a label. What is left may be the easy part.
     max_dropped_share: 0.4  # Rejected or skipped work. Strict reviews reject up to a third.
     max_bad_span_share: 0.05  # More than slips: the ends may be inclusive, or lengths.
+    max_twin_share: 0.05  # Of the ids. A few can differ only in case or a zero by chance.
+    min_twin_tasks: 3  # The same, in a small project.
     max_wave_share: 0.05  # Rows of a later round that is really a wave. They are in no figure.
     min_new_in_wave_share: 0.5  # A re-annotation mostly repeats tasks, and a wave mostly brings new ones.
     max_foreign_share: 0.2  # Labels or ids that match nothing else. Fewer can be a rare class or a typo.

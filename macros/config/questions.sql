@@ -1,6 +1,17 @@
 {# aq_questions, checked: each question's settings by its name. "*" stands for the questions that are not named. #}
+{% macro written_questions() %}
+    {{ return(annotation_quality.checked_questions(annotation_quality.setting('aq_questions'))) }}
+{% endmacro %}
+
+
+{# Those, or else the questions that an export brought with it. #}
 {% macro declared_questions() %}
-    {% set given, questions = annotation_quality.setting('aq_questions'), {} %}
+    {{ return(annotation_quality.checked_questions(annotation_quality.setting('aq_questions') or annotation_quality.taken_questions())) }}
+{% endmacro %}
+
+
+{% macro checked_questions(given) %}
+    {% set questions = {} %}
     {% if given and given | length > annotation_quality.limits().max_questions %}
         {% do annotation_quality.stop('aq_questions has ' ~ given | length ~ ' questions, and the limit is ' ~ annotation_quality.limits().max_questions ~ '. Split the form between builds.') %}
     {% endif %}
@@ -9,7 +20,7 @@
         {% if fault %} {% do annotation_quality.stop('aq_questions: ' ~ name ~ ' ' ~ fault) %}
         {% else %}
             {% set defaults = {'kind': 'choice', 'separator': '|', 'blank': 'answer' if written.get('kind') in ['multi_select', 'spans'] else 'missing', 'counted_as': written.get('kind', 'choice') | replace('pairwise', 'choice')} %}
-            {% do questions.update({name | string: dict(defaults, name=name | string, says_blank='blank' in written, **written)}) %}
+            {% do questions.update({name | string: dict(defaults, name=name | string, says_blank='blank' in written and annotation_quality.setting('aq_questions') | length > 0, **written)}) %}
         {% endif %}
     {% endfor %}
     {{ return(questions) }}
@@ -66,7 +77,7 @@
 
 {# The models of a kind are enabled by the same test, in their properties. #}
 {% macro uses_kind(kind) %}
-    {{ return("'kind': '" ~ kind ~ "'" in var('aq_questions', '') | string) }}
+    {{ return("'kind': '" ~ kind ~ "'" in var('aq_questions', '') | string or annotation_quality.takes_any_kind()) }}
 {% endmacro %}
 
 
@@ -94,5 +105,5 @@
 
 
 {% macro has_form() %}
-    {{ return(annotation_quality.is_long_form() or annotation_quality.setting('aq_questions') | length + annotation_quality.setting('aq_slices') | length > 0) }}
+    {{ return(annotation_quality.is_long_form() or annotation_quality.may_take_questions() or annotation_quality.setting('aq_questions') | length + annotation_quality.setting('aq_slices') | length > 0) }}
 {% endmacro %}

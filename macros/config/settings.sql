@@ -6,7 +6,7 @@
         'aq_labels': {'kind': 'text'},
         'aq_worker_skills': {'kind': 'text'},
         'aq_columns': {'kind': 'mapping', 'default': {}},
-        'aq_questions': {'kind': 'mapping', 'default': {}},
+        'aq_questions': {'kind': 'mapping', 'default': {}, 'word': 'auto'},
         'aq_slices': {'kind': 'list', 'default': []},
         'aq_missing_labels': {'kind': 'list', 'default': []},
         'aq_date_order': {'kind': 'choice', 'of': ['day_first', 'month_first']},
@@ -48,7 +48,7 @@
     {% set written = annotation_quality.written_settings().get(name) if rule.kind == 'text' %}
     {% if annotation_quality.named_relation(written) %} {{ return(written.strip('{} ')) }} {% endif %}
     {% set value = var(name, none) %}
-    {% if value is none %} {{ return(rule.get('default')) }} {% endif %}
+    {% if value is none or value == rule.get('word') %} {{ return(rule.get('default')) }} {% endif %}
 
     {# env_var() hands every value over as text. #}
     {% if value is string and rule.kind in ['number', 'whole number'] %}
@@ -135,7 +135,7 @@
     {% endfor %}
     {% for name in known %} {% do annotation_quality.setting(name) %} {% endfor %}
     {% do annotation_quality.gate_limits() %}
-    {% do annotation_quality.declared_questions() %}
+    {% do annotation_quality.written_questions() %}
     {% do annotation_quality.slice_columns() %}
     {% for code in annotation_quality.setting('aq_accept_warnings') if code not in annotation_quality.warning_codes() %}
         {% do annotation_quality.stop('aq_accept_warnings: ' ~ code ~ ' is not a warning. The codes are: ' ~ annotation_quality.warning_codes() | join(', ') ~ '.') %}
@@ -151,6 +151,12 @@
         {# A retry starts at the model that failed, on what the models before it read last time. #}
         {% set is_on_read_data = model.get('name', '').startswith('stg_aq__') and model.name != 'stg_aq__settings' %}
         {% set next_step = '\nThen run dbt build. dbt retry does not read the input again.' if is_on_read_data else '' %}
-        {% do exceptions.raise_compiler_error('annotation_quality: ' ~ message ~ next_step) %}
+        {% set lines = [] %}
+        {# A long value stands in the middle of its line, between the cause and the fix. #}
+        {% set half = annotation_quality.limits().max_message_length // 2 %}
+        {% for line in message.split('\n') %}
+            {% do lines.append(line[:half] ~ ' … ' ~ line[-half:] if line | length > 2 * half else line) %}
+        {% endfor %}
+        {% do exceptions.raise_compiler_error('annotation_quality: ' ~ lines | join('\n') ~ next_step) %}
     {% endif %}
 {% endmacro %}

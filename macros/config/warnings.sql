@@ -5,7 +5,7 @@
         'unknown_status', 'targeted_in_later_round', 'late_repeats', 'no_periods',
         'undeclared_labels', 'no_answer_as_label', 'label_of_one_worker', 'control_label_unused', 'expert_label_unused',
         'unmatched_expert_labels', 'conflicting_expert_labels', 'audit_not_random', 'relabelled_beside_audit',
-        'unmatched_skills', 'unmatched_labels', 'partial_scale', 'numeric_scale', 'unmatched_question_labels', 'bad_spans', 'unnamed_items', 'expert_order_unknown',
+        'unmatched_skills', 'unmatched_labels', 'partial_scale', 'numeric_scale', 'unmatched_question_labels', 'id_spellings', 'rounded_ids', 'republished_tasks', 'worker_in_two_sets', 'layout_in_doubt', 'bad_spans', 'unnamed_items', 'expert_order_unknown',
     ]) }}
 {% endmacro %}
 

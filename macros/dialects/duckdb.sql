@@ -44,7 +44,7 @@
 {% macro default__nfc(text) %} {{ return('nfc_normalize({})'.format(text)) }} {% endmacro %}
 
 {% macro default__trimmed_nfc(text) %}
-    {{ return("case when strlen({0}) = length({0}) and {0} not like ' %' and {0} not like '% ' then {0} else nfc_normalize(trim({0})) end".format(text)) }}
+    {{ return("case when strlen({0}) = length({0}) and {0} > '!' and right({0}, 1) > ' ' then {0} else nfc_normalize(trim({0}, {1})) end".format(text, annotation_quality._spaces())) }}
 {% endmacro %}
 
 {% macro default__cannot_compose(text) %} {{ return('false') }} {% endmacro %}

@@ -39,7 +39,7 @@
 {% macro check_engine() %} {% do adapter.dispatch('check_engine', 'annotation_quality')() %} {% endmacro %}
 
 {% macro _spaces() %}
-    {{ return("'" ~ '\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000 ' ~ "'") }}
+    {{ return("'" ~ '\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000\u200b\ufeff\t\r\n ' ~ "'") }}
 {% endmacro %}
 
 {# ---- Types #}
@@ -103,7 +103,7 @@
 {# Composed Unicode. #}
 {% macro nfc(text) %} {{ return(adapter.dispatch('nfc', 'annotation_quality')(text)) }} {% endmacro %}
 
-{# Composed, and without spaces of any width around it. Plain text, the usual case, skips the slow functions. #}
+{# Composed, and without blanks of any kind around it. Plain text, the usual case, skips the slow functions. #}
 {% macro trimmed_nfc(text) %}
     {{ return(adapter.dispatch('trimmed_nfc', 'annotation_quality')(text)) }}
 {% endmacro %}

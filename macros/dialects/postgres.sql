@@ -36,7 +36,7 @@
 {% macro postgres__nfc(text) %} {{ return('normalize({}, nfc)'.format(text)) }} {% endmacro %}
 
 {% macro postgres__trimmed_nfc(text) %}
-    {{ return('case when octet_length({0}) = length({0}) then btrim({0}) else normalize(btrim({0}, {1}), nfc) end'.format(text, annotation_quality._spaces())) }}
+    {{ return('case when octet_length({0}) = length({0}) then btrim({0}, {1}) else normalize(btrim({0}, {1}), nfc) end'.format(text, annotation_quality._spaces())) }}
 {% endmacro %}
 
 {% macro postgres__epoch_seconds(time) %}

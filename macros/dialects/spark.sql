@@ -25,7 +25,7 @@
 {% endmacro %}
 
 {% macro spark__trimmed_nfc(text) %}
-    {{ return(annotation_quality.nfc(annotation_quality.replace_all(text, '^\\p{Zs}+|\\p{Zs}+$', ''))) }}
+    {{ return(annotation_quality.nfc(annotation_quality.replace_all(text, '^[\\p{Zs}\\t\\r\\n\u200b\ufeff]+|[\\p{Zs}\\t\\r\\n\u200b\ufeff]+$', ''))) }}
 {% endmacro %}
 
 {% macro spark__epoch_seconds(time) %} {{ return('(unix_micros({}) / 1e6)'.format(time)) }} {% endmacro %}

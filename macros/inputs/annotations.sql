@@ -8,33 +8,40 @@
 
 {#
     The first layout that recognises the table. Each macro in layouts/ takes the table and the columns that
-    the user chose, and returns none or a `name` and `columns`; it may add `from` and `date_order`.
+    the user chose, and returns none or a `name` and `columns`. It may add `from`, `date_order`, a `doubt`, and the `answers`
+    that exports.sql describes.
 #}
 {% macro recognised_layout(table, chosen) %}
-    {% for layout in [
-        annotation_quality.wide_layout, annotation_quality.toloka_layout, annotation_quality.mturk_layout,
-        annotation_quality.crowdflower_layout, annotation_quality.prodigy_layout, annotation_quality.label_studio_layout,
-        annotation_quality.own_layout,
-    ] %}
-        {% set found = layout(table, chosen) %} {% if found %} {{ return(found) }} {% endif %}
+    {% set own = annotation_quality.own_layout(table, {}).columns %}
+    {% set has_our_names = own.task_id and own.worker_id and own.label and not table.questions %}
+    {% for layout in [annotation_quality.wide_layout, annotation_quality.counts_layout, annotation_quality.described_layout] + ([] if has_our_names else [ annotation_quality.toloka_layout, annotation_quality.mturk_layout,
+        annotation_quality.crowdflower_layout, annotation_quality.prodigy_layout, annotation_quality.label_studio_layout, ]) + [annotation_quality.own_layout] %}
+        {% set found = layout(table, chosen) %}
+        {% if found %}
+            {{ return(annotation_quality.with_items(table, found, chosen['items']) if chosen.get('items') else found) }}
+        {% endif %}
     {% endfor %}
 {% endmacro %}
 
 
 {# The table's layout, with the user's choices in place of its own. #}
-{% macro layout_columns(table, chosen, find_layout) %}
+{% macro layout_columns(table, chosen, find_layout, answer=none) %}
     {% set layout = (find_layout or annotation_quality.recognised_layout)(table, chosen) %}
     {% if not layout %}
         {% do annotation_quality.stop_for_missing(table, "for this platform's worker id", 'Is it the right export?') %}
     {% endif %}
     {% set columns = dict(chosen, **layout.columns) %}
-    {% for name, column in chosen.items() if name != 'label' %}
+    {% set answer = answer or (annotation_quality.only_answer(table, layout) if layout.answers else {}) %}
+    {% for name in ['label', 'control_label', 'status'] if answer.get(name) %}
+        {% do columns.update({name: answer[name]}) %}
+    {% endfor %}
+    {% for name, column in chosen.items() if name != 'label' and not (name == 'task_id' and chosen.get('items')) %}
         {% do columns.update({name: column}) %}
     {% endfor %}
     {% for name in ['task_id', 'worker_id', 'label'] if not columns.get(name) %}
         {% do annotation_quality.stop_for_missing(
             table, name, 'Name the right one with aq_columns: {' ~ name ~ ': "its name"}'
-            ~ ('.' if columns.get('worker_id') else ' or, for one column per rater, aq_columns: {raters: [first, second]}.')
+            ~ ('.' if columns.get('worker_id') else '. For one column per rater, write aq_columns: {raters: [first, second]}' ~ (', and for one file per rater, {worker_id: aq_file}.' if table.place_columns else '.'))
         ) %}
     {% endfor %}
     {% if modules.re.search('\\[|^(struct|map|array|object)', columns.label.type) and not (annotation_quality.uses_kind('multi_select') or annotation_quality.uses_kind('spans')) %}
@@ -49,11 +56,14 @@
 
 {# The same of a whole form: a row for each question that a row of the table answers, and the slices' columns. #}
 {% macro form_layout(table, chosen) %}
-    {% set questions = {} if chosen.get('question') else annotation_quality.question_columns(table, chosen, none) %}
+    {% set export = annotation_quality.recognised_layout(table, chosen) %}
+    {% set questions = {} if chosen.get('question') else annotation_quality.question_columns(table, chosen, export) %}
     {% set first = questions.values() | first | default({'chosen': chosen}) %}
-    {% set layout = annotation_quality.layout_columns(table, first.chosen, none) %}
+    {% set layout = annotation_quality.layout_columns(table, first.chosen, none, first.answer) %}
+    {% set taken = questions.values() | map(attribute='label') | map(attribute='name') | list + [layout.columns.label.name] %}
+    {% do layout.update({'left_out': (export.answers or []) | rejectattr('label.name', 'in', taken) | map(attribute='name') | list}) %}
     {% if questions | length > 1 %}
-        {% for name in ['label', 'control_label'] %}
+        {% for name in ['label', 'control_label', 'status'] %}
             {% do layout.columns.update({name: annotation_quality.column_of_question(dict(zip(questions, questions.values() | map(attribute=name))))}) %}
         {% endfor %}
         {% do layout.update({'source': layout.source ~ annotation_quality.joined_to_questions(questions), 'question': 'questions.aq_question'}) %}
@@ -78,10 +88,12 @@
 
     {% do annotation_quality.stop_on_unclear_numbers(table, columns.get('duration_seconds')) %}
     {% set times = {'started_at': columns.get('started_at'), 'submitted_at': columns.get('submitted_at')} %}
-    {% set is_day_first = annotation_quality.day_first(table, times.values() | select | list, layout.get('date_order')) %}
+    {% set is_day_first = annotation_quality.day_first(dict(table, source=layout.source), times.values() | select | list, layout.get('date_order')) %}
     select
-        {{ annotation_quality.literal(layout.name ~ (', label in ' ~ columns.label.name if columns.label.name not in ['', 'label'] else '')) }}
+        {{ annotation_quality.literal(layout.name ~ (', label in ' ~ columns.label.name if columns.label.name not in ['', 'label'] else '') ~ ('; left out: ' ~ annotation_quality.some_of(layout.left_out) if layout.left_out)) }}
         as layout,
+        {{ annotation_quality.literal(layout.get('doubt')) }} as doubt,
+        {{ annotation_quality.as_text(columns.get('task_content')) }} as task_content,
         {{ table.file }} as file,
         {% if layout.question %}
             {{ layout.question }} as question,
@@ -101,4 +113,9 @@
             as {{ annotation_quality.column_name(name) }}{{ ',' if not loop.last }}
         {% endfor %}
     from {{ layout.source }}
+    {# An export's row for a model, or for one question, says nothing of the other questions. #}
+    {% if layout.is_long %} where {{ columns.label.text }} is not null
+    {% elif table.questions and columns.worker_kind %}
+        where {{ columns.label.text }} is not null or coalesce({{ columns.worker_kind.text }}, '') != 'model'
+    {% endif %}
 {% endmacro %}

@@ -4,18 +4,18 @@
 {% endmacro %}
 
 
-{# Our names mapped to the chosen columns. A name mapped to null is switched off; `raters` stays a list. #}
+{# Our names mapped to the chosen columns. A name mapped to null is switched off; `raters`, `items` and `counts` stay lists. #}
 {% macro chosen_columns(table, choices) %}
     {% set chosen = {} %}
-    {% set names = annotation_quality.annotation_columns() + ['raters', 'question'] %}
+    {% set names = annotation_quality.annotation_columns() + ['raters', 'items', 'counts', 'question'] %}
     {% for ours, theirs in choices.items() %}
         {% if ours not in names %}
             {% do annotation_quality.stop('aq_columns maps ' ~ ours ~ ', which is not one of our names: ' ~ names | join(', ') ~ '.') %}
         {% endif %}
         {% set columns = annotation_quality.named_columns(table, theirs, 'Correct aq_columns.') %}
-        {% if ours == 'raters' %} {% do chosen.update({ours: columns}) %}
+        {% if ours in ['raters', 'items', 'counts'] %} {% do chosen.update({ours: columns}) %}
         {% elif ours in ['label', 'control_label'] and columns | length > 1 %}
-            {% do chosen.update({ours: annotation_quality.ticked(columns, annotation_quality.uses_kind('multi_select'))}) %}
+            {% do chosen.update({ours: annotation_quality.ticked(columns, 'multi_select' in annotation_quality.written_questions().values() | map(attribute='kind'))}) %}
         {% else %} {% do chosen.update({ours: annotation_quality.combined(columns)}) %}
         {% endif %}
     {% endfor %}
@@ -27,8 +27,15 @@
     {% set columns = [] %}
     {% for name in annotation_quality.listed(names) %}
         {% set column = annotation_quality.find_column(table, [name]) %}
-        {% if not column %} {% do annotation_quality.stop_for_missing(table, name, fix) %} {% endif %}
-        {% do columns.append(dict(column, chosen_as=name)) %}
+        {% set found = [dict(column, chosen_as=name)] if column else [] %}
+        {% if not column and '*' in name | string %}
+            {% set pattern = '(?i)' ~ modules.re.escape(name).replace('\\*', '.+') %}
+            {% for each in table.columns if modules.re.fullmatch(pattern, each.name) %}
+                {% do found.append(dict(each, chosen_as=each.name)) %}
+            {% endfor %}
+        {% endif %}
+        {% if not found %} {% do annotation_quality.stop_for_missing(table, name, fix) %} {% endif %}
+        {% do columns.extend(found) %}
     {% endfor %}
     {{ return(columns) }}
 {% endmacro %}
@@ -53,24 +60,15 @@
             ~ ' when ' ~ value ~ " not in ('', 'false', 'f', '0', '0.0', 'no', 'off', 'falsch', 'faux') then " ~ annotation_quality.literal('(not a tick) ' ~ column.name ~ ' holds ' if is_multi_select else column.name ~ '\n') ~ ' || ' ~ value ~ ' end'
         ) %}
     {% endfor %}
-    {{ return(annotation_quality.computed(annotation_quality.joined_texts('\n', options))) }}
-{% endmacro %}
-
-
-{# The one column that can hold the label. With several, the user must choose. #}
-{% macro only_candidate(table, candidates) %}
-    {% if candidates | length > 1 %}
-        {% do annotation_quality.stop_for_choice(table, candidates) %}
-    {% endif %}
-    {{ return(candidates | first | default(none)) }}
+    {{ return(dict(annotation_quality.computed(annotation_quality.joined_texts('\n', options)), ticks=columns, is_multi_select=is_multi_select)) }}
 {% endmacro %}
 
 
 {% macro stop_for_choice(table, candidates) %}
     {% do annotation_quality.stop(
-        table.title ~ ': the label could be in ' ~ candidates | map(attribute='name') | join(', ')
+        table.title ~ ': the label could be in ' ~ annotation_quality.some_of(candidates | map(attribute='name'))
         ~ '. Say which by adding a line such as this to the vars:\naq_columns: {label: ' ~ tojson(candidates[0].name) ~ '}'
-        ~ '\nIf each option has a true-or-false column of its own, list them all as the label. If they are several questions, name them in aq_questions.'
+        ~ '\nIf each option has a true-or-false column of its own, list them all as the label. If they are several questions, set aq_questions: auto.'
     ) %}
 {% endmacro %}
 

@@ -1,7 +1,7 @@
 {# The first of the named columns that the table has, or none. #}
 {% macro find_column(table, names) %}
     {% for name in names %}
-        {% set alike = table.columns | selectattr('match_key', 'eq', annotation_quality.header_key(name)) | list %}
+        {% set alike = (table.columns + table.get('place_columns', [])) | selectattr('match_key', 'eq', annotation_quality.header_key(name)) | list %}
         {% set found = alike | selectattr('name', 'eq', name) | list or alike %}
         {% if found | length > 1 %}
             {% do annotation_quality.stop(table.title ~ ' has several columns named ' ~ name ~ '. Rename all but one.') %}
@@ -53,6 +53,13 @@
 
 {% macro stop_for_missing(table, name, fix) %}
     {% do annotation_quality.stop(
-        table.title ~ ' has no column ' ~ name ~ '. Its columns are: ' ~ table.columns | map(attribute='name') | join(', ') ~ '. ' ~ fix
+        table.title ~ ' has no column ' ~ name ~ '. Its columns are: ' ~ annotation_quality.some_of(table.columns | map(attribute='name')) ~ '. ' ~ fix
     ) %}
+{% endmacro %}
+
+
+{# Names for a message. #}
+{% macro some_of(names) %}
+    {% set names, most = names | list, annotation_quality.limits().max_listed_columns %}
+    {{ return(names[:most] | map('truncate', 40, true) | join(', ') ~ (' and %d more' % (names | length - most) if names | length > most)) }}
 {% endmacro %}

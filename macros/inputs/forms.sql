@@ -5,23 +5,29 @@
 
 
 {# The label and the control label of each question that has columns of its own, in a table of annotations. #}
-{% macro question_columns(table, chosen, find_layout) %}
+{% macro question_columns(table, chosen, export) %}
     {% set questions, found = annotation_quality.declared_questions(), {} %}
-    {% if questions | length > 1 and chosen.get('raters') %}
-        {% do annotation_quality.stop('A sheet with a column per rater holds one question in a row. Name the column that says which with aq_columns: {question: "its name"}.') %}
+    {% if questions | length > 1 and (chosen.get('raters') or chosen.get('items')) %}
+        {% do annotation_quality.stop('A sheet with a column per rater or item holds one question in a row. Name the column that says which with aq_columns: {question: "its name"}.') %}
     {% endif %}
-    {% for name, question in questions.items() %}
+    {% set answers = {} %}
+    {% for answer in export.answers or [] %}
+        {% do answers.update({annotation_quality.header_key(answer.name): answer}) %}
+    {% endfor %}
+    {% set is_taken = not annotation_quality.setting('aq_questions') %}
+    {% for name, question in questions.items() if not is_taken or annotation_quality.header_key(name) in answers or (name == 'label' and not answers) %}
+        {% set answer = answers.get(annotation_quality.header_key(question.get('column') or name)) %}
         {% if name == '*' and questions | length > 1 %}
             {% do annotation_quality.stop('aq_questions has the key "*", which needs a row per question. Name the column that says which with aq_columns: {question: "its name"}.') %}
         {% endif %}
-        {% set is_usual_label = questions | length == 1 and (name in ['label', '*'] or chosen.get('label') or chosen.get('raters')) %}
+        {% set is_usual_label = (is_taken or questions | length == 1) and (name in ['label', '*'] or chosen | select('in', ['label', 'raters', 'items', 'counts']) | list) %}
         {% set written = question.get('column') or (none if is_usual_label else name) %}
         {% set own = dict(chosen) %}
-        {% if written %}
+        {% if written and not answer %}
             {% set has_ticks = question.kind == 'multi_select' %}
             {% do own.update({'label': annotation_quality.answer_column(table, written, has_ticks, 'Give the question ' ~ name ~ ' its column in aq_questions.')}) %}
         {% endif %}
-        {% set columns = annotation_quality.layout_columns(table, own, find_layout).columns %}
+        {% set columns = annotation_quality.layout_columns(table, own, none, answer).columns %}
         {% set header = columns.label.name or name %}
         {% set control = annotation_quality.answer_column(table, question.control, question.kind == 'multi_select', 'Correct the control of ' ~ name ~ ' in aq_questions.') if question.get('control')
             else annotation_quality.find_column(table, ['control_' ~ header, header ~ '_control', header ~ '_control_label']) or columns.get('control_label') %}
@@ -31,7 +37,7 @@
                 ~ '. Give each question a column such as control_' ~ name ~ ', and set aq_columns: {control_label: null}.'
             ) %}
         {% endfor %}
-        {% do found.update({'label' if name == '*' else name: {'label': columns.label, 'control_label': control, 'chosen': own}}) %}
+        {% do found.update({'label' if name == '*' else name: {'label': columns.label, 'control_label': control, 'chosen': own, 'answer': answer, 'status': columns.get('status')}}) %}
     {% endfor %}
     {{ return(found) }}
 {% endmacro %}
@@ -99,6 +105,9 @@
             {{ annotation_quality.matches(text, list) }}
             and not {{ annotation_quality.matches(text, '\\][^"\']*\\[') }}
         then coalesce({{ annotation_quality.json_list_lines(text) }}, {{ sql.lines }})
+        -- CrowdFlower writes [A] [B].
+        when {{ annotation_quality.matches(text, '^\\[.*\\]$') }}
+        then {{ annotation_quality.replace_all(text, '^\\[|\\] *\\[|\\]$', '\n') }}
         else replace({{ text }}, {{ separator }}, chr(10))
     end
 {%- endmacro %}

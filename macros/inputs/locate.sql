@@ -94,7 +94,7 @@
                 'columns': columns,
                 'versions': zip(paths, found.versions or []) | list,
                 'file': 'aq_file' if found.parquet else 'file',
-                'row_id': none if found.parquet else 'row_id',
+                'row_id': none if found.parquet else 'row_id', 'platform': found.platform, 'questions': found.questions, 'place_columns': annotation_quality.place_columns('aq_file' if found.parquet else 'file'),
             }) %}
         {% endif %}
     {% endfor %}
@@ -107,4 +107,13 @@
         'name': name, 'key': annotation_quality.folded(name), 'match_key': annotation_quality.header_key(name),
         'sql': sql, 'type': type | lower, 'text': annotation_quality.as_string(sql),
     }) }}
+{% endmacro %}
+
+
+{# A file's name without its extension, and its folder's, which aq_columns may use as ids. #}
+{% macro place_columns(path) %}
+    {{ return([
+        annotation_quality.input_column('aq_file', "regexp_replace(parse_filename(%s), '([.][^.]*)?([.]gz)?$', '')" % path, 'text'),
+        annotation_quality.input_column('aq_folder', 'parse_filename(parse_dirpath(%s))' % path, 'text'),
+    ]) }}
 {% endmacro %}

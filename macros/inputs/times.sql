@@ -23,7 +23,14 @@
         then null
         when
             {{ annotation_quality.matches(text, '^[12][0-9]{3}-[0-9]{2}-[0-9]{2}(?:[T ][0-9]{2}:[0-9]{2}:[0-9]{2}(?:[.][0-9]+)?)?$') }}
-        then {{ annotation_quality.try_timestamp(text) }}
+        then
+            {{ annotation_quality.try_timestamp(text) }}
+            {% set packed = '^(199[0-9]|20[0-9]{2})(0[1-9]|1[0-2])([0-3][0-9])[T_ ]?([0-2][0-9])([0-5][0-9])' %}
+        {% for seconds, written in [('Z?$', '00'), ('([0-5][0-9])Z?$', '\\6')] %}
+            when {{ annotation_quality.matches(text, packed ~ seconds) }}
+            then
+                {{ annotation_quality.try_timestamp(annotation_quality.replace_all(text, packed ~ seconds, '\\1-\\2-\\3 \\4:\\5:' ~ written)) }}
+        {% endfor %}
         else {{ annotation_quality.time_at(annotation_quality.written_seconds(words, is_day_first)) }}
     end
 {% endmacro %}
@@ -137,7 +144,7 @@
         {% do written.append(
             'select ' ~ table.file ~ ' as file, ' ~ annotation_quality.literal(column.name) ~ ' as name, ' ~ text ~ ' as text, cast('
             ~ annotation_quality.extracted(text, pattern, 1) ~ ' as integer) as one, cast('
-            ~ annotation_quality.extracted(text, pattern, 2) ~ ' as integer) as two from ' ~ table.from ~ ' as given'
+            ~ annotation_quality.extracted(text, pattern, 2) ~ ' as integer) as two from ' ~ table.source
         ) %}
     {% endfor %}
     {% set stated = annotation_quality.setting('aq_date_order') or usual %}

@@ -80,11 +80,12 @@
 {#
     Puts an apostrophe before each sign that could start a formula: at the start of the text, and wherever a
     spreadsheet that splits on another separator would start a cell. A plain number is no formula.
+    aq_lib/readers/inputs.py takes one apostrophe off again, so text that had one there gets a second.
 #}
 {% macro _without_formulas(text) %}
     case
         when regexp_full_match({{ text }}, '[-+]?[0-9]+([.][0-9]+)?')
         then {{ text }}
-        else {{ annotation_quality.replace_all(text, '(^|[;\\t\\r\\n])([\\s"]*[-+=@＝＋－＠])', "\\1'\\2") }}
+        else {{ annotation_quality.replace_all(text, '(^|[;\\t\\r\\n])(\'*[\\s"]*[-+=@＝＋－＠])', "\\1'\\2") }}
     end
 {% endmacro %}

@@ -16,3 +16,5 @@ select
 from {{ ref('int_aq__metrics') }} as metrics
 inner join {{ ref('int_aq__scopes') }} as scopes on metrics.scope_key = scopes.scope_key
 left join {{ ref('int_aq__labels') }} as labels on metrics.label_key = labels.label_key
+-- Those rows are only for the gates; aq_judges has each model's own.
+where metrics.comparison != 'worst_judge'

@@ -1,4 +1,5 @@
 -- One row per project, question of spans, task and span of its first round.
+-- depends_on: {{ ref('stg_aq__problems') }}
 {% set types = {'task_key': 'bigint', 'round': 'integer', 'span_start': 'integer', 'span_end': 'integer', 'label_key': 'integer',
     'n_votes': 'integer', 'probability': 'double', 'is_best': 'boolean'} %}
 

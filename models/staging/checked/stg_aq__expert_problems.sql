@@ -89,7 +89,8 @@ select
         when is_random
         then 'They are scored because aq_accept_warnings says so.'
         else
-            'They fix labels, but measure no accuracy. Give them sample "targeted" or make them controls, and audit the expert_audit queue.'
+            'They fix labels, but measure no accuracy. Give them sample "targeted" or make them controls, and audit the expert_audit queue. '
+            || 'In the JSON of Label Studio, aq_columns: {control_label: ground_truth.<question>} makes them controls.'
     end
 from {{ ref('stg_aq__audit_checks') }} as checks
 inner join {{ ref('stg_aq__questions') }} as questions using (question_key)

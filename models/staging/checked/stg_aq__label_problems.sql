@@ -131,7 +131,7 @@ select
     || '", which are not single labels. If they list options, set aq_questions: {'
     || given.question
     || ': {kind: multi_select}}, with their separator if it is no bar. '
-    || 'Otherwise name another column with aq_columns or, if this really is one label, declare it in aq_labels.'
+    || 'An export tells its own kinds with aq_questions: auto. Otherwise name another column with aq_columns or, if this really is one label, declare it in aq_labels.'
 from {{ ref('stg_aq__label_matches') }} as given
 -- Two of the project's labels with a separator between them are a multi-select answer; 2,0 is a number.
 {% for side, pattern in [('head', '^([^,;|]*[^,;| ]) *[,;|]'), ('tail', '[,;|] *([^,;|]*[^,;|0])$')] %}

@@ -7,7 +7,7 @@
 
 with
     found as (
-        {% for subject in ['row', 'label', 'spelling', 'expert', 'optional_input'] + ['form'] * annotation_quality.has_form() %}
+        {% for subject in ['row', 'id', 'label', 'spelling', 'expert', 'optional_input'] + ['form'] * annotation_quality.has_form() %}
             select project, question, code, severity, n_rows, message
             from {{ ref('stg_aq__' ~ subject ~ '_problems') }} {{ 'union all' if not loop.last }}
         {% endfor %}

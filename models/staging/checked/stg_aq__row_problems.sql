@@ -23,7 +23,9 @@ with
                 'model_vote',
                 'model_control',
                 'expired',
-                'unfinished'
+                'unfinished',
+                'training',
+                'unscored_control'
             )
         group by project, question
     ),
@@ -39,7 +41,7 @@ with
                 {{ annotation_quality.ratio("sum(case when label = '' then n_usable else 0 end)", 'sum(n_usable)') }}
             ) over (partition by project) as least_blank_share
         from {{ ref('stg_aq__spellings') }}
-        where layout != 'one column per rater'
+        where layout not in ('one column per rater', 'a sheet with a column per item')
         group by project, question
     ),
 
@@ -92,7 +94,16 @@ select
     0,
     'aq_annotations has no usable row: '
     || coalesce({{ annotation_quality.joined("n || ' ' || outcome", ', ', 'outcome') }}, 'it is empty')
-    || '. Each row needs a task, a worker and a label; aq_columns says where they are.'
+    || case
+        when count(case when outcome in ('conflicting', 'duplicate') then 1 end) > 0
+        then
+            '. The rows repeat each task and worker, so task_id may be the wrong column. Name the right one with aq_columns: {task_id: "its name"}.'
+        when count(case when outcome in ('missing_id', 'no_label') then 1 end) > 0
+        then '. Each row needs a task, a worker and a label; aq_columns says where they are.'
+        when count(case when outcome = 'bad_span' then 1 end) > 0
+        then '. Name the columns of the offsets with start and end in aq_questions.'
+        else '.'
+    end
 from (select outcome, sum(n) as n from {{ ref('stg_aq__outcome_counts') }} group by outcome) as totals
 having count(case when outcome in ('vote', 'control', 'model_vote') then 1 end) = 0
 union all
@@ -116,7 +127,7 @@ select
     {{ annotation_quality.percent(annotation_quality.ratio('n_conflicting + n_superseded', 'n_rows')) }}
     || '% of the rows repeat a task and worker, and are set aside. The ids may not tell the answers apart, '
     || 'as when each row answers another question or people share an account. '
-    || 'Name the right columns with aq_columns, such as {question: criterion} or {task_id: [item, part]}. If tasks were annotated again, set aq_round_gap_days.'
+    || 'Name the right columns with aq_columns, such as {question: criterion}, {task_id: [item, part]} or {worker_id: aq_file}. If tasks were annotated again, set aq_round_gap_days.'
 from outcomes
 where
     n_conflicting > {{ limits.max_conflicting_share }} * n_rows
@@ -126,9 +137,10 @@ select
     project,
     question,
     'empty_answers',
-    -- A form may ask a question only of some tasks. That is no doubt while another of its questions is
-    -- answered.
-    case when least_blank_share > {{ limits.max_unread_share }} then 'doubt' else 'warning' end,
+    case
+        -- A form may ask a question only of some tasks. That is no doubt while another is answered.
+        when least_blank_share > {{ limits.max_unread_share }} then 'doubt' else 'warning'
+    end,
     n_blank,
     {{ annotation_quality.percent(annotation_quality.ratio('n_blank', 'n_rows')) }}
     || '% of the answers are empty, and are set aside. The label may be in another column: name it with aq_columns. '

@@ -7,6 +7,7 @@ from
             question,
             task_id,
             min(task_text) as task_text,
+            min(task_content) as task_content,
             {% if annotation_quality.uses_kind('pairwise') %}
                 min(left_item) as left_item,
                 min(right_item) as right_item,

@@ -4,11 +4,12 @@
 -- depends_on: {{ ref('stg_aq__settings') }}
 -- A Parquet file is read where it is, which is quicker than a copy. Any other input is read once.
 {% set name = annotation_quality.input_name('aq_annotations') %}
+{% do ref('stg_aq__export_questions') if annotation_quality.may_take_questions() %}
 {% set has_pairs, has_spans = annotation_quality.uses_kind('pairwise'), annotation_quality.uses_kind('spans') %}
 {% set is_view = (name or '').endswith('.parquet') and not (has_pairs or has_spans) %}
 {{ config(materialized=annotation_quality.internal('view' if is_view else 'table')) }}
 {% set columns = [
-    'layout', 'project', 'question', 'task_id', 'task_text', 'worker_id', 'label', 'control_label', 'batch', 'round', 'is_targeted',
+    'layout', 'doubt', 'task_content', 'project', 'question', 'task_id', 'task_text', 'worker_id', 'label', 'control_label', 'batch', 'round', 'is_targeted',
     'is_round_overruled', 'is_model', 'assignment_id', 'started_at', 'answered_at', 'seconds', 'set_aside_as', 'is_expert', 'is_approved',
     'unknown_status', 'fault', 'n_rows',
 ] + annotation_quality.slice_columns() | list + annotation_quality.kind_column_names() %}
@@ -44,6 +45,8 @@ with
                 then 'unfinished'
                 when lower(status) = 'expert'
                 then 'expert_label'
+                when lower(status) in ('training', 'corrected', 'unscored control')
+                then replace(lower(status), ' ', '_')
             end as known_status
         from mapped
         {% if annotation_quality.is_long_form() %}
@@ -54,6 +57,8 @@ with
     rows_read as (
         select
             layout,
+            doubt,
+            task_content,
             1 as n_rows,
             coalesce(project, 'default') as project,
             question,
@@ -95,7 +100,7 @@ with
                 then null
                 when lower(status) in ('approved', 'accepted')
                 then true
-                when known_status = 'rejected'
+                when known_status in ('rejected', 'corrected')
                 then false
             end as is_approved,
             case when known_status is null then status end as unknown_status,

@@ -9,10 +9,21 @@
     {% endfor %}
 {% endif %}
 {% set header_words = annotation_quality.annotation_columns() + ['task', 'worker', 'skill', 'position'] %}
-{% do header_words.extend(annotation_quality.declared_questions() | list + annotation_quality.setting('aq_slices')) %}
+{% do header_words.extend(annotation_quality.written_questions() | list + annotation_quality.setting('aq_slices')) %}
 {% for names in annotation_quality.setting('aq_columns').values() %}
     {% do header_words.extend(annotation_quality.listed(names) | map('string')) %}
 {% endfor %}
+
+{% for question in annotation_quality.written_questions().values() %}
+    {% for key in ['column', 'control', 'left', 'right', 'start', 'end'] %}
+        {% do header_words.extend(annotation_quality.listed(question.get(key)) | map('string')) %}
+    {% endfor %}
+{% endfor %}
+{% set paths = [] %}
+{% for word in header_words | unique(case_sensitive=true) if modules.re.search('\\w[.\\[]', word) %}
+    {% do paths.append(word) %}
+{% endfor %}
+{% set names_label = annotation_quality.setting('aq_columns') | select('in', ['label', 'raters', 'items', 'counts']) | list != [] %}
 
 select
     {{ annotation_quality.literal(annotation_quality.input_name('aq_annotations')) }} as input,
@@ -25,5 +36,5 @@ select
     cast({{ annotation_quality.setting('aq_tempering') }} as {{ annotation_quality.double() }}) as tempering,
     cast({{ annotation_quality.setting('aq_beta') }} as {{ annotation_quality.double() }}) as beta,
     cast({{ annotation_quality.setting('aq_min_shared_tasks') }} as integer) as min_shared_tasks,
-    {{ annotation_quality.literal(tojson({'inputs': inputs, 'header_words': header_words})) }}
+    {{ annotation_quality.literal(tojson({'inputs': inputs, 'header_words': header_words, 'paths': paths, 'names_label': names_label})) }}
     as files_request

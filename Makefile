@@ -7,7 +7,7 @@ SQL := macros models tests
 # Scripts import the library, and the simulator that lives with the tests.
 SCRIPT := PYTHONPATH=.:integration_tests/support $(BIN)/python
 
-.PHONY: demo demo-form benchmark-kinds report test test-exports test-rates test-operations test-compat test-spark test-postgres test-snowflake lint format seeds generate docs benchmark benchmark-shapes benchmark-postgres benchmark-quality
+.PHONY: demo demo-form benchmark-kinds report test test-report test-exports test-rates test-operations test-compat test-spark test-postgres test-snowflake lint format seeds generate docs benchmark benchmark-shapes benchmark-postgres benchmark-quality
 
 demo: .venv/runtime.stamp
 	$(BIN)/dbt build
@@ -16,11 +16,14 @@ demo-form: .venv/runtime.stamp
 	$(BIN)/dbt build --vars '{aq_annotations: aq_demo_form, aq_slices: [language, vendor], aq_questions: {stars: {kind: rating}, issues: {kind: multi_select}, send: {kind: choice}}}'
 
 report: .venv/report.stamp
-	$(BIN)/python report --output "$(REPORT)"
+	$(BIN)/python report --output "$(REPORT)"$(if $(PROJECT), --project "$(PROJECT)")$(if $(SLICE), --slice "$(SLICE)")
 
 # A dbt run keeps one core busy. A file's tests share builds, so they stay on one worker.
 test: lint
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+test-report: .venv/dev.stamp
+	$(BIN)/pytest --numprocesses 2 --dist loadfile integration_tests/report
 
 test-exports: .venv/dev.stamp
 	$(BIN)/pytest --numprocesses 2 integration_tests/exports

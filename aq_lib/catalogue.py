@@ -319,9 +319,9 @@ HEADLINES = {
     "fleiss_kappa": Headline(
         "votes",
         "fleiss_kappa",
-        "Instant consistency",
+        "Agreement beyond chance",
         0.4,
-        "Fleiss kappa: workers' agreement beyond chance.",
+        "Fleiss kappa: 1 if workers always agree, and 0 if no more than by chance.",
         role="agreement",
     ),
     "krippendorff_alpha": Headline("votes", "krippendorff_alpha", "Krippendorff's alpha"),
@@ -330,7 +330,7 @@ HEADLINES = {
         "consistency",
         "Skill-weighted consistency",
         0.9,
-        "Runs high on real data. It is not accuracy.",
+        "How sure the verdicts are if better workers count more. It runs high, and is not accuracy.",
         role="agreement",
     ),
     "credibility": Headline(
@@ -339,8 +339,8 @@ HEADLINES = {
     "longitudinal_kappa": Headline(
         "reannotation_vs_original",
         "fleiss_kappa",
-        "Longitudinal consistency",
-        report_note="Fleiss kappa between first and later verdicts.",
+        "Agreement over time",
+        report_note="Agreement beyond chance between first and later verdicts.",
     ),
     "shipped_closeness": Headline(
         "best_vs_expert",

@@ -148,7 +148,7 @@ def test_wide_sheets_and_a_stated_date_order(tmp_path):
 def test_a_malformed_line_stops_the_build(tmp_path):
     contents = {"fine.csv": files.CLEAN, "cut.csv": files.CLEAN + "NAME,8,Zo"}
     failed = build(tmp_path, ROWS, aq_annotations=write(tmp_path / "in", contents))
-    assert failed.status("stg_aq__rows") == "error"
+    assert failed.returncode == 1
     assert "cut.csv line 5 has 3 fields" in failed.output
     assert "Traceback" not in failed.output
 
@@ -183,7 +183,7 @@ UNSCORABLE = {
 def refusals(tmp_path_factory):
     folder = tmp_path_factory.mktemp("refusals")
     glob = write(folder / "in", {name: content for name, (content, _) in UNSCORABLE.items()})
-    failed = build(folder, CHECKS, aq_annotations=glob, aq_columns={"project": "dataset"})
+    failed = build(folder, CHECKS, aq_annotations=glob, aq_columns={"project": "dataset"}, aq_questions={})
     assert failed.status("stg_aq__problems") == "error", failed.output
     # The build prints only the first few.
     checks = next((folder / "target" / "compiled").rglob("stg_aq__problems.sql")).read_text()

@@ -26,6 +26,8 @@
     max_listed_labels: 10  # Keeps a message readable.
     max_listed_columns: 25  # The same.
     max_message_length: 900  # The same.
+    max_listed_workers: 20  # The same.
+    max_summary_todos: 5  # The same.
     max_listed_errors: 5  # The same.
     max_summary_rows: 20  # Projects and warnings that fit in a terminal.
 
@@ -134,6 +136,10 @@
 
     # Causes of change
     overlap_change: 0.15  # A change in the votes per task that moves verdicts by itself.
+    moved_z: 2.33  # 99% sure that a named worker moved.
+    team_min_workers: 4  # Fewer can all be named.
+    team_shift_share: 0.5  # Of the mean shift, which the median worker must have too.
+    recovered_share: 0.5  # Of a fall, which must be won back.
     cause_min_share: 0.5  # A cause explains most of the change.
     class_mix_max_worker_share: 0.25  # Workers cannot move a share without disagreeing more or less.
 

@@ -32,6 +32,12 @@
         {% else %} {% do lines.extend(annotation_quality.question_summary(questions[0], rows)) %}
         {% endif %}
     {% endfor %}
+    {# The scorecard does not wait for the queues, so a run may lack this list. #}
+    {% set todos = annotation_quality.rows_of('aq_todos', shown ~ ' order by rank, project limit ' ~ annotation_quality.limits().max_summary_todos) if 'aq_todos' in names else [] %}
+    {% for todo in todos %}
+        {% set place = [todo.project if projects | length > 1, todo.question if todo.question != 'label' and not todo.code.startswith('send_')] | select | join(', ') %}
+        {% do lines.extend((['', 'To do first (aq_todos has all):'] if loop.first else []) + [('  - ' ~ ((place ~ ': ' if place else '') ~ todo.todo) | wordwrap(100, false)) | indent(4)]) %}
+    {% endfor %}
     {% if projects | length > max_projects %}
         {% do lines.extend(['', (projects | length - max_projects) ~ ' more projects, none with a worse status, are in aq_scorecard.']) %}
     {% endif %}

@@ -82,8 +82,9 @@
 
 {# One table of annotations as a select of our columns: text, but for the two times, whose text stands beside them. #}
 {% macro mapped_annotations(table, choices, find_layout=none) %}
-    {% set chosen = annotation_quality.chosen_columns(table, choices) %}
-    {% set layout = annotation_quality.layout_columns(table, chosen, find_layout) if find_layout else annotation_quality.form_layout(table, chosen) %}
+    {% set is_queue = not find_layout and annotation_quality.is_answered_queue(table) %}
+    {% set chosen = {} if is_queue else annotation_quality.chosen_columns(table, choices) %}
+    {% set layout = annotation_quality.layout_columns(table, chosen, find_layout) if find_layout else annotation_quality.queue_layout(table) if is_queue else annotation_quality.form_layout(table, chosen) %}
     {% set columns = layout.columns %}
 
     {% do annotation_quality.stop_on_unclear_numbers(table, columns.get('duration_seconds')) %}
@@ -97,9 +98,9 @@
         {{ table.file }} as file,
         {% if layout.question %}
             {{ layout.question }} as question,
-            {{ annotation_quality.kind_columns(table, layout.question, true) }}
+            {{ annotation_quality.kind_columns(table, layout.question, not is_queue) }}
             {% for name in annotation_quality.slice_columns() %}
-                coalesce({{ annotation_quality.as_name(columns[name]) }}, '(none)') as {{ name }},
+                coalesce({{ annotation_quality.as_name(columns.get(name)) }}, '(none)') as {{ name }},
             {% endfor %}
         {% endif %}
         {% for name, column in times.items() %}

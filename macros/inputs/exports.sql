@@ -29,7 +29,7 @@
 {# All questions of these tables with `auto`, or where one table has no single label. Otherwise none. #}
 {% macro questions_to_take(tables) %}
     {% set found, takes_all = {}, [var('aq_questions', none) == 'auto'] %}
-    {% for table in tables %}
+    {% for table in tables if not annotation_quality.is_answered_queue(table) %}
         {% set chosen = annotation_quality.chosen_columns(table, annotation_quality.setting('aq_columns')) %}
         {% set layout = annotation_quality.recognised_layout(table, chosen) %}
         {% if not layout.answers %} {% do found.setdefault('label', {'kind': 'choice'}) %}

@@ -147,6 +147,8 @@ with
             difference + widening * arm_up as ci_high,
             effects.turnover_effect,
             effects.drift_effect,
+            effects.turnover_people,
+            effects.drift_people,
             -- The change in disagreement that the workers made, when it is more than noise.
             max(
                 case
@@ -197,6 +199,8 @@ with
     alerted as (
         select
             judged.*,
+            scopes.question_key,
+            scopes.period_number,
             is_clear
             and not (
                 scopes.may_be_open
@@ -212,56 +216,101 @@ with
             ) as is_alert
         from judged
         inner join {{ ref('int_aq__scopes') }} as scopes on judged.scope_key = scopes.scope_key
+    ),
+
+    latest as (
+        select question_key, period_number, judge_key, comparison, metric, value
+        from watched
+        inner join {{ ref('int_aq__scopes') }} as scopes using (scope_key)
+        where is_latest and not is_level
+    ),
+
+    explained as (
+        select
+            question_key,
+            period_number,
+            turnover_people,
+            drift_people,
+            scope_key,
+            judge_key,
+            comparison,
+            metric,
+            label_key,
+            phrase,
+            is_level,
+            value,
+            baseline,
+            difference,
+            ci_low,
+            ci_high,
+            is_alert,
+            is_alert and is_from_overlap as is_from_overlap,
+            case
+                when not is_alert
+                then null
+                when judge_key > 0
+                then 'judge'
+                when is_from_overlap
+                then 'unclear'
+                -- Better tasks and a team that has grown lenient look alike.
+                when metric = 'mean_rating'
+                then 'unclear'
+                -- Workers cannot move a label's share far without disagreeing more or less than before.
+                when metric = 'prevalence'
+                then
+                    case
+                        when
+                            coalesce(workers_change, 0)
+                            < {{ limits.class_mix_max_worker_share }} * abs(difference)
+                        then 'class_mix'
+                        when workers_change < {{ limits.cause_min_share }} * abs(difference)
+                        then 'unclear'
+                        when abs(turnover_effect) > abs(drift_effect)
+                        then 'turnover'
+                        else 'drift'
+                    end
+                when
+                    turnover_share
+                    > greatest({{ limits.cause_min_share }}, drift_share, 1 - turnover_share - drift_share)
+                then 'turnover'
+                when drift_share > greatest({{ limits.cause_min_share }}, 1 - turnover_share - drift_share)
+                then 'drift'
+                when turnover_share + drift_share < {{ limits.cause_min_share }}
+                then 'class_mix'
+                else 'unclear'
+            end as cause,
+            case when not is_level then turnover_effect end as turnover_effect,
+            case when not is_level then drift_effect end as drift_effect,
+            case when not is_level then difference - turnover_effect - drift_effect end as class_mix_effect
+        from alerted
     )
 
+    {% set is_still_down = 'is_alert and difference < 0 and ' ~ annotation_quality.rounded('latest.value - baseline - %s * difference' % (1 - limits.recovered_share)) ~ ' < 0' %}
 select
-    scope_key,
-    judge_key,
-    comparison,
-    metric,
-    label_key,
-    phrase,
-    is_level,
-    value,
-    baseline,
-    difference,
-    ci_low,
-    ci_high,
-    is_alert,
-    is_alert and is_from_overlap as is_from_overlap,
+    explained.*,
     case
-        when not is_alert
-        then null
-        when judge_key > 0
-        then 'judge'
-        when is_from_overlap
-        then 'unclear'
-        -- Better tasks and a team that has grown lenient look alike.
-        when metric = 'mean_rating'
-        then 'unclear'
-        -- Workers cannot move a label's share far without disagreeing more or less than before.
-        when metric = 'prevalence'
-        then
-            case
-                when coalesce(workers_change, 0) < {{ limits.class_mix_max_worker_share }} * abs(difference)
-                then 'class_mix'
-                when workers_change < {{ limits.cause_min_share }} * abs(difference)
-                then 'unclear'
-                when abs(turnover_effect) > abs(drift_effect)
-                then 'turnover'
-                else 'drift'
-            end
-        when
-            turnover_share
-            > greatest({{ limits.cause_min_share }}, drift_share, 1 - turnover_share - drift_share)
-        then 'turnover'
-        when drift_share > greatest({{ limits.cause_min_share }}, 1 - turnover_share - drift_share)
-        then 'drift'
-        when turnover_share + drift_share < {{ limits.cause_min_share }}
-        then 'class_mix'
-        else 'unclear'
-    end as cause,
-    case when not is_level then turnover_effect end as turnover_effect,
-    case when not is_level then drift_effect end as drift_effect,
-    case when not is_level then difference - turnover_effect - drift_effect end as class_mix_effect
-from alerted
+        cause
+        when 'turnover'
+        then coalesce(turnover_people, 'The same people share the work differently.')
+        when 'drift'
+        then coalesce(drift_people, 'No single worker stands out.')
+        when 'unclear'
+        then nullif({{ annotation_quality.joined_texts(' ', ['turnover_people', 'drift_people']) }}, '')
+    end as people,
+    -- One fall raises alerts for some periods, and the first stands for them.
+    coalesce(
+        explained.period_number = min(case when {{ is_still_down }} then explained.period_number end) over (
+            partition by
+                explained.question_key, explained.judge_key, explained.comparison, explained.metric, cause
+        )
+        and {{ is_still_down }},
+        false
+    ) as is_unrecovered
+from explained
+left join
+    latest
+    on explained.question_key = latest.question_key
+    and explained.judge_key = latest.judge_key
+    and explained.comparison = latest.comparison
+    and explained.metric = latest.metric
+    and explained.period_number < latest.period_number

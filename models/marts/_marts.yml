@@ -114,6 +114,8 @@ models:
       - {name: class_mix_effect, data_type: *double, description: "The part that is other tasks."}
       - *question
       - {name: judge_id, data_type: string, description: "The model that the row is about; NULL on rows about people."}
+      - {name: people, data_type: string, description: "For an alert: who joined or left, who moved and which way, or that the whole team did."}
+      - {name: is_unrecovered, data_type: boolean, description: "Whether it is an earlier fall of which the latest period has not won back half."}
 
   - name: aq_confusion
     description: "One row per project, question, period, comparison and confusion cell that is not empty."
@@ -301,6 +303,7 @@ models:
       - {name: is_too_easy, data_type: boolean, description: "Everyone gets it right."}
       - {name: is_overexposed, data_type: boolean, description: "The same workers meet it again and again."}
       - *question
+      - *task_text
 
   - name: aq_queue
     description: "One row per project, queue and task to send out."
@@ -460,6 +463,17 @@ models:
       - *assigned_label
       - {name: n, data_type: bigint, description: "Tasks in the cell."}
 
+  - name: aq_todos
+    description: "One row per project and thing to do this week."
+    config: {tags: [aq_queues]}
+    columns:
+      - *project
+      - *question
+      - {name: rank, data_type: integer, description: "Its place in the project's list, from 1."}
+      - {name: code, data_type: string, description: "Its stable name, such as `retrain_workers` or `send_relabel`. A `send_` row covers all questions of a form."}
+      - {name: n, data_type: bigint, description: "Its size, in workers, tasks, votes or rows."}
+      - {name: todo, data_type: string, description: "What to do, with names."}
+
 exposures:
   - name: aq_report
     label: Annotation quality report
@@ -479,3 +493,12 @@ exposures:
       - ref('aq_overlap_plan')
       - ref('aq_input_report')
       - ref('aq_input_warnings')
+      - ref('aq_todos')
+      - ref('aq_tasks')
+      - ref('aq_votes')
+      - ref('aq_slices')
+      - ref('aq_rankings')
+      - ref('aq_spans')
+      - ref('aq_judges')
+      - ref('aq_judge_labels')
+      - ref('aq_judge_confusion')

@@ -20,7 +20,9 @@ select
     changes.drift_effect,
     changes.class_mix_effect,
     scopes.question,
-    judges.worker_id as judge_id
+    judges.worker_id as judge_id,
+    changes.people,
+    changes.is_unrecovered
 from {{ ref('int_aq__changes') }} as changes
 inner join {{ ref('int_aq__scopes') }} as scopes on changes.scope_key = scopes.scope_key
 left join {{ ref('int_aq__labels') }} as labels on changes.label_key = labels.label_key

@@ -11,7 +11,8 @@ select
     health.is_suspect,
     health.is_too_easy,
     health.is_overexposed,
-    tasks.question
+    tasks.question,
+    tasks.task_text
 from {{ ref('int_aq__control_health') }} as health
 inner join {{ ref('stg_aq__tasks') }} as tasks on health.task_key = tasks.task_key
 inner join {{ ref('int_aq__labels') }} as controls on health.control_key = controls.label_key

@@ -1,5 +1,8 @@
 -- One row per period's scope and each of those before it that it is compared with.
-select later.scope_key, earlier.scope_key as baseline_key
+select
+    later.scope_key,
+    earlier.scope_key as baseline_key,
+    earlier.period_number = min(earlier.period_number) over (partition by later.scope_key) as is_first
 from {{ ref('int_aq__scopes') }} as later
 inner join
     {{ ref('int_aq__scopes') }} as earlier

@@ -1,4 +1,5 @@
--- One row per scope with alerts: what moved and why, in words. The whole project tells of the recent ones.
+-- One row per scope with alerts: what moved and why, in words. The whole project tells of the recent ones,
+-- and of earlier falls that never recovered.
 with
     moves as (
         select
@@ -14,9 +15,10 @@ with
     causes as (
         select
             period_key,
-            period_number,
+            scopes.period_number,
             is_recent,
             cause,
+            {{ annotation_quality.any_true() }} (is_unrecovered) as is_unrecovered,
             {{ annotation_quality.joined('move', ', ', 'move') }}
             || ' in '
             || period
@@ -31,13 +33,15 @@ with
             {{ annotation_quality.any_true() }} (difference < 0 or is_level) as needs_action
         from moves
         inner join {{ ref('int_aq__scopes') }} as scopes on moves.scope_key = scopes.scope_key
-        group by period_key, period, period_number, is_recent, cause
+        group by period_key, period, scopes.period_number, is_recent, cause
     )
 
 select
     scope_key,
     'changed' as code,
-    'Changed: ' || {{ annotation_quality.joined('story', '; ', 'period_number, cause') }} || '.' as diagnosis,
+    'Changed: '
+    || {{ annotation_quality.joined("story || case when is_whole_project and is_unrecovered then ', and has not recovered' else '' end", '; ', 'period_number, cause') }}
+    || '.' as diagnosis,
     coalesce(
         max(case when needs_action and cause = 'turnover' then 'Train and qualify the new workers.' end)
         || ' ',
@@ -73,5 +77,5 @@ select
     )
     || 'The figures are in aq_changes.' as advice
 from {{ annotation_quality.in_scopes('causes') }} as scoped
-where is_recent or not is_whole_project
+where is_recent or is_unrecovered or not is_whole_project
 group by scope_key

@@ -171,7 +171,7 @@ select
     'rare_class',
     'Workers agree '
     || {{ annotation_quality.percent('percent_agreement') }}
-    || '% of the time. Kappa is low because "'
+    || '% of the time, but little beyond chance, because "'
     || second_label
     || '" is rare, at '
     || {{ annotation_quality.percent('second_share') }}

@@ -1,20 +1,9 @@
--- One row per scope and finding on its workers. Much work is no fault, so that flag does not count.
+-- One row per scope and finding on its workers.
 with
     counted as (
         select
             scope_key,
-            count(
-                case
-                    when
-                        is_too_fast
-                        or is_single_answer
-                        or is_often_overdue
-                        or is_control_gamer
-                        or is_drifting
-                        or is_position_biased
-                    then 1
-                end
-            ) as n_flagged,
+            count(case when {{ annotation_quality.has_red_flag() }} then 1 end) as n_flagged,
             count(case when action = 'remove' then 1 end) as n_to_remove
         from {{ ref('int_aq__worker_profiles') }}
         group by scope_key

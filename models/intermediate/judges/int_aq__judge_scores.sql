@@ -94,7 +94,8 @@ with
     spreads as (
         select
             {{ keys }},
-            abs(sum(n * pull * pull) / sum(n) - power(sum(n * pull) / sum(n), 2)) + 0.5 / sum(n) as variance
+            abs(sum(n * pull * pull) / sum(n) - power(sum(n * pull) / sum(n), 2))
+            + {{ annotation_quality.ratio(0.5, 'sum(n)') }} as variance
         from pulls
         group by {{ keys }}
     ),

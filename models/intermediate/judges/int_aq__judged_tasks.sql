@@ -50,8 +50,9 @@ with
     people as (
         select
             task_key,
-            sum(n_votes * position) / sum(n_votes) as mean,
-            sum(n_votes * position * position) / sum(n_votes) as mean_square
+            {{ annotation_quality.ratio('sum(n_votes * position)', 'sum(n_votes)') }} as mean,
+            {{ annotation_quality.ratio('sum(n_votes * position * position)', 'sum(n_votes)') }}
+            as mean_square
         from counts
         group by task_key
     ),
@@ -76,7 +77,8 @@ select
     mean as human_value,
     mean_square as human_square,
     -- The same moments of the mean of the others, as each person is held out.
-    (n_task_votes * mean * mean - mean_square) / nullif(n_task_votes - 1, 0) as human_product,
+    {{ annotation_quality.ratio('n_task_votes * mean * mean - mean_square', 'n_task_votes - 1') }}
+    as human_product,
     ((n_task_votes - 2) * n_task_votes * mean * mean + mean_square)
     / nullif(power(n_task_votes - 1, 2), 0) as reference_square
 from judged

@@ -1,139 +1,109 @@
--- One row per scope and watched metric: how much of its change is turnover, and how much drift. An
--- answer's excess is its error less the baseline's error on its class, so a new class mix leaves excess at
--- 0. Drift is the change in the excess of workers seen before. Turnover is the rest: who does the work now.
+-- One row per scope and watched comparison: how much of its change is turnover, how much drift, and who is
+-- behind
+-- each. Drift is the change in the excess of workers seen before. Turnover is the rest: who does the work
+-- now.
+{% set limits = annotation_quality.limits() %}
+{% set keys = 'scope_key, comparison' %}
+
 with
-    watched as (
+    shifts as (
         select
-            metrics.scope_key,
-            metrics.comparison,
-            watches.witness,
-            1 - case
-                when metrics.metric = 'fleiss_kappa' then agreement.value else metrics.value
-            end as error_rate,
-            -- Kappa loses this much for each point of disagreement.
-            coalesce(
-                {{ annotation_quality.ratio('1 - metrics.value', '1 - agreement.value') }}, 1
-            ) as leverage
-        from {{ ref('int_aq__estimates') }} as metrics
-        inner join
-            ({{ annotation_quality.watched_metrics() }}) as watches
-            on metrics.comparison = watches.comparison
-            and metrics.metric = watches.metric
-            and watches.kind = 'choice'
-        inner join {{ ref('int_aq__scopes') }} as scopes on metrics.scope_key = scopes.scope_key
-        left join
-            {{ ref('int_aq__estimates') }} as agreement
-            on metrics.scope_key = agreement.scope_key
-            and metrics.metric = 'fleiss_kappa'
-            and agreement.metric = 'percent_agreement'
-        where scopes.period_number is not null and watches.witness is not null
-        {% if annotation_quality.graded_kinds() %}
-            -- An error is here the squared distance from the reference.
-            union all
-            select
-                metrics.scope_key,
-                metrics.comparison,
-                watches.witness,
-                witnessed.error_rate,
-                coalesce({{ annotation_quality.ratio('1 - metrics.value', 'witnessed.error_rate') }}, 1)
-            from {{ annotation_quality.graded_rows('metrics') }} as metrics
-            inner join {{ ref('int_aq__scopes') }} as scopes on metrics.scope_key = scopes.scope_key
-            inner join
-                ({{ annotation_quality.watched_metrics() }}) as watches
-                on metrics.comparison = watches.comparison
-                and metrics.metric = watches.metric
-                and scopes.kind = watches.kind
-            inner join
-                (
-                    select scope_key, comparison, sum(squared_error) / sum(n) as error_rate
-                    from {{ annotation_quality.graded_rows('scores') }} as scores
-                    group by scope_key, comparison
-                ) as witnessed
-                on metrics.scope_key = witnessed.scope_key
-                and watches.witness = witnessed.comparison
-            where scopes.period_number is not null
-        {% endif %}
+            shifts.*,
+            workers.worker_id,
+            {{ annotation_quality.rounded('excess_now - excess_before') }} as shift,
+
+            -- The variance of an error is at most its mean.
+            sqrt(
+                (n_now * error_now + n_before * error_before + 1)
+                / (n_now + n_before)
+                * ({{ annotation_quality.ratio(1, 'n_now') }} + {{ annotation_quality.ratio(1, 'n_before') }})
+                * greatest(1 - least(error_now, error_before), 0.25)
+            ) as shift_error
+        from {{ ref('int_aq__worker_shifts') }} as shifts
+        inner join {{ ref('stg_aq__workers') }} as workers on shifts.worker_key = workers.worker_key
     ),
 
-    -- Workers' errors show who is behind the metric's own errors, and are scaled to add up to them.
-    errors as (
+    placed as (
         select
-            watched.scope_key,
-            watched.comparison,
-            classes.worker_key,
-            classes.label_key,
-            classes.n_reference as n,
-            coalesce(
-                (classes.n_reference - classes.n_right)
-                * watched.error_rate
-                *
-                {{ annotation_quality.ratio(
-            'sum(classes.n_reference) over (partition by watched.scope_key, watched.comparison)', 'sum(classes.n_reference - classes.n_right) over (partition by watched.scope_key, watched.comparison)'
-        ) }},
-                0
-            ) as n_errors
-        from {{ ref('int_aq__worker_classes') }} as classes
-        inner join watched on classes.scope_key = watched.scope_key and classes.comparison = watched.witness
-        where classes.n_reference > 0
-        {% if annotation_quality.graded_kinds() %}
-            union all
-            select watched.scope_key, watched.comparison, worker_key, 0, n, squared_error
-            from {{ annotation_quality.graded_rows('scores') }} as scores
-            inner join watched on scores.scope_key = watched.scope_key and scores.comparison = watched.witness
-        {% endif %}
+            *,
+            row_number() over (
+                partition by {{ keys }}, movement order by n_now + n_before desc, worker_id
+            ) as place
+        from
+            (
+                select
+                    {{ keys }},
+                    worker_id,
+                    leverage,
+                    n_now,
+                    n_before,
+                    excess_now,
+                    excess_before,
+                    shift,
+                    case
+                        when n_now = 0
+                        then 'left'
+                        when abs(shift) > {{ limits.moved_z }} * shift_error
+                        then case when shift > 0 then 'worse' else 'better' end
+                        -- At any time since the baseline began.
+                        when is_new
+                        then 'joined'
+                        else 'steady'
+                    end as movement
+                from shifts
+            ) as named
     ),
 
-    paired as (
+    summed as (
         select
-            scope_key,
-            comparison,
-            worker_key,
-            label_key,
-            n as n_now,
-            n_errors as errors_now,
-            0 as n_before,
-            0 as errors_before
-        from errors
-        union all
-        select baselines.scope_key, comparison, worker_key, label_key, 0, 0, n, n_errors
-        from errors
-        inner join {{ ref('int_aq__baselines') }} as baselines on errors.scope_key = baselines.baseline_key
-    ),
-
-    -- A class that the baseline never saw sets its own rate: its arrival is class mix.
-    rates as (
-        select
-            scope_key,
-            comparison,
-            label_key,
-            coalesce(
-                {{ annotation_quality.ratio('sum(errors_before)', 'sum(n_before)') }},
-                {{ annotation_quality.ratio('sum(errors_now)', 'sum(n_now)') }}
-            ) as usual_rate
-        from paired
-        group by scope_key, comparison, label_key
-    ),
-
-    workers as (
-        select
-            scope_key,
-            comparison,
-            sum(n_now) as n_now,
-            sum(errors_now - n_now * usual_rate) as excess_now,
-            {{ annotation_quality.ratio('sum(errors_before - n_before * usual_rate)', 'sum(n_before)') }}
-            as excess_rate_before
-        from paired
-        inner join rates using (scope_key, comparison, label_key)
-        group by scope_key, comparison, worker_key
+            {{ keys }},
+            leverage,
+            - leverage
+            * {{ annotation_quality.ratio('sum(n_now * coalesce(excess_before, excess_now))', 'sum(n_now)') }}
+            as turnover_effect,
+            - leverage
+            * {{ annotation_quality.ratio('sum(coalesce(n_now * (excess_now - excess_before), 0))', 'sum(n_now)') }}
+            as drift_effect,
+            {{ annotation_quality.ratio('sum(n_now * shift)', 'sum(case when shift is not null then n_now end)') }}
+            as mean_shift,
+            {{ annotation_quality.median('shift') }} as usual_shift,
+            count(shift) as n_stayed,
+            count(case when shift > 0 then 1 end) as n_up,
+            count(case when shift < 0 then 1 end) as n_down
+            {% for movement in ['joined', 'left', 'worse', 'better'] %}
+                {% set n = "count(case when movement = '%s' then 1 end)" % movement %},
+                {{ n }}
+                || case when {{ n }} = 1 then ' worker ' else ' workers ' end
+                || '{{ "got " if movement in ["worse", "better"] }}{{ movement }}: '
+                || {{ annotation_quality.some_names("case when movement = '%s' then worker_id end" % movement, 'place') }}
+                || '.' as who_{{ movement }}
+            {% endfor %}
+        from placed
+        group by {{ keys }}, leverage
+        having sum(n_now) > 0
     )
 
 select
-    scope_key,
-    comparison,
-    - leverage * sum(coalesce(n_now * excess_rate_before, excess_now)) / sum(n_now) as turnover_effect,
-    - leverage * sum(coalesce(excess_now - n_now * excess_rate_before, 0)) / sum(n_now) as drift_effect,
-    leverage
-from workers
-inner join watched using (scope_key, comparison)
-where n_now > 0
-group by scope_key, comparison, leverage
+    {{ keys }},
+    leverage,
+    turnover_effect,
+    drift_effect,
+    nullif({{ annotation_quality.joined_texts(' ', ['who_joined', 'who_left']) }}, '') as turnover_people,
+    -- If the middle worker moved as well, naming the few who crossed a line would blame them for all.
+    case
+        when
+            n_stayed >= {{ limits.team_min_workers }}
+            and {{ annotation_quality.rounded(annotation_quality.ratio('usual_shift', 'mean_shift')) }}
+            >= {{ limits.team_shift_share }}
+        then
+            'The whole team moved: '
+            || case when mean_shift > 0 then n_up else n_down end
+            || ' of its '
+            || n_stayed
+            || ' workers got '
+            || case when mean_shift > 0 then 'worse.' else 'better.' end
+        when mean_shift > 0
+        then who_worse
+        else who_better
+    end as drift_people
+from summed

@@ -132,7 +132,7 @@ group by project, question
         'bad_spans',
         case when sum(n_bad) > {{ limits.max_bad_span_share }} * sum(n) then 'doubt' else 'warning' end,
         sum(n_bad),
-        sum(n_bad)
+        cast(sum(n_bad) as bigint)
         || ' spans are reversed, empty, negative or unreadable, and are set aside. Offsets count from 0, and the end is excluded. '
         || 'Name their columns with start and end in aq_questions, or give each answer as a JSON list.'
     from

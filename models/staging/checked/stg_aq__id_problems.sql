@@ -105,7 +105,7 @@ select
     'republished_tasks',
     'doubt',
     sum(case when n > 1 then n end),
-    sum(case when n > 1 then n end)
+    cast(sum(case when n > 1 then n end) as bigint)
     || ' HITs have the same inputs as another, and count as tasks of their own. '
     || 'If they were published again, list the Input columns as the id, as in aq_columns: {task_id: "Input.*"}.'
 from contents

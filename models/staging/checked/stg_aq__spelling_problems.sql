@@ -50,6 +50,10 @@ with
         from {{ annotation_quality.by_option('reference_labels', 'side, n') }} as reference_labels
         inner join labels on reference_labels.label_key = labels.label_key
         left join (select distinct label_key from uses) as given on labels.label_key = given.label_key
+        -- Where only models have answered, no label is unused.
+        where
+            (labels.project, labels.question)
+            in (select project, question from labels inner join uses using (label_key))
         group by labels.project, labels.question, side
     )
 

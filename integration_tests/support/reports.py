@@ -1,0 +1,39 @@
+"""Writes a report with its command, and reads what the page shows."""
+
+import os
+import subprocess
+import sys
+
+import pandas as pd
+
+from harness import ROOT
+
+VIEWS = ["week", "quality", "changes", "workers", "workers/0", "tasks", "controls", "details", "input"]
+
+
+def report(directory, *arguments, **environment):
+    """Runs the command from outside the package, as a consumer does."""
+    return subprocess.run(
+        [sys.executable, ROOT / "report", *map(str, arguments)],
+        cwd=directory,
+        env=os.environ | {"AQ_DATABASE": ""} | environment,
+        capture_output=True,
+        encoding="utf-8",
+    )
+
+
+def written(directory, *arguments, name="report.html"):
+    run = report(directory, *arguments, "--output", name)
+    assert run.returncode == 0, run.stderr
+    return directory / name
+
+
+def rows(page, name):
+    cells = "rows => rows.map(row => [...row.cells].map(cell => cell.textContent))"
+    return page.locator(f"[data-name='{name}'] tbody tr").evaluate_all(cells)
+
+
+def downloaded(page, button):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=button).first.click()
+    return pd.read_csv(download.value.path(), dtype=str, keep_default_na=False, encoding="utf-8-sig")

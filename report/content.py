@@ -1,0 +1,222 @@
+"""Chooses the rows that the report holds.
+
+Nothing is measured here: rows are only counted, chosen and ordered.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+import duckdb
+
+from aq_lib.catalogue import HEADLINES
+from report.marts import UnreadableError, rows
+
+# The most rows of one list, and of one kind of list over all questions, that a page opens quickly with.
+MOST_ROWS = 20_000
+MOST_ROWS_IN_ALL = 200_000
+MOST_EXAMPLES = 5
+MOST_CONFUSIONS = 8
+MOST_VOTES_SHOWN = 30
+MOST_LETTERS = 2000
+RATING_BINS = 20
+
+WHOLE = "where period = 'all'"
+SHOWN = " or ".join(
+    f"(comparison = '{each.comparison}' and metric = '{each.metric}')" for each in HEADLINES.values()
+)
+TASK = "project, question, task_id"
+WORKER = "project, question, worker_id"
+WITH_VOTES = f"left join ballots using ({TASK})"
+# What a slice's report holds, from `votes`, which then has only that slice's.
+OWN = {
+    "workers": f"""
+        select * exclude (period, period_start) from aq_workers {WHOLE}
+            and ({WORKER}) in (select ({WORKER}) from people)
+        order by action != 'remove', action != 'retrain', n_votes desc, worker_id""",
+    "worker_periods": f"""
+        select {WORKER}, period, control_accuracy, mv_accuracy, control_mae, mv_mae,
+            coalesce(control_micro_f1, control_span_f1) as control_f1, coalesce(mv_micro_f1,
+                mv_span_f1) as mv_f1
+        from aq_workers semi join people using ({WORKER})
+        inner join (select project, question, period, period_number from aq_scorecard)
+            using (project, question, period)
+        where period_number is not null order by action != 'remove', action != 'retrain', worker_id,
+            period_number""",
+    "worker_confusions": f"""
+        select {WORKER}, best_label, label, count(*) as n, sum(count(*))
+            over (partition by {WORKER}, best_label) as n_due
+        from votes where round = 1 group by {WORKER}, best_label, label
+        qualify label != best_label and row_number() over (partition by {WORKER}
+            order by label = best_label, n desc, best_label, label) <= {MOST_CONFUSIONS}
+        order by worker_id, n desc, best_label, label""",
+    "examples": f"select * from examples {WITH_VOTES} order by place, worker_id",
+    "queues": f"select * from queued {WITH_VOTES} order by rank, queue",
+    "ratings": f"""
+        with rated as (
+            select project, question, label, try_cast(label as double) as value from votes
+            semi join (from aq_scorecard where kind = 'rating') using (project, question)),
+        scales as (
+            select project, question, count(distinct label) > {RATING_BINS}
+                and count(value) = count(*) as is_fine,
+                min(value) as low, (max(value) - min(value)) / {RATING_BINS} as step
+            from rated group by all)
+        select project, question, count(*) as n, min(value) as low_value,
+            if(is_fine, round(low + step * least(floor((value - low) / step), {RATING_BINS - 1}),
+                2)::text, label) as point
+        from rated inner join scales using (project, question) group by all order by low_value, point""",
+}
+SLICE = {
+    "cards": """
+        select distinct project, question, kind from aq_scorecard semi join people
+            using (project, question) order by all""",
+    "metrics": """
+        select * exclude (difference, is_different) from aq_slices semi join chosen
+            using (project, slice, slice_value) order by label""",
+}
+PROJECT = {
+    "cards": """
+        from aq_scorecard where period = 'all' or is_tested order by project, question, period != 'all'""",
+    "periods": """
+        select project, question, period, status, n_tasks from aq_scorecard
+            where period_number is not null order by period_number""",
+    "todos": "from aq_todos order by rank",
+    "gates": "from aq_gates where is_tested order by status = 'pass', status, gate",
+    "metrics": f"""
+        select * exclude (period, period_start, period_number) from aq_metrics {WHOLE} order by label""",
+    "series": f"""
+        select project, question, period, comparison, metric, value, ci_low, ci_high from aq_metrics
+        where period_number is not null and label is null and value is not null and ({SHOWN})
+            order by period_number""",
+    "alerts": """
+        from aq_changes where is_alert order by period_number desc, metric, comparison, label""",
+    "confusion": f"from aq_confusion {WHOLE} order by n desc, reference_label, assigned_label",
+    "shares": f"""
+        from aq_credibility {WHOLE} and resampling = 'votes_and_tasks' order by prevalence desc, label""",
+    "controls": "from aq_control_tasks order by not is_suspect, accuracy, n_answers desc, task_id",
+    "overlap": "from aq_overlap_plan where expected_accuracy is not null order by n_votes",
+    "slices": "from aq_slices where label is null order by slice, slice_value",
+    "rankings": "from aq_rankings order by ranked_by != 'humans', ranked_by, item_group, rank, item",
+    "judges": f"from aq_judges {WHOLE} order by worker_id, not is_main",
+    "judge_labels": f"from aq_judge_labels {WHOLE} order by worker_id, label",
+    "judge_confusion": f"from aq_judge_confusion {WHOLE} order by n desc, reference_label, assigned_label",
+    "warnings": "from aq_input_warnings order by not blocks_pass, code",
+    "outcomes": "from aq_input_report where n > 0 order by n desc, outcome",
+}
+
+# A list's `columns` and its `rows`. The column `total` counts the rows before a long list was cut.
+Listing = dict[str, Any]
+Questions = dict[tuple[str, str], dict[str, Listing]]
+
+
+@dataclass(frozen=True)
+class Limit:
+    """What a report is limited to. `slice` is a column and one of its values."""
+
+    project: str | None = None
+    slice: tuple[str, str] | None = None
+
+
+def read(connection: duckdb.DuckDBPyConnection, limit: Limit) -> Questions:
+    """Each question's lists.
+
+    A queue is of the whole form, and stands under the question that needs each task most.
+    """
+    connection.execute(
+        """create temp table projects as
+        select distinct project from aq_scorecard where project = coalesce(?, project)""",
+        [limit.project],
+    )
+    if not rows(connection, "from projects"):
+        known = _some(connection, "project", "aq_scorecard")
+        raise UnreadableError(f"There is no project {limit.project}. There are: {known}.")
+    _choose_votes(connection, limit)
+    (size,) = rows(
+        connection, f"select count(*) as n from aq_scorecard {WHOLE} and project in (from projects)"
+    )
+    most = max(min(MOST_ROWS, MOST_ROWS_IN_ALL // size["n"]), 100)
+    _choose_tasks(connection, limit, most)
+    questions: Questions = defaultdict(dict)
+    for name, query in ((SLICE if limit.slice else PROJECT) | OWN).items():
+        own = "project, question" + ", queue" * (name == "queues")
+        found = connection.sql(f"""
+            select * exclude (aq_place), count(*) over (partition by {own}) as total
+            from (select *, row_number() over () as aq_place from ({query})) where project in (from projects)
+            qualify row_number() over (partition by {own} order by aq_place) <= {most} order by aq_place""")
+        columns = [column for column in found.columns if column not in ("project", "question")]
+        for project, question, *values in found.select(
+            "project", "question", *(f'"{column}"' for column in columns)
+        ).fetchall():
+            listing = questions[project, question].setdefault(name, {"columns": columns, "rows": []})
+            listing["rows"].append(
+                [round(value, 5) if isinstance(value, float) else value for value in values]
+            )
+    return {key: lists for key, lists in questions.items() if "cards" in lists}
+
+
+def _some(connection: duckdb.DuckDBPyConnection, name: str, mart: str) -> str:
+    return (
+        ", ".join(
+            row["name"]
+            for row in rows(connection, f"select distinct {name} as name from {mart} order by 1 limit 20")
+        )
+        or "none"
+    )
+
+
+def _choose_votes(connection: duckdb.DuckDBPyConnection, limit: Limit) -> None:
+    if not limit.slice:
+        connection.execute(f"""
+            create temp view votes as from aq_votes where project in (from projects);
+            create temp view people as select {WORKER} from aq_workers {WHOLE}""")
+        return
+    connection.execute(
+        """create temp table chosen as select distinct project, slice, slice_value from aq_slices
+        where project in (from projects) and lower(slice) = lower(?) and lower(slice_value) = lower(?)""",
+        limit.slice,
+    )
+    if not rows(connection, "from chosen"):
+        known = _some(connection, "slice || '=' || slice_value", "aq_slices")
+        raise UnreadableError(
+            f"There is no slice {'='.join(limit.slice)}. The build's aq_slices gave: {known}."
+        )
+    # No mart says which slices a vote is in.
+    connection.execute(f"""
+        create temp table votes as from aq_votes semi join (
+            select tasks.project, tasks.question, task_id, worker_id, round
+            from stg_aq__votes inner join stg_aq__tasks as tasks using (task_key)
+                inner join stg_aq__workers using (worker_key)
+            where slice_key in (select slice_key from stg_aq__slice_members semi join chosen
+                using (project, slice, slice_value))
+        ) using ({TASK}, worker_id, round);
+        create temp table people as select distinct {WORKER} from votes""")
+
+
+def _choose_tasks(connection: duckdb.DuckDBPyConnection, limit: Limit, most: int) -> None:
+    """The tasks that the page shows, and their votes."""
+    is_own = f"""({TASK}) in (select ({TASK}) from votes)
+        and (reviewed_worker_id is null or (project, question,
+            reviewed_worker_id) in (select ({WORKER}) from people))"""
+    connection.execute(f"""
+        create temp table queued as
+        from aq_queue where ({is_own}) or {not limit.slice};
+
+        create temp table examples as
+        select {WORKER}, task_id, label, best_label, expert_label is not null
+            as is_expert, left(task_text, {MOST_LETTERS}) as task_text,
+            row_number() over (partition by {WORKER} order by expert_label is null,
+                best_label_probability desc, best_value_error, task_id) as place
+        from (from votes where round = 1 and label != best_label)
+        inner join (select {TASK}, task_text, best_label_probability, best_value_error
+            from aq_tasks where round = 1) using ({TASK})
+        qualify place <= {MOST_EXAMPLES};
+        create temp table ballots as
+        select {TASK}, count(*) as n_shown_votes,
+            list([worker_id, left(label, {MOST_LETTERS})] order by label,
+                worker_id)[:{MOST_VOTES_SHOWN}] as votes
+        from votes semi join (
+            select {TASK} from queued qualify row_number() over (partition by project, question,
+                queue order by rank) <= {most}
+            union all select {TASK} from examples
+        ) using ({TASK})
+        where round = 1 group by all""")

@@ -127,14 +127,14 @@ def read(connection: duckdb.DuckDBPyConnection, limit: Limit) -> Questions:
         select distinct project from aq_scorecard where project = coalesce(?, project)""",
         [limit.project],
     )
-    if not rows(connection, "from projects"):
+    if limit.project and not rows(connection, "from projects"):
         known = _some(connection, "project", "aq_scorecard")
         raise UnreadableError(f"There is no project {limit.project}. There are: {known}.")
     _choose_votes(connection, limit)
     (size,) = rows(
         connection, f"select count(*) as n from aq_scorecard {WHOLE} and project in (from projects)"
     )
-    most = max(min(MOST_ROWS, MOST_ROWS_IN_ALL // size["n"]), 100)
+    most = max(min(MOST_ROWS, MOST_ROWS_IN_ALL // max(size["n"], 1)), 100)
     _choose_tasks(connection, limit, most)
     questions: Questions = defaultdict(dict)
     for name, query in ((SLICE if limit.slice else PROJECT) | OWN).items():

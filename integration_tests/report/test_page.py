@@ -75,7 +75,7 @@ def test_every_view_is_plain_text_and_fits_a_phone(visit, path, view):
         page = visit(path, f"{question}/{view}")
         assert page.title() == "Annotation quality report" and page.locator("img").count() == 0
         assert not re.search(r"aq_|undefined|NaN|\bnull\b|\[object", page.locator("main").inner_text())
-        assert page.locator("nav [aria-current=page]").count() == 1
+        assert page.locator("body > nav [aria-current=page]").count() == 1
     page.set_viewport_size({"width": 390, "height": 800})
     page = visit(path, f"0/{view}")
     assert page.evaluate("document.documentElement.scrollWidth") == 390

@@ -1,13 +1,13 @@
 PYTHON ?= python3
 REPORT ?= report.html
-VOTES ?= 1000000 10000000
+VOTES ?= 10000 1000000 10000000
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 SQL := macros models tests
 # Scripts import the library, and the simulator that lives with the tests.
 SCRIPT := PYTHONPATH=.:integration_tests/support $(BIN)/python
 
-.PHONY: demo demo-form benchmark-kinds report test test-report test-exports test-rates test-operations test-compat test-spark test-postgres test-snowflake lint format seeds generate docs benchmark benchmark-shapes benchmark-postgres benchmark-quality
+.PHONY: demo demo-form benchmark-kinds benchmark-report report test test-report test-exports test-rates test-operations test-compat test-spark test-postgres test-snowflake lint format seeds generate docs benchmark benchmark-shapes benchmark-postgres benchmark-quality
 
 demo: .venv/runtime.stamp
 	$(BIN)/dbt build
@@ -78,6 +78,9 @@ benchmark-shapes: .venv/dev.stamp
 
 benchmark-kinds: .venv/dev.stamp
 	$(BENCHMARK)/speed.py kinds 1000000
+
+benchmark-report: .venv/dev.stamp
+	$(BENCHMARK)/speed.py report 1000000
 
 benchmark-postgres: .venv/postgres.stamp
 	$(BENCHMARK)/speed.py postgres 1000000

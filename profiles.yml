@@ -8,7 +8,7 @@ annotation_quality:
       threads: 1
       settings:
         # Beyond this DuckDB works on disk. The Python models need memory of their own beside it.
-        memory_limit: "{{ env_var('AQ_MEMORY_LIMIT', '2500MB') }}"
+        memory_limit: "{{ env_var('AQ_MEMORY_LIMIT', '1500MB') }}"
       # Waits half a minute for another program to let go of the file.
       module_paths: [scripts, dbt_packages/annotation_quality/scripts]
       plugins:

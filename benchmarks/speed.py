@@ -4,12 +4,14 @@ speed.py peer 1000000 10000000   beside the peer pipeline, checking that the fig
 speed.py alone 50000000          with DuckDB's memory limited to 4 GB
 speed.py postgres 1000000        on PostgreSQL beside DuckDB, from a table of the same types
 speed.py kinds 1000000           as many answers of each kind, beside single labels
+speed.py report 1000000          writing and opening the report, of one project and of 100
 speed.py shapes 1000000          the demo, and the awkward shapes
 """
 
 import argparse
 import json
 import multiprocessing
+import shutil
 import sys
 import tempfile
 import time
@@ -57,7 +59,10 @@ def awkward_shapes(votes: int) -> dict[str, Shape]:
         "1,000 classes": replace(usual, classes=1000),
         "200,000 workers": replace(usual, workers=200_000),
         "500 votes a task": replace(usual, votes_per_task=500, workers=max(usual.workers, 2000)),
-        "300 projects": replace(usual, projects=300, workers=20),
+        "1,000 projects": replace(usual, projects=1000, workers=20),
+        "10 projects, all 200 on each task": replace(
+            usual, projects=10, workers=200, votes_per_task=200, periods=1
+        ),
         "365 daily periods": replace(usual, periods=365, period_days=1),
     }
 
@@ -243,10 +248,65 @@ def shapes(votes: int) -> None:
         with votes_file(shape) as path:
             period = "day" if shape.period_days == 1 else "week"
             report(title, timed_build(path.parent, aq_annotations=path, aq_period=period))
+    with tempfile.TemporaryDirectory() as name, multiprocessing.Pool(1) as pool:
+        path = Path(name, "form.parquet")
+        questions = pool.apply(write_long_form, (votes, path))
+        report(
+            "20 questions, 3 slices",
+            timed_build(
+                Path(name),
+                aq_annotations=path,
+                aq_questions=questions,
+                aq_slices=["language", "vendor", "site"],
+            ),
+        )
+
+
+def write_long_form(votes: int, path: Path) -> dict[str, Any]:
+    """As many answers in all, to questions of three kinds in turn."""
+    rows = simulate_form(team(100), votes // 100, 5).answers
+    names = {f"q{number}": list(QUESTIONS)[number % 3] for number in range(20)}
+    rows = rows[["task_id", "worker_id", "language", "vendor"]].assign(
+        site=rows.index // 5 % 4, **{name: rows[source] for name, source in names.items()}
+    )
+    write_parquet(rows, path)
+    return {name: QUESTIONS[source] for name, source in names.items()}
+
+
+def reports(votes: int) -> None:
+    from playwright.sync_api import sync_playwright
+
+    usual = usual_shape(votes)
+    for title, shape in {
+        "one project": usual,
+        "100 projects": replace(usual, projects=100, workers=20),
+    }.items():
+        with votes_file(shape) as path, sync_playwright() as playwright:
+            timed_build(path.parent, aq_annotations=path)
+            output = path.with_name("report.html")
+            cost = timed(
+                [sys.executable, "report", "--database", str(path.parent / DATABASE), "--output", str(output)]
+            )
+            page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+            start = time.perf_counter()
+            page.goto(output.as_uri())
+            opened = time.perf_counter()
+            page.get_by_role("link", name="Tasks to send").click()
+
+            page.locator("[data-name=relabel]").wait_for()
+            waits = f"opens in {opened - start:.1f} s, a queue in {time.perf_counter() - opened:.1f} s"
+            report(f"report of {title}", cost, f"{output.stat().st_size / 1e6:.0f} MB, {waits}")
 
 
 def main() -> None:
-    modes = {"peer": beside_peer, "alone": alone, "shapes": shapes, "postgres": on_postgres, "kinds": kinds}
+    modes = {
+        "peer": beside_peer,
+        "alone": alone,
+        "shapes": shapes,
+        "postgres": on_postgres,
+        "kinds": kinds,
+        "report": reports,
+    }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("mode", choices=modes)
     parser.add_argument("votes", type=int, nargs="+")

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from .. import catalogue
+from ..progress import Progress
 from .agreement import agreement_metrics, prevalence
 from .arrays import Columns, groups
 from .bootstrap import Bootstrap, Resampled
@@ -29,8 +30,10 @@ def estimates(
     shared = shared.assign(n_classes=shared["scope_key"].map(classes.groupby("scope_key").size()))
 
     found: list[tuple[Any, ...]] = []
+    progress = Progress("Intervals")
     with np.errstate(divide="ignore", invalid="ignore"):
         for group in groups(_in_content_order(cells, ["reference_key", "assigned_key"], "n"), GROUP):
+            progress.tell(f"{len(found):,} figures so far")
             is_symmetric = group["comparison"][0] in catalogue.METRICS["fleiss_kappa"].comparisons
             found += _bounded(group, comparison_metrics(group, bootstrap, beta, is_symmetric), bootstrap)
         for group in groups(_in_content_order(shared, ["verdict_key", "label_key"], "n_votes"), GROUP):

@@ -8,7 +8,7 @@ Workers 1 and 2 meet twice, and worker 3 meets each of them once:
 
 >>> rows = {"task_key": [1, 1, 2, 2, 2], "worker_key": [1, 2, 1, 2, 3], "label_key": [7, 7, 7, 8, 8]}
 >>> votes = in_order(pd.DataFrame(rows))
->>> cells(votes, is_full=slot_counts(votes, enough=2) >= 2).to_numpy().tolist()
+>>> sorted(cells(votes, is_full=slot_counts(votes, enough=2) >= 2).to_numpy().tolist())
 [[1, 2, 7, 7, 1], [1, 2, 7, 8, 1]]
 """
 
@@ -23,6 +23,7 @@ Votes = tuple[Ints, Ints, Ints]
 
 KEYS = ["worker_key", "other_key", "reference_key", "assigned_key"]
 SLOT_BITS = 24
+MEETINGS_AT_ONCE = 8_000_000
 
 
 def in_order(rows: pd.DataFrame) -> Votes:
@@ -45,11 +46,23 @@ def meetings(votes: Votes) -> Iterator[tuple[Ints, Ints, Ints]]:
         yield first, first + distance, (pairs * 0x9E3779B97F4A7C15 >> 64 - SLOT_BITS).astype(np.int32)
 
 
+def _in_chunks(parts: Iterable[Ints]) -> Iterator[Ints]:
+    """The parts joined along their last axis, so that memory holds only so many meetings at once."""
+    waiting: list[Ints] = []
+    for part in parts:
+        waiting.append(part)
+        if sum(each.shape[-1] for each in waiting) >= MEETINGS_AT_ONCE:
+            yield np.concatenate(waiting, axis=-1)
+            waiting = []
+    if waiting:
+        yield np.concatenate(waiting, axis=-1)
+
+
 def slot_counts(votes: Votes, enough: int) -> Ints:
-    slots = np.concatenate([np.zeros(0, np.int32), *(found for _, _, found in meetings(votes))])
-    used, counts = np.unique(slots, return_counts=True)
     table = np.zeros(1 << SLOT_BITS, np.min_scalar_type(enough))
-    table[used] = np.minimum(counts, enough)
+    for slots in _in_chunks(found for _, _, found in meetings(votes)):
+        used, counts = np.unique(slots, return_counts=True)
+        table[used] = np.minimum(table[used] + counts, enough)
     return table
 
 
@@ -62,7 +75,16 @@ def full_slots(tables: Iterable[Ints], enough: int) -> Flags:
 
 def cells(votes: Votes, is_full: Flags) -> pd.DataFrame:
     _, workers, labels = votes
-    kept = [np.stack([one, other])[:, is_full[slots]] for one, other, slots in meetings(votes)]
-    places = np.concatenate([np.zeros((2, 0), np.int64), *kept], axis=1)
-    pairs = pd.DataFrame(dict(zip(KEYS, [*workers[places], *labels[places]], strict=True)))
-    return pairs.groupby(KEYS, sort=False).size().reset_index(name="n")
+    # An answer is a worker and a label, so a cell is two answers, which fit in one number.
+    answer, distinct = pd.factorize(workers.astype(np.int64) << 32 | labels)
+    kept = (
+        (answer[one] * len(distinct) + answer[other])[is_full[slots]] for one, other, slots in meetings(votes)
+    )
+    keys, counts = np.zeros((2, 0), np.int64)
+    for chunk in _in_chunks(kept):
+        new, n = np.unique(chunk, return_counts=True)
+        keys, places = np.unique(np.append(keys, new), return_inverse=True)
+        counts = np.bincount(places, np.append(counts, n)).astype(np.int64)
+    sides = distinct[np.stack(np.divmod(keys, len(distinct)))]
+    columns = (column.astype(np.int32) for column in (*sides >> 32, *sides & 0xFFFFFFFF, counts))
+    return pd.DataFrame(dict(zip([*KEYS, "n"], columns, strict=True)))

@@ -6,7 +6,12 @@ import pandas as pd
 import pytest
 from crowdkit.aggregation import DawidSkene
 
+from aq_lib import progress
+from aq_lib.blocks import MemoryBlocks
 from aq_lib.engines import base, engine_for
+from aq_lib.stats import pairs
+from aq_lib.stats.dawid_skene.batches import batches_of
+from aq_lib.stats.dawid_skene.fit import fit_cells
 from aq_lib.steps.truth import fit_confusions, infer_labels
 from aq_lib.steps.workers import count_pair_cells
 from simulator import Period, crowd, simulate
@@ -73,3 +78,35 @@ def test_pairs_are_counted_across_blocks(session, monkeypatch):
 def test_columns_without_values_keep_their_types(session, rows):
     table = engine_for(session).write(rows, {"key": "integer", "name": "string"})
     assert (table.types, table.fetchall()) == (["INTEGER", "VARCHAR"], [(None, None)] * len(rows))
+
+
+def test_pairs_counted_in_small_chunks_equal_a_join(monkeypatch):
+    monkeypatch.setattr(pairs, "MEETINGS_AT_ONCE", 50)
+    rng = np.random.default_rng(0)
+    rows = pd.DataFrame(
+        {
+            "task_key": np.arange(600) // 10,
+            "worker_key": np.arange(600) % 13,
+            "label_key": rng.integers(3, size=600),
+        }
+    )
+    joined = rows.merge(rows, on="task_key").query("worker_key_x < worker_key_y")
+    joined = joined[joined.groupby(["worker_key_x", "worker_key_y"]).transform("size") >= 35]
+    expected = joined.value_counts(["worker_key_x", "worker_key_y", "label_key_x", "label_key_y"])
+    votes = pairs.in_order(rows)
+    found = pairs.cells(votes, pairs.slot_counts(votes, 35) >= 35).set_index(pairs.KEYS)["n"]
+    assert 0 < len(expected) < 78 * 9 and found.to_dict() == expected.to_dict()
+
+
+def test_a_long_fit_tells_its_rounds(monkeypatch, capsys):
+    votes = pd.DataFrame({"task_key": [1, 1], "worker_key": [1, 2], "given_class": [0, 1]})
+    tasks = pd.DataFrame({"task_key": [1], "verdict_class": 0, "n_classes": 2, "is_audited": False})
+    blocks = MemoryBlocks([batches_of(votes, tasks.assign(known_class=np.nan, sample_class=np.nan))])
+    nothing = pd.DataFrame(
+        columns=["worker_key", "given_class", "true_class", "n", "class_index", "share"], dtype=int
+    )
+    workers = votes.assign(question_key=1, n_classes=2)
+    for seconds, is_told in [(60, False), (0, True)]:
+        monkeypatch.setattr(progress, "QUIET_SECONDS", seconds)
+        fit_cells(blocks, nothing, workers, nothing, tempering=0)
+        assert ("Best labels: round 1 of" in capsys.readouterr().err) == is_told

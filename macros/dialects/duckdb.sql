@@ -44,7 +44,7 @@
 {% macro default__nfc(text) %} {{ return('nfc_normalize({})'.format(text)) }} {% endmacro %}
 
 {% macro default__trimmed_nfc(text) %}
-    {{ return("case when strlen({0}) = length({0}) and {0} > '!' and right({0}, 1) > ' ' then {0} else nfc_normalize(trim({0}, {1})) end".format(text, annotation_quality._spaces())) }}
+    {{ return("case when strlen({0}) = length({0}) and {0} > '!' and not (suffix({0}, ' ') or suffix({0}, chr(9)) or suffix({0}, chr(10)) or suffix({0}, chr(13))) then {0} else nfc_normalize(trim({0}, {1})) end".format(text, annotation_quality._spaces())) }}
 {% endmacro %}
 
 {% macro default__cannot_compose(text) %} {{ return('false') }} {% endmacro %}
@@ -80,7 +80,7 @@
 {% macro default__min_by(value, key) %} {{ return('min_by({}, {})'.format(value, key)) }} {% endmacro %}
 
 {% macro default__earliest_key(key, time) %}
-    {{ return('min_by({0}, ({1}, {0}))'.format(key, time)) }}
+    {{ return('cast(min(cast(epoch_us({1}) as hugeint) * 4294967296 + {0}) & 4294967295 as integer)'.format(key, time)) }}
 {% endmacro %}
 
 {% macro default__joined(text, separator, order_by) %}

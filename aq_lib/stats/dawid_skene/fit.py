@@ -26,6 +26,7 @@ import numpy as np
 import pandas as pd
 
 from ...blocks import Blocks
+from ...progress import Progress
 from ..arrays import Floats, totals
 from .audit import calibrate
 from .batches import Batch, cell_keys, keys_of, placed
@@ -98,8 +99,8 @@ def _settled_fit(
 ) -> tuple[Fit, Floats]:
     """Each question stops when its own counts settle, so that no other one changes its result."""
     counts, is_moving = np.zeros((2, len(known))), np.ones(len(known), bool)
-    fit = None
-    for _ in range(MAX_ROUNDS):
+    fit, progress = None, Progress("Best labels without the audit" if is_blind else "Best labels")
+    for number in range(1, MAX_ROUNDS + 1):
         new = _summed(blocks, partial(expected_counts, fit=fit), counts.shape, is_blind)
         # Controls are picked by hand, so they count as answers but say nothing of how common a class is.
         new[0] += known
@@ -107,6 +108,8 @@ def _settled_fit(
         counts = np.where(is_moving, new, counts)
         fit = cells.maximise(*counts)
         is_moving &= change > TOLERANCE * totals(cells.question, counts[0])
+        moved = np.max(change / np.maximum(totals(cells.question, counts[0]), 1))
+        progress.tell(f"round {number} of at most {MAX_ROUNDS} moved {moved:.2%} of the answers")
         if not is_moving.any():
             break
     assert fit is not None

@@ -4,15 +4,12 @@
 select votes.task_key, votes.worker_key, labels.class_index as given_class
 from
     (
-        select task_key, worker_key, label_key
+        select kept.task_key, worker_key, label_key
         from {{ ref('stg_aq__votes') }} as kept
-        where
-            round = 1
-            and not exists (
-                select 1
-                from {{ ref('stg_aq__prereview_votes') }} as reviewed
-                where reviewed.task_key = kept.task_key
-            )
+        left join
+            (select distinct task_key from {{ ref('stg_aq__prereview_votes') }}) as reviewed
+            on kept.task_key = reviewed.task_key
+        where round = 1 and reviewed.task_key is null
         union all
         select task_key, worker_key, label_key
         from {{ ref('stg_aq__prereview_votes') }}

@@ -11,11 +11,9 @@ with
     {% if annotation_quality.uses_kind('spans') %}
         -- Where the table names no question, there is only one.
         checked as (
-            select
-                *,
-                {{ annotation_quality.is_span_row('coalesce(question, (select min(question) from ' ~ ref('stg_aq__questions') ~ '))') }}
-                as is_span_row
+            select *, {{ annotation_quality.is_span_row('coalesce(question, only_question)') }} as is_span_row
             from written
+            cross join (select min(question) as only_question from {{ ref('stg_aq__questions') }}) as asked
         ),
     {% endif %}
 

@@ -3,12 +3,13 @@
 -- windows.
 {% set turn = 'task_key, worker_key, round, outcome' %}
 with
-    answers as (
-        select * from {{ ref('stg_aq__answers') }} where outcome in ('vote', 'control', 'model_vote')
-    ),
-
+    {% set is_used = "outcome in ('vote', 'control', 'model_vote')" %}
     repeated_pairs as (
-        select task_key, worker_key from answers group by task_key, worker_key having count(*) > 1
+        select task_key, worker_key
+        from {{ ref('stg_aq__answers') }}
+        where {{ is_used }}
+        group by task_key, worker_key
+        having count(*) > 1
     ),
 
     ordered as (
@@ -26,7 +27,7 @@ with
                 order by is_approved nulls last, slice_key, n_rows
             )
             > 1 as is_duplicate
-        from answers
+        from (select * from {{ ref('stg_aq__answers') }} where {{ is_used }}) as answers
         inner join repeated_pairs using (task_key, worker_key)
         inner join
             (select distinct period_key, is_in_series from {{ ref('stg_aq__calendar') }}) as calendar using (

@@ -77,8 +77,10 @@ def _read_input(
     def store(sheet: Sheet, path: Path, **more: Any) -> None:
         table = _described(descriptions, name, path, [(title.strip(), "text") for title in sheet.header])
         table |= more
-        # An answer to a queue that we exported comes with its `sample`.
-        may_be_guarded = name != "aq_annotations" or "sample" in map(folded, sheet.header)
+        # Answers that have been through our exports have one of these columns.
+        may_be_guarded = name != "aq_annotations" or bool(
+            {"sample", "verdict"} & set(map(folded, sheet.header))
+        )
         _store(session, sheet, table["table_key"], path, glob.has_magic(pattern), may_be_guarded)
 
     for path in _matching_files(pattern):

@@ -78,7 +78,7 @@ class RecordTables:
             path not in header and steps_of(path)[0] in header and folded(path) not in map(folded, header)
             for path in self.paths
         )
-        return goes_in or platform_of(dict.fromkeys(header), self.names_label) is not None
+        return goes_in or platform_of(dict.fromkeys(header, ""), self.names_label) is not None
 
     def add(self, source: Source, records: Iterable[Record]) -> RecordTable | None:
         """Gives the table of the file's records that belong to no platform, unless all do."""
@@ -115,8 +115,9 @@ class RecordTables:
 
 def records_of(sheet: Sheet) -> Iterator[Record]:
     for row in sheet.rows.fetchall():
-        if any(row):
-            yield dict(zip(map(str.strip, sheet.header), row, strict=True))
+        cells = [(cell or "").strip() for cell in row]
+        if any(cells):
+            yield dict(zip(map(str.strip, sheet.header), cells, strict=True))
 
 
 def _flattened(record: Record) -> Iterator[tuple[str, Any]]:

@@ -170,7 +170,12 @@ EXPORTS = {
         12,
     ),
     "Langfuse": ({"a.json": json.dumps({"data": LANGFUSE, "meta": {}})}, {}, ["tone", "stars"], 12),
-    "Langfuse, CSV": ({"a.csv": sheet(LANGFUSE).replace(".0,", ",")}, AUTO, ["tone", "stars"], 12),
+    "Langfuse, CSV": (
+        {"a.csv": sheet(LANGFUSE).replace(".0,", ",").replace(",", ", ") + "  \n"},
+        AUTO,
+        ["tone", "stars"],
+        12,
+    ),
     "LangSmith": ({"a.jsonl": json_lines(*LANGSMITH)}, {}, ["tone", "stars"], 12),
     "Labelbox": (
         {
@@ -202,7 +207,7 @@ EXPORTS = {
     "Amazon MTurk": (
         {
             "a.csv": sheet(
-                {"HITId": row[0], "WorkerId": row[1], "Answer.taskAnswers": [crowd_form(row)]} for row in FORM
+                {"HITId": row[0], "WorkerId": row[1], "answer.taskanswers": [crowd_form(row)]} for row in FORM
             )
         },
         AUTO,

@@ -12,7 +12,9 @@ STATUSES = {"discarded": "skipped", "draft": "draft"}
 
 def recognises(record: Record) -> bool:
     is_nested = isinstance(record.get("responses"), dict) and isinstance(record.get("fields"), dict)
-    return is_nested or any(key.endswith(".responses.users") for key in record)
+    return is_nested or any(
+        key.endswith(".responses.users") and not isinstance(value, str) for key, value in record.items()
+    )
 
 
 def rows(record: Record, export: Export) -> Iterator[Record]:

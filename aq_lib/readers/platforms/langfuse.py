@@ -10,14 +10,16 @@ KINDS = {"NUMERIC": "score", "TEXT": "text", "CORRECTION": "text"}
 
 
 def recognises(record: Record) -> bool:
+    if record.get("data") == [] and "meta" in record:
+        return True  # A page without scores.
     keys = set(map(folded, (objects(record.get("data")) or [record])[0]))
     return {"name", "source", "datatype"} <= keys and bool(keys & {"traceid", "sessionid", "subject"})
 
 
 def rows(record: Record, export: Export) -> Iterator[Record]:
-    for written in objects(record.get("data")) or [record]:
+    for written in objects(record["data"]) if "data" in record else [record]:
         score = {folded(key): value for key, value in written.items()}
-        is_human, kind = score["source"] == "ANNOTATION", score["datatype"]
+        is_human, kind = str(score["source"]).upper() == "ANNOTATION", str(score["datatype"]).upper()
         if is_human:
             export.declare(score["name"], None, KINDS.get(kind))
         targets = (score.get(key) for key in ("observationid", "traceid", "sessionid", "datasetrunid"))

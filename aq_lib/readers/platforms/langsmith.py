@@ -15,7 +15,7 @@ def rows(record: Record, export: Export) -> Iterator[Record]:
     source, value, score = record["feedback_source"], record.get("value"), record.get("score")
     # A category has its name in `value`, and a number for it in `score`.
     is_human, label = (
-        at(source, "type") == "app",
+        str(at(source, "type")).strip().lower() == "app",
         value if (isinstance(value, str) and value) or score is None else score,
     )
     if is_human and label is not None:

@@ -387,3 +387,9 @@ def test_a_wide_form_in_any_spelling_gives_the_marts_of_the_long_one(built, tmp_
     )
     for mart in MARTS:
         assert_same_rows(found.table(mart), built.rows(mart, project="form"))
+
+
+def test_the_to_do_list_names_a_worker_once_for_the_whole_form(built):
+    todos = built.rows("aq_todos", project="form").set_index("code")
+    assert todos["todo"]["remove_workers"].endswith("(1): guesser.")
+    assert todos["n"]["retrain_workers"] == 2 and todos["is_of_form"]["retrain_workers"]

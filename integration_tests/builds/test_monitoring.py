@@ -1,5 +1,6 @@
 """Rounds, queues and the alert test, on a simulated programme built twice, and on real data."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -48,6 +49,14 @@ ALERTS = {
     "recent_fall": programme([WEEK] * 5 + [COLLAPSE]),
     "old_fall": programme([WEEK] * 4 + [COLLAPSE] * 5, start="2025-12-15"),
 }
+PEOPLE = {
+    "newcomers": programme([WEEK] * 4 + [replace(WEEK, workers=crowd(7) + crowd(3, 0.5, 0.55, first=11))]),
+    "two_drift": programme(
+        [WEEK] * 4
+        + [replace(WEEK, workers=[replace(one, accuracy=0.4) for one in crowd(10)[:2]] + crowd(10)[2:])]
+    ),
+    "recovered": programme([WEEK] * 4 + [COLLAPSE] + [WEEK] * 3, start="2025-12-15"),
+}
 RARE = replace(WEEK, tasks=3000, shares={"no": 0.9, "yes": 0.1})
 FEWER_VOTES = {
     "fewer_votes": programme([RARE] * 4 + [replace(RARE, votes=1)]),
@@ -74,7 +83,10 @@ def half_of(tasks: set[str]) -> list[str]:
 def first(tmp_path_factory: pytest.TempPathFactory) -> Build:
     """With a round column and default settings."""
     cases = (
-        {"redone": REDONE, "queued": QUEUED, "gaps": GAPS, "candidates": CANDIDATES} | ALERTS | FEWER_VOTES
+        {"redone": REDONE, "queued": QUEUED, "gaps": GAPS, "candidates": CANDIDATES}
+        | ALERTS
+        | FEWER_VOTES
+        | PEOPLE
     )
     return build(
         tmp_path_factory.mktemp("first"),
@@ -296,3 +308,32 @@ def test_real_controls_are_suspect_where_the_crowd_contradicts_them(
     diagnosis = real.row("aq_scorecard", project=project, period="all")["diagnosis"]
     assert ("controls are suspect" in diagnosis) == is_suspect
     assert real.rows("aq_control_tasks", project=project)["is_suspect"].any() == is_suspect
+
+
+def first_alert(built: Build, project: str) -> pd.Series:
+    return (
+        built.rows("aq_changes", project=project, metric="fleiss_kappa", is_alert=True)
+        .sort_values("period")
+        .iloc[0]
+    )
+
+
+def test_an_alert_names_its_people(first: Build) -> None:
+    joined, left = first_alert(first, "newcomers")["people"].split("left")
+    assert set(re.findall(r"w\d+", joined)) == {"w11", "w12", "w13"}
+    assert set(re.findall(r"w\d+", left)) == {"w08", "w09", "w10"}
+    assert set(re.findall(r"w\d+", first_alert(first, "two_drift")["people"])) == {"w01", "w02"}
+    assert (
+        first_alert(first, "recent_fall")["people"] == "The whole team moved: 10 of its 10 workers got worse."
+    )
+
+
+@pytest.mark.parametrize(("project", "stays"), [("old_fall", True), ("recovered", False)])
+def test_an_earlier_fall_stays_in_the_diagnosis_until_it_recovers(
+    first: Build, project: str, stays: bool
+) -> None:
+    assert first_alert(first, project)["is_unrecovered"] == stays
+    assert (
+        "has not recovered" in first.row("aq_scorecard", project=project, period="all")["diagnosis"]
+    ) == stays
+    assert len(first.rows("aq_todos", project=project, code="look_into_change")) == stays

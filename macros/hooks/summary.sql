@@ -35,7 +35,7 @@
     {# The scorecard does not wait for the queues, so a run may lack this list. #}
     {% set todos = annotation_quality.rows_of('aq_todos', shown ~ ' order by rank, project limit ' ~ annotation_quality.limits().max_summary_todos) if 'aq_todos' in names else [] %}
     {% for todo in todos %}
-        {% set place = [todo.project if projects | length > 1, todo.question if todo.question != 'label' and not todo.code.startswith('send_')] | select | join(', ') %}
+        {% set place = [todo.project if projects | length > 1, todo.question if todo.question != 'label' and not todo.is_of_form] | select | join(', ') %}
         {% do lines.extend((['', 'To do first (aq_todos has all):'] if loop.first else []) + [('  - ' ~ ((place ~ ': ' if place else '') ~ todo.todo) | wordwrap(100, false)) | indent(4)]) %}
     {% endfor %}
     {% if projects | length > max_projects %}

@@ -470,9 +470,10 @@ models:
       - *project
       - *question
       - {name: rank, data_type: integer, description: "Its place in the project's list, from 1."}
-      - {name: code, data_type: string, description: "Its stable name, such as `retrain_workers` or `send_relabel`. A `send_` row covers all questions of a form."}
+      - {name: code, data_type: string, description: "Its stable name, such as `retrain_workers` or `send_relabel`. "}
       - {name: n, data_type: bigint, description: "Its size, in workers, tasks, votes or rows."}
       - {name: todo, data_type: string, description: "What to do, with names."}
+      - {name: is_of_form, data_type: boolean, description: "Whether it covers all of the project's questions, and only stands under the first."}
 
 exposures:
   - name: aq_report

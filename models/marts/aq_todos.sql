@@ -5,7 +5,8 @@ select
     todos.rank,
     todos.code,
     todos.n,
-    todos.todo
+    todos.todo,
+    todos.is_of_form
 from {{ ref('int_aq__todos') }} as todos
 inner join
     (select project, min(question) as question from {{ ref('stg_aq__questions') }} group by project) as firsts

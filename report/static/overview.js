@@ -24,10 +24,10 @@ function decision(question) {
 
 function todosOf(form) {
   const todos = form.flatMap((question) => question.rows("todos").map((todo) => ({ ...todo, question }))).sort((one, other) => one.rank - other.rank);
-  const item = ({ question, code, todo }) => {
+  const item = ({ question, code, todo, is_of_form: isOfForm }) => {
     const isQueue = code.startsWith("send_");
     const view = TODO_VIEWS[code] ?? (isQueue ? "tasks" : "workers");
-    return [form.length > 1 && !isQueue && bold(`${question.name}: `), plainly(todo).lay.join(" "), " ", link(question, view, "Open", ...(isQueue ? [code.slice(5)] : []))];
+    return [form.length > 1 && !isOfForm && bold(`${question.name}: `), plainly(todo).lay.join(" "), " ", link(question, view, "Open", ...(isQueue ? [code.slice(5)] : []))];
   };
   return card(`To do this week in ${form[0].project}`, todos.length ? bullets(todos.map(item), "ol") : paragraph("Nothing needs doing."));
 }

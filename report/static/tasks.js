@@ -56,6 +56,8 @@ function overlapCard(question) {
 function tasksView(question, chosen) {
   const sizes = d3.rollup(question.form.flatMap((each) => d3.groups(each.rows("queues"), (row) => row.queue)), (own) => d3.sum(own, ([, rows]) => rows[0].total), ([queue]) => queue);
   const queues = Object.keys(QUEUES).filter((queue) => sizes.has(queue));
+  // A form's questions share their queues, so on paper those stand once.
+  if (isPrinting && !chosen) return [question === question.form[0] && queues.map((queue) => queueCard(question, queue)), grid(overlapCard(question))];
   const current = queues.includes(chosen) ? chosen : queues[0];
   const tab = (queue) => Object.assign(link(question, "tasks", `${QUEUES[queue][0]} (${count(sizes.get(queue))})`, queue), { ariaCurrent: queue === current ? "true" : null });
   return [

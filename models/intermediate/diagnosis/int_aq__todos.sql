@@ -2,7 +2,7 @@
 -- or rows.
 {% set queues = [
     ('expert_audit', 8, 'Have an expert label ', ' tasks, to measure the labels that ship.'),
-    ('relabel', 9, 'Send ', ' tasks out for another vote, since their labels are most in doubt.'),
+    ('relabel', 9, 'Send ', ' tasks out for another vote, starting with the label most in doubt.'),
     ('worker_review', 11, 'Review ', ' answers of workers who cannot be judged yet.'),
     ('reannotation', 12, 'Have ', ' older tasks labelled again, to see whether the labels hold.'),
 ] %}
@@ -15,22 +15,27 @@ with
     ),
 
     acted_on as (
-        select *, row_number() over (partition by scope_key, talk order by n_votes desc, worker_id) as place
+        select *, row_number() over (partition by project, talk order by n_votes desc, worker_id) as place
         from
             (
+                {% set action = 'min(form_action)' if annotation_quality.has_form() else 'min(action)' %}
                 select
-                    scope_key,
+                    project,
                     worker_id,
-                    n_votes,
+                    sum(n_votes) as n_votes,
                     case
-                        when action in ('remove', 'retrain')
-                        then action
-                        when {{ annotation_quality.has_red_flag() }}
+                        when {{ action }} in ('remove', 'retrain')
+                        then {{ action }}
+                        when {{ annotation_quality.any_true() }} {{ annotation_quality.has_red_flag() }}
                         then 'flagged'
                     end as talk
                 from {{ ref('int_aq__worker_profiles') }} as profiles
                 inner join {{ ref('stg_aq__workers') }} as workers using (worker_key)
+                {% if annotation_quality.has_form() %}
+                    inner join {{ ref('int_aq__form_actions') }} as forms using (project, worker_id)
+                {% endif %}
                 where scope_key in (select scope_key from wholes)
+                group by project, worker_id
             ) as judged
         where talk is not null
     ),
@@ -103,7 +108,7 @@ with
         union all
         select
             project,
-            question,
+            null,
             case talk when 'remove' then 4 when 'retrain' then 5 else 10 end,
             talk || '_workers',
             count(*),
@@ -121,8 +126,7 @@ with
             || {{ annotation_quality.some_names('worker_id', 'place') }}
             || '.'
         from acted_on
-        inner join wholes using (scope_key)
-        group by project, question, talk
+        group by project, talk
         union all
         select
             project,
@@ -178,7 +182,19 @@ with
             group by project, question
         {% endif %}
         union all
-        select project, null, urgency, 'send_' || queue, count(*), opening || count(*) || closing
+        select
+            project,
+            null,
+            urgency,
+            'send_' || queue,
+            count(*),
+            opening
+            || count(*)
+            || case
+                when count(*) = 1
+                then replace(replace(closing, 'tasks', 'task'), 'answers', 'answer')
+                else closing
+            end
         from {{ ref('int_aq__queued_tasks') }} as queued
         inner join {{ ref('stg_aq__tasks') }} as tasks using (task_key)
         inner join
@@ -193,7 +209,8 @@ select
     question,
     code,
     cast(n as bigint) as n,
-    replace(todo, ' 1 tasks', ' 1 task') as todo,
+    todo,
+    question is null as is_of_form,
     cast(
         row_number() over (
             partition by project order by urgency, n desc, question nulls first, todo

@@ -45,7 +45,10 @@ with
                 and scopes.kind = watches.kind
             inner join
                 (
-                    select scope_key, comparison, sum(squared_error) / sum(n) as error_rate
+                    select
+                        scope_key,
+                        comparison,
+                        {{ annotation_quality.ratio('sum(squared_error)', 'sum(n)') }} as error_rate
                     from {{ annotation_quality.graded_rows('scores') }} as scores
                     group by scope_key, comparison
                 ) as witnessed

@@ -54,3 +54,8 @@
         {% do annotation_quality.stop('Periods are in UTC. Set spark.sql.session.timeZone: UTC under server_side_parameters in the profile.') %}
     {% endif %}
 {% endmacro %}
+
+
+{% macro spark__earliest_key(key, time) %}
+    {{ return('min_by({0}, ({1}, {0}))'.format(key, time)) }}
+{% endmacro %}

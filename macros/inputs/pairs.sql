@@ -141,7 +141,7 @@
         case side when 'left' then 1 when 'tie' then 0 when 'right' then -1 end as shown_side
     from repeated
     union all
-    select {{ columns | join(', ') }}, task_id, false, null
+    select {{ columns | join(', ') }}, null, false, null
     from {{ rows }}
     where not {{ annotation_quality.is_pairwise('question') }}
 {% endmacro %}

@@ -7,7 +7,7 @@ SQL := macros models tests
 # Scripts import the library, and the simulator that lives with the tests.
 SCRIPT := PYTHONPATH=.:integration_tests/support $(BIN)/python
 
-.PHONY: demo demo-form benchmark-kinds benchmark-report report test test-report test-exports test-rates test-operations test-compat test-spark test-postgres test-snowflake lint format seeds generate docs benchmark benchmark-shapes benchmark-postgres benchmark-quality
+.PHONY: demo demo-form benchmark-kinds benchmark-report report test test-kinds test-report test-exports test-rates test-operations test-compat test-spark test-postgres test-snowflake lint format seeds generate docs benchmark benchmark-shapes benchmark-postgres benchmark-quality
 
 demo: .venv/runtime.stamp
 	$(BIN)/dbt build
@@ -21,6 +21,9 @@ report: .venv/report.stamp
 # A dbt run keeps one core busy. A file's tests share builds, so they stay on one worker.
 test: lint
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+test-kinds: .venv/dev.stamp
+	$(BIN)/pytest --numprocesses 2 --dist loadfile integration_tests/kinds
 
 test-report: .venv/dev.stamp
 	$(BIN)/pytest --numprocesses 2 --dist loadfile integration_tests/report

@@ -75,8 +75,9 @@ def _read_input(
     descriptions: list[Description],
 ) -> None:
     def store(sheet: Sheet, path: Path, **more: Any) -> None:
-        table = _described(descriptions, name, path, [(title.strip(), "text") for title in sheet.header])
-        table |= more
+        table = _described(
+            descriptions, name, path, [(title.strip(), "text") for title in sheet.header], **more
+        )
         # Answers that have been through our exports have one of these columns.
         may_be_guarded = name != "aq_annotations" or bool(
             {"sample", "verdict"} & set(map(folded, sheet.header))
@@ -156,13 +157,17 @@ def _read_sheet(source: Source, magic: bytes, records: RecordTables) -> Sheet | 
 
 
 def _described(
-    descriptions: list[Description], name: str, path: Path, columns: list[tuple[str, str]]
+    descriptions: list[Description], name: str, path: Path, columns: list[tuple[str, str]], **more: Any
 ) -> Description:
     for known in descriptions:
-        if (known["input"], known["columns"]) == (name, columns):
+        if (known["input"], known["columns"], known.get("questions")) == (
+            name,
+            columns,
+            more.get("questions"),
+        ):
             return known
     descriptions.append(
-        {"input": name, "path": str(path), "columns": columns, "table_key": len(descriptions)}
+        {"input": name, "path": str(path), "columns": columns, "table_key": len(descriptions), **more}
     )
     return descriptions[-1]
 

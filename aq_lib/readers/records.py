@@ -5,10 +5,11 @@ import json
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from .paths import along, steps_of
-from .platforms import WITH_OUR_NAMES, platform_of
+from .platforms import WITH_OUR_NAMES, label_studio, platform_of
 from .platforms.export import Export, Record
 from .rows import scan_csv
 from .sheet import MAX_COLUMNS, ReadError, Sheet, Source, folded
@@ -63,12 +64,14 @@ class RecordTable:
 class RecordTables:
     """The records of one input.
 
-    All files of a platform share a table, since each may show only some of its questions.
+    Where a file may hold one task or one annotator, it shows only some of the questions, so all files share a
+    table. Any other file is a project's whole export, and has a table of its own.
     """
 
     def __init__(self, scratch: Path, files: ExitStack, paths: list[str], names_label: bool) -> None:
         self.scratch, self.files, self.paths, self.names_label = scratch, files, paths, names_label
-        self.by_platform: dict[str, RecordTable] = {}
+        self.by_platform: dict[tuple[str, Path | None], RecordTable] = {}
+        self._task_ids: dict[Any, Any] = {}
 
     def wants(self, header: list[str]) -> bool:
         """Whether a sheet's rows must be read as records: a platform needs unpacking, or a path goes into a
@@ -87,7 +90,7 @@ class RecordTables:
             for record in records:
                 table, rows, is_empty = plain, iter([record]), False
                 if platform := platform_of(record, self.names_label):
-                    table = self._table(source, platform.NAME, platform in WITH_OUR_NAMES)
+                    table = self._table(source, platform, record)
                     table.export.file = source.path
                     rows = platform.rows(record, table.export)
                 for row in rows:
@@ -100,17 +103,23 @@ class RecordTables:
             raise ReadError(
                 f"looks like a platform's export, but its answer {number + 1} is not laid out like one."
             ) from error
-        plain.close()
+        for table in [plain, *(own for (_, file), own in self.by_platform.items() if file == source.path)]:
+            table.close()
         return plain if plain.header or is_empty else None
 
-    def _table(self, source: Source, name: str, has_our_names: bool) -> RecordTable:
-        if name not in self.by_platform:
-            table = self.by_platform[name] = RecordTable(source, self.scratch / f"{name}.csv", self.files)
+    def _table(self, source: Source, platform: ModuleType, record: Record) -> RecordTable:
+        has_our_names = platform in WITH_OUR_NAMES
+        key = platform.NAME, None if has_our_names or label_studio.is_storage_file(record) else source.path
+        if key not in self.by_platform:
+            table = self.by_platform[key] = RecordTable(
+                source, self.scratch / f"{len(self.by_platform)}.csv", self.files
+            )
+            table.export.task_ids = self._task_ids
             table.description = {
-                "platform": name if has_our_names else None,
+                "platform": platform.NAME if has_our_names else None,
                 "questions": table.export.questions,
             }
-        return self.by_platform[name]
+        return self.by_platform[key]
 
 
 def records_of(sheet: Sheet) -> Iterator[Record]:

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from harness import build, run_dbt
-from made_up_files import json_lines
+from made_up_files import choices, json_lines, prodigy, studio_annotation, studio_task
 from readings import read
 
 # Task, worker, tone, topics, stars and the start of a name of three letters.
@@ -395,3 +395,18 @@ def test_errors_are_short(tmp_path):
     message = read(tmp_path, wide).doubts.partition("annotation_quality: ")[2].partition("> in macro")[0]
     assert "475 more" in message and "aq_columns" in message and len(message) < 1000
     assert "aq_as_of is 31/01/2026" in read(tmp_path, wide, aq_as_of="31/01/2026").doubts
+
+
+def test_exports_of_different_forms_each_keep_their_single_label(tmp_path):
+    files = {
+        f"{name}.json": studio_task(name, studio_annotation(1, choices("cat") | {"from_name": name}))
+        for name in ("pet", "animal")
+    }
+    files["choice.jsonl"] = json_lines(prodigy("c", "w", "accept", accept=["dog"], _input_hash=1))
+    files["binary.jsonl"] = json_lines(prodigy("b", "w", "reject", label="DOG", _input_hash=2))
+    assert read(tmp_path, written(tmp_path / "in", files)).listed() == {
+        ("label", "pet", "1", "cat"),
+        ("label", "animal", "1", "cat"),
+        ("label", "c", "w", "dog"),
+        ("label", "b", "w", "reject"),
+    }

@@ -136,7 +136,7 @@
 
     # Causes of change
     overlap_change: 0.15  # A change in the votes per task that moves verdicts by itself.
-    moved_z: 2.33  # 99% sure that a named worker moved.
+    moved_z: 3  # Every worker is tested.
     team_min_workers: 4  # Fewer can all be named.
     team_shift_share: 0.5  # Of the mean shift, which the median worker must have too.
     recovered_share: 0.5  # Of a fall, which must be won back.

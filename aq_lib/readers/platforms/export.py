@@ -14,7 +14,7 @@ class Number(str):
 
 @dataclass
 class Export:
-    """All files of one platform in an input.
+    """What a platform's reader has learned so far.
 
     `questions` gives each question that people answered its `column`, or none where rows name their question,
     and its `kind` where the export tells it. `text` and `other` are kinds that are left out.

@@ -20,11 +20,15 @@ STATUSES = {"accepted": "approved", "rejected": "rejected", "fixed_and_accepted"
 
 def recognises(record: Record) -> bool:
     is_task = isinstance(record.get("data"), dict) and _annotations(record) == objects(_annotations(record))
-    return is_task or (isinstance(at(record, "task", "data"), dict) and "result" in record)
+    return is_task or is_storage_file(record)
+
+
+def is_storage_file(record: Record) -> bool:
+    """It holds one annotation, with its task inside."""
+    return isinstance(at(record, "task", "data"), dict) and "result" in record
 
 
 def rows(record: Record, export: Export) -> Iterator[Record]:
-    # A storage file holds one annotation, with its task inside.
     task, annotations = (record, _annotations(record)) if "data" in record else (record["task"], [record])
     common = {"id": task.get("id", annotations[0].get("task") if annotations else None)}
     common |= {"project": task.get("project", record.get("project"))}

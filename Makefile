@@ -7,7 +7,7 @@ SQL := macros models tests
 # Scripts import the library, and the simulator that lives with the tests.
 SCRIPT := PYTHONPATH=.:integration_tests/support $(BIN)/python
 
-.PHONY: demo demo-form benchmark-kinds benchmark-report report test test-kinds test-report test-exports test-rates test-operations test-compat test-spark test-postgres test-snowflake lint format seeds generate docs benchmark benchmark-shapes benchmark-postgres benchmark-quality
+.PHONY: demo demo-form benchmark-kinds benchmark-report report test test-kinds test-report test-exports test-rates test-operations test-compat test-spark test-postgres test-snowflake lint format seeds generate docs benchmark benchmark-shapes benchmark-postgres benchmark-spark benchmark-quality
 
 demo: .venv/runtime.stamp
 	$(BIN)/dbt build
@@ -87,6 +87,9 @@ benchmark-report: .venv/dev.stamp
 
 benchmark-postgres: .venv/postgres.stamp
 	$(BENCHMARK)/speed.py postgres 1000000
+
+benchmark-spark: .venv/spark.stamp
+	$(BENCHMARK)/spark_speed.py 1000000:2 10000000:2 10000000:1
 
 benchmark-quality: .venv/dev.stamp
 	$(BENCHMARK)/interval_coverage.py

@@ -1,6 +1,8 @@
 """Data that is too large to handle at once, in blocks of whole tasks that stay where they were made."""
 
+import functools
 import itertools
+import operator
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
@@ -22,25 +24,41 @@ class Blocks(ABC, Generic[Block]):
         """New blocks, which are kept beside the old ones."""
 
     @abstractmethod
-    def gather(self, work: Callable[[Block], Result]) -> Iterable[Result]:
-        """Each block's result, brought to the caller. It must be small."""
+    def total(
+        self,
+        work: Callable[[Block], Result],
+        nothing: Result,
+        merge: Callable[[Result, Result], Result] = operator.add,
+    ) -> Result:
+        """The blocks' results merged in any order, or `nothing` without blocks. It must be small.
+
+        Only this one value reaches the caller, however many blocks there are.
+        """
 
 
 class MemoryBlocks(Blocks[Item]):
     """Blocks in this process.
 
-    >>> list(MemoryBlocks([[1, 2], [3]]).map(sum).gather(str))
-    ['3', '3']
+    >>> MemoryBlocks([[1, 2], [3]]).map(max).total(float, 0.0)
+    5.0
     """
 
     def __init__(self, blocks: Iterable[Item]) -> None:
         self._blocks = list(blocks)
 
     def map(self, work: Callable[[Item], New]) -> Blocks[New]:
-        return MemoryBlocks(self.gather(work))
+        return MemoryBlocks(in_threads(work, self))
 
-    def gather(self, work: Callable[[Item], Result]) -> Iterator[Result]:
-        return in_threads(work, self._blocks)
+    def total(
+        self,
+        work: Callable[[Item], Result],
+        nothing: Result,
+        merge: Callable[[Result, Result], Result] = operator.add,
+    ) -> Result:
+        return functools.reduce(merge, in_threads(work, self), nothing)
+
+    def __iter__(self) -> Iterator[Item]:
+        return iter(self._blocks)
 
 
 def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:

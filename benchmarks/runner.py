@@ -23,6 +23,10 @@ class Cost:
     peak_gib: float
 
 
+def report(title: str, cost: Cost, remark: str = "") -> None:
+    print(f"{title:<36}{cost.seconds:7.1f} s{cost.peak_gib:7.2f} GiB at peak  {remark}", flush=True)
+
+
 def write_parquet(rows: pd.DataFrame, path: Path) -> None:
     with duckdb.connect() as connection:
         connection.from_df(rows).write_parquet(str(path))

@@ -15,9 +15,8 @@ import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -30,78 +29,10 @@ from aq_lib.blocks import MemoryBlocks
 from aq_lib.stats.bootstrap import Bootstrap
 from aq_lib.stats.rankings.leaderboard import by_board, leaderboards
 from engines import project_with
-from evaluations import Marker, simulate_pairs, simulate_spans
-from forms import QUESTIONS, simulate_form, team
+from forms import QUESTIONS
 from harness import DBT, write_profile
-from runner import DATABASE, ROOT, Cost, timed, timed_build, write_parquet
-from simulator import Period, crowd, simulate
-
-
-@dataclass(frozen=True)
-class Shape:
-    votes: int
-    workers: int
-    votes_per_task: int = 5
-    classes: int = 4
-    periods: int = 12
-    period_days: int = 7
-    projects: int = 1
-
-
-def usual_shape(votes: int) -> Shape:
-    return Shape(votes, workers=max(votes // 2000, 5))
-
-
-def awkward_shapes(votes: int) -> dict[str, Shape]:
-    usual = usual_shape(votes)
-    return {
-        "usual shape": usual,
-        "1,000 classes": replace(usual, classes=1000),
-        "200,000 workers": replace(usual, workers=200_000),
-        "500 votes a task": replace(usual, votes_per_task=500, workers=max(usual.workers, 2000)),
-        "1,000 projects": replace(usual, projects=1000, workers=20),
-        "10 projects, all 200 on each task": replace(
-            usual, projects=10, workers=200, votes_per_task=200, periods=1
-        ),
-        "365 daily periods": replace(usual, periods=365, period_days=1),
-    }
-
-
-def write_votes(shape: Shape, path: Path) -> None:
-    """Period by period, so that 50,000,000 votes need not fit in memory."""
-    shares = {f"class_{number}": 1 / number for number in range(1, shape.classes + 1)}
-    pool = crowd(shape.workers, 0.7, 0.95)
-    with duckdb.connect(path.with_suffix(".duckdb")) as connection:
-        connection.execute("set enable_progress_bar = false")
-        connection.execute(
-            "create table votes (project text, task_id text, worker_id text,"
-            " label text, submitted_at timestamp)"
-        )
-        for index in range(shape.periods):
-            tasks = (shape.votes // shape.votes_per_task + index) // shape.periods
-            start = str(np.datetime64("2026-01-05") + index * shape.period_days)
-            period = Period(pool, tasks, shape.votes_per_task, shares)
-            rows = simulate([period], seed=index, start=start, period_days=shape.period_days).annotations
-            connection.from_df(rows).project(
-                f"'project_' || task_id[2:]::integer % {shape.projects}, 'p{index}_' || task_id,"
-                " worker_id, label, submitted_at"
-            ).insert_into("votes")
-        connection.table("votes").order("submitted_at").write_parquet(str(path))
-    path.with_suffix(".duckdb").unlink()
-
-
-@contextmanager
-def votes_file(shape: Shape) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory() as name:
-        path = Path(name, "votes.parquet")
-        # Generated in another process, since a child's peak memory starts at its parent's.
-        with multiprocessing.Pool(1) as pool:
-            pool.apply(write_votes, (shape, path))
-        yield path
-
-
-def report(title: str, cost: Cost, remark: str = "") -> None:
-    print(f"{title:<36}{cost.seconds:7.1f} s{cost.peak_gib:7.2f} GiB at peak  {remark}", flush=True)
+from runner import DATABASE, ROOT, report, timed, timed_build
+from shapes import awkward_shapes, usual_shape, votes_file, write_evaluation, write_form, write_long_form
 
 
 def check_agreement(directory: Path) -> float:
@@ -159,32 +90,6 @@ def on_postgres(votes: int) -> None:
         )
         cost = timed([str(DBT), "build", "--project-dir", str(project), *write_profile(project, output)])
         report(f"{votes:,} votes, PostgreSQL", cost, f"{cost.seconds / on_duckdb.seconds:.1f} times as long")
-
-
-def write_form(votes: int, path: Path) -> None:
-    """The usual shape, with ten options and, as `score`, a rating of nearly continuous values."""
-    shape, options = usual_shape(votes), {f"option_{number}": 0.4 / number for number in range(1, 11)}
-    rows = simulate_form(
-        team(shape.workers), votes // shape.votes_per_task, shape.votes_per_task, options=options
-    ).answers
-    weeks = np.arange(len(rows)) // shape.votes_per_task % shape.periods
-    rows["submitted_at"] = np.datetime64("2026-01-05T12:00:00") + weeks * np.timedelta64(7, "D")
-    rows["score"] = (20 * rows["stars"] - 20 * np.random.default_rng(0).random(len(rows))).round(2)
-    write_parquet(rows[["task_id", "worker_id", "submitted_at", "score", "stars", "issues"]], path)
-
-
-def write_evaluation(votes: int, path: Path, kind: str) -> None:
-    """As many comparisons of 200 items, or about as many spans."""
-    shape = usual_shape(votes)
-    tasks, overlap = votes // shape.votes_per_task, shape.votes_per_task
-    if kind == "pairwise":
-        rows = simulate_pairs(np.linspace(2, -2, 200), tasks, overlap, shape.workers, shape.workers // 10)
-    else:
-        rows = simulate_spans([Marker(0.1, 0.1, 0.1)] * shape.workers, int(tasks / 1.86), overlap)[0]
-    weeks = pd.factorize(rows["task_id"])[0] % shape.periods
-    write_parquet(
-        rows.assign(submitted_at=np.datetime64("2026-01-05T12:00:00") + weeks * np.timedelta64(7, "D")), path
-    )
 
 
 def time_rankings(path: Path) -> None:
@@ -260,17 +165,6 @@ def shapes(votes: int) -> None:
                 aq_slices=["language", "vendor", "site"],
             ),
         )
-
-
-def write_long_form(votes: int, path: Path) -> dict[str, Any]:
-    """As many answers in all, to questions of three kinds in turn."""
-    rows = simulate_form(team(100), votes // 100, 5).answers
-    names = {f"q{number}": list(QUESTIONS)[number % 3] for number in range(20)}
-    rows = rows[["task_id", "worker_id", "language", "vendor"]].assign(
-        site=rows.index // 5 % 4, **{name: rows[source] for name, source in names.items()}
-    )
-    write_parquet(rows, path)
-    return {name: QUESTIONS[source] for name, source in names.items()}
 
 
 def reports(votes: int) -> None:

@@ -61,5 +61,6 @@ class InProcessEngine(Engine):
         return MemoryBlocks(in_threads(lambda frames: prepare(*frames), blocks()))
 
     def write_blocks(self, blocks: Blocks[pd.DataFrame], schema: Schema) -> Table:
-        frames = list(blocks.gather(lambda rows: rows))
+        assert isinstance(blocks, MemoryBlocks)
+        frames = list(blocks)
         return self.write(pd.concat(frames) if frames else pd.DataFrame(), schema)

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from ..blocks import Blocks, MemoryBlocks
+from ..blocks import Blocks, MemoryBlocks, in_threads
 from .base import InProcessEngine, Schema, Table
 
 COLUMN_TYPES = {"double": "double precision", "string": 'text collate "C"'}
@@ -46,9 +46,9 @@ class PostgresEngine(InProcessEngine):
         return self.write_blocks(MemoryBlocks([rows]), schema)
 
     def write_blocks(self, blocks: Blocks[pd.DataFrame], schema: Schema) -> Table:
-        return self._stored(
-            blocks.gather(lambda rows: _typed(rows, schema).to_csv(index=False, header=False)), schema
-        )
+        assert isinstance(blocks, MemoryBlocks)
+        texts = in_threads(lambda rows: _typed(rows, schema).to_csv(index=False, header=False), blocks)
+        return self._stored(texts, schema)
 
     def _stored(self, texts: Iterable[str], schema: Schema) -> Table:
         columns = ", ".join(f'"{name}" {COLUMN_TYPES.get(kind, kind)}' for name, kind in schema.items())

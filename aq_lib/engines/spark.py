@@ -1,10 +1,12 @@
 """Spark. Blocks are pickled rows of a DataFrame, so they stay on the executors."""
 
 import atexit
+import functools
+import operator
 import pickle
 import sys
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -29,8 +31,22 @@ class SparkBlocks(Blocks[Item]):
     def map(self, work: Callable[[Item], New]) -> Blocks[New]:
         return SparkBlocks[New](_kept(self._results(work)))
 
-    def gather(self, work: Callable[[Item], Result]) -> Iterable[Result]:
-        return (pickle.loads(row.blob) for row in self._results(work).collect())
+    def total(
+        self,
+        work: Callable[[Item], Result],
+        nothing: Result,
+        merge: Callable[[Result, Result], Result] = operator.add,
+    ) -> Result:
+        run = _for_executors(
+            lambda blobs: _as_row(functools.reduce(merge, map(pickle.loads, blobs), nothing))
+        )
+        # One executor merges the results, so that the driver gets no more for a thousand blocks than for one.
+        merged = (
+            self._results(work)
+            .repartition(1)
+            .mapInPandas(lambda parts: iter([run(blob for part in parts for blob in part["blob"])]), BLOB)
+        )
+        return next((pickle.loads(row.blob) for row in merged.collect()), nothing)
 
     def _results(self, work: Callable[[Item], Result]) -> Table:
         run = _for_executors(lambda blob: _as_row(work(pickle.loads(blob))))

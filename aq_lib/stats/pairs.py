@@ -13,10 +13,12 @@ Workers 1 and 2 meet twice, and worker 3 meets each of them once:
 """
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
+from ..blocks import Blocks
 from .arrays import Flags, Ints
 
 Votes = tuple[Ints, Ints, Ints]
@@ -66,11 +68,13 @@ def slot_counts(votes: Votes, enough: int) -> Ints:
     return table
 
 
-def full_slots(tables: Iterable[Ints], enough: int) -> Flags:
-    counts = np.zeros(1 << SLOT_BITS, np.int32)
-    for table in tables:
-        counts += table
-    return counts >= enough
+def full_slots(blocks: Blocks[Votes], enough: int) -> Flags:
+    def merge(one: Ints, other: Ints) -> Ints:
+        # Counts stop at `enough`, which their small type can hold.
+        return np.asarray(other + np.minimum(one, enough - other), other.dtype)
+
+    nothing: Ints = np.zeros(1, np.uint8)
+    return blocks.total(partial(slot_counts, enough=enough), nothing, merge) >= enough
 
 
 def cells(votes: Votes, is_full: Flags) -> pd.DataFrame:

@@ -15,7 +15,7 @@ def count_pair_cells(session: Any, settings: Table, votes: Table, tasks: Table) 
     engine = engine_for(session)
     enough = int(engine.read(settings)["min_shared_tasks"].iloc[0])
     blocks = engine.split([votes], pairs.in_order, tasks)
-    is_full = pairs.full_slots(blocks.gather(partial(pairs.slot_counts, enough=enough)), enough)
+    is_full = pairs.full_slots(blocks, enough)
     if not is_full.any():
         return engine.write(pd.DataFrame(), PAIR_CELLS)
     return engine.write_blocks(blocks.map(partial(pairs.cells, is_full=is_full)), PAIR_CELLS)

@@ -7,11 +7,11 @@ from contextlib import ExitStack
 
 import duckdb
 import pytest
-from cluster import ENVIRONMENT, WORKERS, connect_server, running_cluster
 
 from cases import MARTS
 from engines import AWKWARD_SETTINGS, assert_same_rows, awkward_inputs, project_with
-from harness import HOST, ROOT, build, run_dbt, write_profile
+from harness import ROOT, build, run_dbt
+from spark_cluster import ENVIRONMENT, WORKERS, connect_server, running_cluster, spark_profile
 
 
 @pytest.fixture(scope="module")
@@ -27,27 +27,13 @@ def cluster(tmp_path_factory):
 
 def on_spark(directory, cluster, project, through_connect):
     quick_start = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=512m"
-    spark = {
-        "spark.master": cluster.url,
-        "spark.driver.host": HOST,
-        "spark.driver.memory": "3g",
-        "spark.executor.memory": "2g",
-        "spark.driver.extraJavaOptions": quick_start,
-        "spark.executor.extraJavaOptions": quick_start,
-        "spark.ui.enabled": "false",
-        "spark.ui.showConsoleProgress": "false",
-        "spark.locality.wait": "0",
-        "spark.sql.session.timeZone": "UTC",
-        "spark.sql.shuffle.partitions": str(WORKERS),
-        "spark.sql.catalogImplementation": "in-memory",
-        "spark.sql.warehouse.dir": str(directory / "warehouse"),
+    spark = cluster.settings(directory) | {
+        f"spark.{role}.extraJavaOptions": quick_start for role in ("driver", "executor")
     }
     with ExitStack() as stack:
         if through_connect:
             spark = {"spark.remote": stack.enter_context(connect_server(cluster, spark))}
-        output = {"type": "aqspark", "method": "session", "host": HOST, "schema": "aq"}
-        options = write_profile(directory, output | {"server_side_parameters": spark})
-        return run_dbt(directory, ["build", *options], project, cold=True)
+        return run_dbt(directory, ["build", *spark_profile(directory, spark)], project, cold=True)
 
 
 @pytest.fixture(scope="module")

@@ -19,7 +19,7 @@ def calibrate(
     size = len(cells.keys)
     calibration = Calibration(np.ones(size), np.zeros(size), np.zeros(size))
     sample = partial(_sample, cells=cells, fit=fit, row_weight=row_weight, tempering=tempering)
-    rows = np.concatenate([np.zeros((0, 2 + 3 * N_SLOTS)), *blocks.gather(sample)])
+    rows = blocks.total(sample, np.zeros((0, 2 + 3 * N_SLOTS)), partial(np.append, axis=0))
     # Sorted by content, so that the order of the blocks cannot steer the fit.
     rows = rows[np.lexsort(rows.T[::-1])]
     for tasks in np.split(rows, np.flatnonzero(np.diff(rows[:, 0], prepend=-1)))[1:]:

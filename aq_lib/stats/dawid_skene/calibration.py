@@ -59,7 +59,7 @@ def bias_slots(classes: Ints, n_classes: Ints | int) -> Ints:
     return np.where(n_classes > MAX_CANDIDATES, classes == OTHER, classes).astype(int)
 
 
-def learned(features: Floats, truths: Ints, slots: Ints) -> tuple[Floats, Floats]:
+def learned(features: Floats, truths: Ints, slots: Floats) -> tuple[Floats, Floats]:
     """The two weights and the biases, by Newton's method. A candidate that a task lacks has NaN features."""
     is_absent = np.isnan(features[0])
     biases = np.broadcast_to(slots == np.arange(N_SLOTS)[:, None, None], (N_SLOTS, *is_absent.shape))

@@ -48,7 +48,7 @@ def fit_cells(
     model: type[Cells] = Cells,
 ) -> pd.DataFrame:
     """One row per cell. `controls` counts control answers per cell: their truth needs no estimate."""
-    keys = np.unique(np.concatenate([cell_keys(controls), *blocks.gather(keys_of)]))
+    keys = blocks.total(keys_of, np.unique(cell_keys(controls)), np.union1d)
     if not len(keys):
         return pd.DataFrame()
     cells = model(keys, workers)
@@ -57,7 +57,7 @@ def fit_cells(
     known = np.bincount(np.searchsorted(keys, cell_keys(controls)), controls["n"], len(keys)).astype(float)
 
     fit, counts = _settled_fit(blocks, cells, known, is_blind=False)
-    has_audit = any(blocks.gather(lambda batches: any(batch.is_audited for batch in batches)))
+    has_audit = blocks.total(lambda batches: sum(batch.is_audited for batch in batches), 0) > 0
     blind = _settled_fit(blocks, cells, known, is_blind=True)[0] if has_audit else fit
     row_weight = cells.row_weight(counts)
     calibration = calibrate(blocks, cells, fit, row_weight, tempering)
@@ -126,4 +126,4 @@ def _summed(
                 sums[:, batch.cells] += per_cell(batch)
         return sums
 
-    return sum(blocks.gather(of_block), np.zeros(shape))
+    return blocks.total(of_block, np.zeros(shape))

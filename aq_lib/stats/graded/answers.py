@@ -103,16 +103,3 @@ class Scopes:
             if with_slices or not is_slice:
                 members = answers["slice_key" if is_slice else "period_key"]
                 yield division["scope_key"][np.searchsorted(division["member_key"], members)].astype(np.int64)
-
-
-def summed(terms: Floats, first: Ints, second: Ints) -> pd.DataFrame:
-    """The sums of the terms, indexed by two keys.
-
-    >>> summed(np.array([[1.0], [2.0], [4.0]]), np.array([5, 3, 5]), np.array([1, 1, 1]))[0].tolist()
-    [2.0, 5.0]
-    """
-    return pd.DataFrame(terms).groupby([first, second]).sum()
-
-
-def added(sums: list[pd.DataFrame]) -> pd.DataFrame:
-    return pd.concat(sums).groupby(level=[0, 1]).sum()

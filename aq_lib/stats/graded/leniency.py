@@ -80,15 +80,15 @@ def fit_workers(blocks: Blocks[Ratings], workers: pd.DataFrame) -> pd.DataFrame:
     """One row per worker of a question with ratings. `noise` is a variance."""
     question = np.zeros(int(workers["worker_key"].to_numpy().max(initial=0)) + 1, np.int64)
     question[workers["worker_key"].to_numpy(np.int64)] = workers["question_key"]
-    ends = list(blocks.gather(partial(_ends, question=question)))
-    if not ends:
+    ends = blocks.total(partial(_ends, question=question), pd.DataFrame(), _joint_ends)
+    if ends.empty:
         return pd.DataFrame()
-    scale = pd.concat(ends).groupby(level=0).agg(EXTENT).reindex(question)
+    scale = ends.reindex(question)
     mean, _, _ = _moments(blocks, question, np.zeros(len(question)))
     _, spread, fourth_moment = _moments(blocks, question, mean)
 
     fit, is_informed = _settled_fit(blocks, question, spread, is_blind=False)
-    has_audit = any(blocks.gather(lambda ratings: ratings.is_audited.any()))
+    has_audit = blocks.total(lambda ratings: int(ratings.is_audited.sum()), 0) > 0
     blind = _settled_fit(blocks, question, spread, is_blind=True)[0] if has_audit else fit
     columns = {
         "worker_key": np.arange(len(question)),
@@ -118,6 +118,10 @@ def _ends(ratings: Ratings, question: Ints) -> pd.DataFrame:
     return ends.groupby(question[ratings.worker]).agg(EXTENT)
 
 
+def _joint_ends(one: pd.DataFrame, other: pd.DataFrame) -> pd.DataFrame:
+    return pd.concat([one, other]).groupby(level=0).agg(EXTENT)
+
+
 def _moments(blocks: Blocks[Ratings], question: Ints, centre: Floats) -> list[Floats]:
     """The first, second and fourth, of each worker's question."""
 
@@ -128,7 +132,7 @@ def _moments(blocks: Blocks[Ratings], question: Ints, centre: Floats) -> list[Fl
             [np.bincount(ratings.worker, part, len(question)) for part in (None, gaps, squares, squares**2)]
         )
 
-    n, *found = (totals(question, row) for row in np.sum(list(blocks.gather(sums)), axis=0))
+    n, *found = (totals(question, row) for row in blocks.total(sums, np.zeros((4, len(question)))))
     return [total / np.maximum(n, 1) for total in found]
 
 
@@ -141,7 +145,7 @@ def _settled_fit(
     fit = Fit(zero, spread / 2, zero, spread / 2, spread / 4, zero, zero, zero)
     is_moving = np.ones(len(question), bool)
     for _ in range(MAX_ROUNDS):
-        sums = np.sum(list(blocks.gather(partial(_residual_sums, fit=fit, is_blind=is_blind))), axis=0)
+        sums = blocks.total(partial(_residual_sums, fit=fit, is_blind=is_blind), np.zeros(1))
         new = _with_team(
             _with_noises(_with_offsets(fit, sums, question, spread), sums, question, spread), sums, question
         )

@@ -4,7 +4,6 @@ No two tasks need be alike here, so they cannot be reduced to patterns. Their te
 bundles by a hash of the task's id, and the bootstrap draws a weight for each bundle. Only those sums travel.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
@@ -17,7 +16,8 @@ from ...blocks import Blocks
 from ..arrays import Floats, Ints
 from ..bootstrap import Bootstrap
 from ..estimates import COLUMNS
-from .answers import Answers, Runs, Scopes, added, summed
+from ..sums import named_totals, summed
+from .answers import Answers, Runs, Scopes
 from .comparisons import answer_comparisons, task_comparisons, verdicts_of
 from .kind import Kind, Kinds, Score
 
@@ -25,6 +25,7 @@ from .kind import Kind, Kinds, Score
 BUNDLES = 256
 # Terms that are not of a comparison: those of tasks with several answers, and those of all tasks.
 AGREEMENT, LEVEL = "agreement", "level"
+ANSWER_KEYS = ["scope_key", "label_key", "rating"]
 
 
 def scope_metrics(
@@ -32,23 +33,17 @@ def scope_metrics(
 ) -> pd.DataFrame:
     standings = _standings(blocks, kinds, scopes)
 
-    def bundle_sums(parts: list[Answers]) -> list[tuple[int, str, pd.DataFrame]]:
-        return [
-            (part.question, *sums)
-            for part in parts
-            if part.question in kinds
-            for sums in _bundle_sums(part, kinds[part.question], scopes, standings)
-        ]
+    def bundle_sums(parts: list[Answers]) -> Iterator[tuple[tuple[int, str], pd.DataFrame]]:
+        for part in parts:
+            if part.question in kinds:
+                for source, sums in _bundle_sums(part, kinds[part.question], scopes, standings):
+                    yield (part.question, source), sums
 
-    by_source = defaultdict(list)
-    for block in blocks.gather(bundle_sums):
-        for question, source, sums in block:
-            by_source[question, source].append(sums)
     weights = bootstrap.weights(np.ones(BUNDLES, np.int64))
     found: list[tuple[Any, ...]] = []
     with np.errstate(divide="ignore", invalid="ignore"):
-        for (question, source), parts in by_source.items():
-            for scope, bundles in added(parts).groupby(level=0):
+        for (question, source), sums in named_totals(blocks, bundle_sums).items():
+            for scope, bundles in sums.groupby(level=0):
                 totals = bundles.to_numpy().T @ weights[bundles.index.get_level_values(1)]
                 found += (
                     (scope, *row)
@@ -102,32 +97,27 @@ def _standing_keys(scope: Ints, label: Ints) -> Ints:
     return np.asarray(scope.astype(np.int64) * 2**31 + label)
 
 
-def _answer_counts(parts: list[Answers], scopes: Scopes) -> list[pd.DataFrame]:
-    found = []
+def _answer_counts(parts: list[Answers], scopes: Scopes) -> Iterator[tuple[int, pd.DataFrame]]:
+    """Each question's shared votes by scope and distinct answer."""
     for part in parts:
         for scope in scopes.of(part):
             rows, _ = shared_votes(part, scope)
             _, first, n = np.unique(
                 _standing_keys(scope[rows], part["label_key"][rows]), True, return_counts=True
             )
-            answers = {name: part[name][rows[first]] for name in ("label_key", "rating")}
-            found.append(pd.DataFrame({"scope_key": scope[rows[first]], **answers, "n": n}))
-    return found
+            if len(rows):
+                # A set has no rating, and a key cannot be missing.
+                keys = [scope, part["label_key"], np.nan_to_num(part["rating"])]
+                index = pd.MultiIndex.from_arrays([key[rows[first]] for key in keys], names=ANSWER_KEYS)
+                yield part.question, pd.DataFrame({"n": n}, index)
 
 
 def _standings(blocks: Blocks[list[Answers]], kinds: Kinds, scopes: Scopes) -> tuple[Ints, Floats]:
     """Sorted keys of scope and distinct answer, and the kind's standing of each."""
-    counts = [
-        rows for found in blocks.gather(partial(_answer_counts, scopes=scopes)) for rows in found if len(rows)
-    ]
+    counts = named_totals(blocks, partial(_answer_counts, scopes=scopes))
     keys, standings = [], []
     if counts:
-        answers = (
-            pd.concat(counts)
-            .groupby(["scope_key", "label_key"], as_index=False)
-            .agg({"rating": "first", "n": "sum"})
-        )
-        for scope, rows in answers.groupby("scope_key"):
+        for scope, rows in pd.concat(counts.values()).reset_index().groupby("scope_key"):
             if kind := kinds.get(scopes.questions[scope]):
                 keys.append(_standing_keys(rows["scope_key"].to_numpy(), rows["label_key"].to_numpy()))
                 standings.append(kind.standings(rows))

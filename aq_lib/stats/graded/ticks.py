@@ -4,6 +4,7 @@ Each worker and task thus stands once for every option. A worker's key for an op
 plus the option's place. What a worker does on all options together tells much of what they do on a rare one.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
@@ -15,6 +16,7 @@ from ..arrays import Columns, Flags, Floats, Ints, totals
 from ..dawid_skene.batches import Batch, batches_of
 from ..dawid_skene.cells import ABILITY_PRIOR_ANSWERS, Cells
 from ..dawid_skene.fit import fit_cells
+from ..sums import named_totals
 from .answers import Answers
 
 # More than max_options in macros/config/limits.sql.
@@ -121,12 +123,12 @@ def fit_options(
             for batch in batches_of(*as_choices(part, questions[part.question]))
         ]
 
-    def control_cells(parts: list[Answers]) -> list[pd.DataFrame]:
-        return [
-            _control_cells(part, questions[part.question]) for part in parts if part.question in questions
-        ]
+    def control_cells(parts: list[Answers]) -> Iterator[tuple[int, pd.DataFrame]]:
+        for part in parts:
+            if part.question in questions:
+                yield part.question, _control_cells(part, questions[part.question])
 
-    controls = [cells for found in blocks.gather(control_cells) for cells in found]
+    controls = named_totals(blocks, control_cells)
     if not controls:
         return pd.DataFrame()
     per_option = []
@@ -136,7 +138,12 @@ def fit_options(
         per_option.append(pd.DataFrame({"worker_key": keys.ravel(), "question_key": options, "n_classes": 2}))
     no_mixes = pd.DataFrame(columns=["worker_key", "class_index", "share"])
     cells = fit_cells(
-        blocks.map(batches), pd.concat(controls), pd.concat(per_option), no_mixes, tempering, TickCells
+        blocks.map(batches),
+        pd.concat(controls.values()).reset_index(),
+        pd.concat(per_option),
+        no_mixes,
+        tempering,
+        TickCells,
     )
     if cells.empty:
         return cells
@@ -153,4 +160,4 @@ def _control_cells(answers: Answers, sets: OptionSets) -> pd.DataFrame:
         "true_class": sets.ticks(controls["truth_key"]),
     }
     rows = pd.DataFrame({name: column.ravel().astype(np.int64) for name, column in cells.items()})
-    return rows.value_counts().rename("n").reset_index()
+    return rows.value_counts().to_frame("n")

@@ -1,13 +1,14 @@
 """Each worker's scores in each scope, and the evidence on which their action rests."""
 
-from collections import defaultdict
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
 from ...blocks import Blocks
 from ..confusion import class_scores
-from .answers import Answers, Scopes, added, summed
+from ..sums import named_totals, summed
+from .answers import Answers, Scopes
 from .comparisons import answer_comparisons
 from .kind import Kind, Kinds
 
@@ -26,8 +27,7 @@ SUMS = [
 def worker_scores(blocks: Blocks[list[Answers]], kinds: Kinds, scopes: Scopes) -> pd.DataFrame:
     """One row per scope, worker and comparison. A surplus is the answer less the reference."""
 
-    def of_block(parts: list[Answers]) -> list[tuple[str, pd.DataFrame]]:
-        found = []
+    def of_block(parts: list[Answers]) -> Iterator[tuple[str, pd.DataFrame]]:
         for part in (part for part in parts if part.question in kinds):
             for comparison, rows, reference, assigned in answer_comparisons(part, kinds[part.question]):
                 error = assigned - reference
@@ -35,16 +35,12 @@ def worker_scores(blocks: Blocks[list[Answers]], kinds: Kinds, scopes: Scopes) -
                 sides = [(reference * assigned).sum(1), reference.sum(1), assigned.sum(1)]
                 terms = np.column_stack([np.ones(len(rows)), *errors, *sides])
                 for scope in scopes.of(part, with_slices=False):
-                    found.append((comparison, summed(terms, scope[rows], part["worker_key"][rows])))
-        return found
+                    yield comparison, summed(terms, scope[rows], part["worker_key"][rows])
 
-    by_comparison = defaultdict(list)
-    for block in blocks.gather(of_block):
-        for comparison, sums in block:
-            by_comparison[comparison].append(sums)
+    by_comparison = named_totals(blocks, of_block)
     if not by_comparison:
         return pd.DataFrame(columns=[*SUMS, "mae", "micro_f1"])
-    rows = pd.concat({name: added(sums) for name, sums in by_comparison.items()}).set_axis(SUMS, axis=1)
+    rows = pd.concat(by_comparison).set_axis(SUMS, axis=1)
     rows = rows.rename_axis(["comparison", "scope_key", "worker_key"]).reset_index()
     with np.errstate(divide="ignore", invalid="ignore"):
         right, reference, assigned = rows[["right", "reference", "assigned"]].to_numpy().T
@@ -59,25 +55,16 @@ def worker_evidence(blocks: Blocks[list[Answers]], kinds: Kinds) -> pd.DataFrame
     slope of the answers on that: 0 if they are guessed, and 1 if they follow it, however leniently.
     """
 
-    def of_block(parts: list[Answers]) -> list[tuple[int, pd.DataFrame]]:
-        return [
-            (part.question, _evidence_sums(part, kinds[part.question]))
-            for part in parts
-            if part.question in kinds
-        ]
+    def of_block(parts: list[Answers]) -> Iterator[tuple[int, pd.DataFrame]]:
+        for part in parts:
+            if part.question in kinds and part.is_checkable.any():
+                yield part.question, _evidence_sums(part.where(part.is_checkable), kinds[part.question])
 
-    by_question: defaultdict[int, list[pd.DataFrame]] = defaultdict(list)
-    for block in blocks.gather(of_block):
-        for question, sums in block:
-            by_question[question] += [sums] if len(sums) else []
-    found = [_evidence(added(sums), kinds[question]) for question, sums in by_question.items() if sums]
+    found = [_evidence(sums, kinds[question]) for question, sums in named_totals(blocks, of_block).items()]
     return pd.concat(found or [pd.DataFrame()])
 
 
 def _evidence_sums(answers: Answers, kind: Kind) -> pd.DataFrame:
-    answers = answers.where(answers.is_checkable)
-    if not len(answers):
-        return pd.DataFrame()
     given, (implied, usual_loss) = kind.given(answers), kind.held_out(answers)
     loss = ((given - implied) ** 2).sum(1)
     products = [(one * other).sum(1) for one, other in ((given, given), (given, implied), (implied, implied))]

@@ -13,6 +13,7 @@ from ...blocks import Blocks
 from ..arrays import Columns, Floats, groups
 from ..bootstrap import Bootstrap
 from ..dawid_skene.cells import exact
+from ..sums import named_totals
 from .bradley_terry import PRIOR_GAMES, connected_groups, fit, resampled, rivals, standings, win_chance
 from .weights import worker_weights
 
@@ -63,11 +64,9 @@ def leaderboards(blocks: Blocks[Answers], sizes: Mapping[int, int], bootstrap: B
 
 
 def _summed(blocks: Blocks[Answers], sums: Sums) -> dict[Board, pd.DataFrame]:
-    parts: dict[Board, list[pd.DataFrame]] = {}
-    for block in blocks.gather(lambda answers: {board: sums(board, rows) for board, rows in answers.items()}):
-        for board, rows in block.items():
-            parts.setdefault(board, []).append(rows)
-    return {board: pd.concat(rows).groupby(level=[0, 1]).sum() for board, rows in parts.items()}
+    return named_totals(
+        blocks, lambda answers: ((board, sums(board, rows)) for board, rows in answers.items())
+    )
 
 
 def _weight_of(board: Board, rows: Columns, weights: Mapping[Board, pd.Series]) -> Floats:

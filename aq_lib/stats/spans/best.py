@@ -188,7 +188,7 @@ def _end_weights(ballots: Blocks[list[Ballots]], workers: pd.DataFrame) -> Ints:
             found += [np.bincount(worker, is_shared * amount, size) for amount in (1, error)]
         return found
 
-    n, errors = sum(ballots.gather(sums), np.zeros((2, size)))
+    n, errors = ballots.total(sums, np.zeros((2, size)))
     question = np.zeros(size, np.int64)
     question[workers["worker_key"].to_numpy(np.int64)] = workers["question_key"]
     usual = (np.bincount(question, errors)[question] + 1) / (np.bincount(question, n)[question] + 1)

@@ -3,7 +3,6 @@
 Tasks are resampled in bundles, as graded answers are.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -18,6 +17,7 @@ from ..graded.answers import Answers, Scopes
 from ..graded.comparisons import answer_rows, redone_rows
 from ..graded.kind import Score
 from ..graded.metrics import BUNDLES, bounded, by_task, shared_votes
+from ..sums import named_totals
 from .matching import TERMS, agreed, compared
 from .sets import Block
 
@@ -94,17 +94,14 @@ def _bundle_sums(answers: Answers, block: Block, scopes: Scopes) -> Iterator[tup
 
 
 def scope_metrics(blocks: Blocks[Block], scopes: Scopes, bootstrap: Bootstrap) -> pd.DataFrame:
-    by_comparison = defaultdict(list)
-    for found in blocks.gather(
-        lambda block: [sums for part in block.parts for sums in _bundle_sums(part, block, scopes)]
-    ):
-        for comparison, sums in found:
-            by_comparison[comparison].append(sums)
+    by_comparison = named_totals(
+        blocks, lambda block: (sums for part in block.parts for sums in _bundle_sums(part, block, scopes))
+    )
     weights = bootstrap.weights(np.ones(BUNDLES, np.int64))
     rows: list[tuple[Any, ...]] = []
     with np.errstate(divide="ignore", invalid="ignore"):
-        for comparison, parts in by_comparison.items():
-            for scope, sums in pd.concat(parts).groupby(level=[0, 1, 2]).sum().groupby(level=0):
+        for comparison, totals in by_comparison.items():
+            for scope, sums in totals.groupby(level=0):
                 labels, label = np.unique(sums.index.get_level_values(2), return_inverse=True)
                 table = np.zeros((len(TERMS), len(labels), BUNDLES))
                 table[:, label, sums.index.get_level_values(1)] = sums.to_numpy().T

@@ -1,11 +1,14 @@
 """Each worker's scores on spans in each scope, and the evidence on which their action rests."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
 from ...blocks import Blocks
 from ..arrays import Floats
-from ..graded.answers import Answers, Scopes, added, summed
+from ..graded.answers import Answers, Scopes
+from ..sums import added, named_totals, summed
 from .matching import TERMS, compared
 from .metrics import answer_comparisons, span_scores
 from .sets import Block
@@ -28,8 +31,7 @@ def _with_scores(sums: pd.DataFrame) -> pd.DataFrame:
 def worker_scores(blocks: Blocks[Block], scopes: Scopes) -> pd.DataFrame:
     """One row per scope, worker and comparison. An error is a span that only one side has."""
 
-    def of_block(block: Block) -> list[pd.DataFrame]:
-        found = []
+    def of_block(block: Block) -> Iterator[tuple[str, pd.DataFrame]]:
         for part in block.parts:
             for comparison, rows, by_label in answer_comparisons(part, block):
                 terms = _per_answer(by_label, len(rows))
@@ -39,19 +41,13 @@ def worker_scores(blocks: Blocks[Block], scopes: Scopes) -> pd.DataFrame:
                     n=1.0, squared_error=errors, surplus=surplus, squared_surplus=surplus**2
                 )
                 for scope in scopes.of(part, with_slices=False):
-                    sums = frame.groupby([scope[rows], part["worker_key"][rows]]).sum()
-                    found.append(
-                        sums.rename_axis(["scope_key", "worker_key"])
-                        .reset_index()
-                        .assign(comparison=comparison)
-                    )
-        return found
+                    yield comparison, frame.groupby([scope[rows], part["worker_key"][rows]]).sum()
 
-    parts = [sums for found in blocks.gather(of_block) for sums in found]
-    if not parts:
+    by_comparison = named_totals(blocks, of_block)
+    if not by_comparison:
         return pd.DataFrame()
     return _with_scores(
-        pd.concat(parts).groupby(["scope_key", "worker_key", "comparison"], as_index=False).sum()
+        pd.concat(by_comparison, names=["comparison", "scope_key", "worker_key"]).reset_index()
     )
 
 
@@ -62,12 +58,10 @@ def worker_evidence(blocks: Blocks[Block]) -> pd.DataFrame:
     Informedness is here the F1 of the marked positions, which is near 0 for a worker who guesses or marks
     nothing.
     """
-    parts = [
-        sums
-        for found in blocks.gather(lambda block: [_evidence_sums(part, block) for part in block.parts])
-        for sums in found
-    ]
-    sums = added(parts or [pd.DataFrame(index=pd.MultiIndex.from_arrays([[], []]))])
+    by_question = named_totals(
+        blocks, lambda block: ((part.question, _evidence_sums(part, block)) for part in block.parts)
+    )
+    sums = pd.concat(list(by_question.values()) or [pd.DataFrame()])
     if sums.empty:
         return pd.DataFrame()
     rows = _with_scores(sums.set_axis([*TERMS, "n_judged", "n_known", "loss", "squared_loss"], axis=1))

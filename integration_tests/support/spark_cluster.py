@@ -1,4 +1,4 @@
-"""A stand-alone Spark cluster on 127.0.0.1, started from the pyspark wheel: a master and two workers.
+"""A stand-alone Spark cluster on 127.0.0.1, started from the pyspark wheel: a master and its workers.
 A Spark Connect server can stand in front of it.
 """
 
@@ -15,7 +15,7 @@ from pathlib import Path
 
 import pyspark
 
-from harness import HOST, free_port
+from harness import HOST, free_port, write_profile
 
 WORKERS = 2
 CONNECT_SERVER = "org.apache.spark.sql.connect.service.SparkConnectServer"
@@ -38,6 +38,27 @@ class Cluster:
         with opener.open(self.status_url, timeout=10) as response:
             return json.load(response)
 
+    def settings(self, directory: Path) -> dict[str, str]:
+        """Of a session that keeps its tables under `directory`."""
+        return {
+            "spark.master": self.url,
+            "spark.driver.host": HOST,
+            "spark.driver.memory": "3g",
+            "spark.executor.memory": "2g",
+            "spark.ui.enabled": "false",
+            "spark.ui.showConsoleProgress": "false",
+            "spark.locality.wait": "0",
+            "spark.sql.session.timeZone": "UTC",
+            "spark.sql.shuffle.partitions": str(WORKERS),
+            "spark.sql.catalogImplementation": "in-memory",
+            "spark.sql.warehouse.dir": str(directory / "warehouse"),
+        }
+
+
+def spark_profile(directory: Path, settings: dict[str, str]) -> list[str]:
+    output = {"type": "aqspark", "method": "session", "host": HOST, "schema": "aq"}
+    return write_profile(directory, output | {"server_side_parameters": settings})
+
 
 @contextmanager
 def daemon(name: str, arguments: list[str], log: Path) -> Iterator[None]:
@@ -53,17 +74,17 @@ def daemon(name: str, arguments: list[str], log: Path) -> Iterator[None]:
 
 
 @contextmanager
-def running_cluster(directory: Path) -> Iterator[Cluster]:
+def running_cluster(directory: Path, workers: int = WORKERS) -> Iterator[Cluster]:
     port, status_port = free_port(), free_port()
     cluster = Cluster(f"spark://{HOST}:{port}", f"http://{HOST}:{status_port}/json/", directory)
     with ExitStack() as stack:
         options = ["--host", HOST, "--port", port, "--webui-port", status_port]
         stack.enter_context(daemon("master.Master", options, directory / "master.log"))
-        for number in range(WORKERS):
+        for number in range(workers):
             options = ["--host", HOST, "--cores", "1", "--memory", "3g", "--webui-port", free_port()]
             options += ["--work-dir", str(directory / f"worker{number}"), cluster.url]
             stack.enter_context(daemon("worker.Worker", options, directory / f"worker{number}.log"))
-        _wait_for_workers(cluster)
+        _wait_for_workers(cluster, workers)
         yield cluster
 
 
@@ -85,11 +106,11 @@ def connect_server(cluster: Cluster, settings: dict[str, str]) -> Iterator[str]:
         yield f"sc://{HOST}:{port}"
 
 
-def _wait_for_workers(cluster: Cluster) -> None:
+def _wait_for_workers(cluster: Cluster, workers: int) -> None:
     deadline = time.monotonic() + 180
     while time.monotonic() < deadline:
         try:
-            if cluster.status()["aliveworkers"] == WORKERS:
+            if cluster.status()["aliveworkers"] == workers:
                 return
         except (OSError, ValueError):
             pass

@@ -1,0 +1,62 @@
+"""Time the whole `dbt build` on a stand-alone Spark cluster, and record what reaches the driver.
+
+spark_speed.py 1000000:2 10000000:1   so many votes on so many workers, each with one core
+"""
+
+import argparse
+import json
+import os
+import re
+from pathlib import Path
+
+from engines import project_with
+from harness import DBT
+from runner import report, timed
+from shapes import usual_shape, votes_file
+from spark_cluster import ENVIRONMENT, running_cluster, spark_profile
+
+VOTES_PER_PARTITION = 2_500_000
+
+
+def driver_load(directory: Path) -> str:
+    """From the log of the driver's garbage collector, and from Spark's log of events."""
+    heap = max(map(int, re.findall(r"->(\d+)M", (directory / "gc.log").read_text())))
+    (events,) = (directory / "events").glob("app-*")
+    with events.open() as lines:
+        tasks = (json.loads(line) for line in lines if line.startswith('{"Event":"SparkListenerTaskEnd"'))
+        received = sum(task["Task Metrics"]["Result Size"] for task in tasks)
+    return f"in Python; Java's heap {heap} MiB; received {received / 2**20:.0f} MiB in all"
+
+
+def measure(votes: int, workers: int) -> None:
+    with votes_file(usual_shape(votes)) as path, running_cluster(path.parent, workers) as cluster:
+        directory = path.parent
+        (directory / "events").mkdir()
+        settings = cluster.settings(directory) | {
+            "spark.driver.memory": "1g",
+            "spark.driver.extraJavaOptions": f"-Xlog:gc:file={directory / 'gc.log'}",
+            "spark.sql.shuffle.partitions": str(max(votes // VOTES_PER_PARTITION, workers)),
+            "spark.eventLog.enabled": "true",
+            "spark.eventLog.dir": str(directory / "events"),
+            "spark.eventLog.compress": "false",
+            "spark.eventLog.rolling.enabled": "false",
+        }
+        project = project_with(
+            directory / "project",
+            {"models/votes.sql": f"select * from parquet.`{path}`"},
+            vars={"aq_annotations": "votes"},
+        )
+        cost = timed([str(DBT), "build", "--project-dir", str(project), *spark_profile(project, settings)])
+        report(f"{votes:,} votes, {workers} workers", cost, driver_load(directory))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("cases", nargs="+", metavar="votes:workers")
+    os.environ.update(ENVIRONMENT)
+    for case in parser.parse_args().cases:
+        measure(*map(int, case.split(":")))
+
+
+if __name__ == "__main__":
+    main()

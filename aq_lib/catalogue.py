@@ -92,7 +92,7 @@ class Metric:
     lowest: float = 0
     highest: float = 1
     kinds: tuple[str, ...] = CHOICES
-    # Its gate is an upper limit.
+    # Its gate is an upper limit on its distance from 0.
     is_error: bool = False
     is_per_label: bool = False
     # For a multi-select question it is per label, although it is not for a choice.
@@ -132,6 +132,7 @@ METRICS = {
         {"votes": None},
         -1,
         kinds=PAIRWISE,
+        is_error=True,
     ),
     "span_f1": Metric(
         "F1 of spans with the same start, end and label.", NO_SPANS, kinds=SPANS, is_also_per_label=True

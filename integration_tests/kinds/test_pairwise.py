@@ -165,3 +165,15 @@ def test_an_answer_that_names_neither_item_is_set_aside(built):
 
 def test_a_judge_alone_has_a_ranking(built):
     assert len(board(built, "only_judge", "judge")) == 8 and board(built, "only_judge").empty
+
+
+def test_a_gate_on_position_bias_limits_it_to_either_side(tmp_path):
+    gated = build(
+        tmp_path,
+        aq_annotations=projects({"neither": MIXED, "left": SORTED, "right": swapped(SORTED)}),
+        aq_questions={"label": {"kind": "pairwise"}},
+        aq_gates={"position_bias": 0.1},
+    )
+    gates = gated.rows("aq_gates", gate="position_bias", period="all").set_index("project")
+    assert gates["status"].to_dict() == {"neither": "pass", "left": "fail", "right": "fail"}
+    assert gated.status("aq_gates_hold") == "fail"

@@ -22,7 +22,7 @@
                 {% set metric, is_per_label = catalogue.metrics[rule.metric], rule.label_kinds and limits is mapping %}
                 {% for label, written in (limits if is_per_label else {none: limits}).items() %}
                     {% set limit = written | float(written) if written is string else written %}
-                    {% set expected = limit is not none and annotation_quality.unmet_rule(limit, {'kind': 'number', 'min': metric.lowest, 'max': metric.highest}) %}
+                    {% set expected = limit is not none and annotation_quality.unmet_rule(limit, {'kind': 'number', 'min': 0 if metric.is_error else metric.lowest, 'max': metric.highest}) %}
                     {% if expected %}
                         {% do annotation_quality.stop('aq_gates: ' ~ name ~ ' is ' ~ limit ~ ', but it must be ' ~ expected ~ '.') %}
                     {% endif %}

@@ -19,12 +19,17 @@ with
                 -- With one class the posterior is 1 whatever the workers do.
                 when applied.name = 'consistency' and classes.n_classes < 2
                 then 'inconclusive'
+                -- An error that has a sign is limited to either side.
                 when applied.is_upper_limit
                 then
                     case
-                        when {{ annotation_quality.rounded('metrics.ci_high') }} <= applied.threshold
+                        when
+                            {{ annotation_quality.rounded('greatest(metrics.ci_high, -metrics.ci_low)') }}
+                            <= applied.threshold
                         then 'pass'
-                        when {{ annotation_quality.rounded('metrics.ci_low') }} > applied.threshold
+                        when
+                            {{ annotation_quality.rounded('greatest(metrics.ci_low, -metrics.ci_high)') }}
+                            > applied.threshold
                         then 'fail'
                         else 'inconclusive'
                     end

@@ -117,7 +117,8 @@ $(BIN)/pip:
 	$(PIP) -r requirements-report.txt
 	@touch $@
 
-.venv/compat.stamp: integration_tests/compat/requirements.txt .venv/dev.stamp
+# The suite starts a PostgreSQL server, for which it needs the driver.
+.venv/compat.stamp: integration_tests/compat/requirements.txt .venv/postgres.stamp
 	$(BIN)/python -m venv .venv/compat
 	.venv/compat/bin/python -m pip install --quiet --disable-pip-version-check -r $<
 	@touch $@

@@ -15,7 +15,7 @@ INTRODUCTION = """# Marts
 Query these tables from SQL or a BI tool. For example, this shows where each project stands:
 
 ```sql
-select project, status, diagnosis from aq_scorecard where period = 'all'
+select project, question, status, diagnosis from aq_scorecard where period = 'all'
 ```
 
 The marts are the public interface, under enforced contracts. The `stg_aq__` and `int_aq__` tables may change.
@@ -73,13 +73,14 @@ def catalogue_page() -> str:
         "One that is per label takes a label, as in `recall: {spam: 0.9}`.",
         "A prefix picks another comparison:\n",
         *(f"- {prefix}" for prefix in prefixes),
+        "\n`worst_judge` stands for a question's lowest-scoring model, of any kind. Only gates have it.",
         "\n## Metrics\n",
         "| Metric | Meaning | Kinds | Range | Comparisons | Alerts watch it in |\n|---|---|---|---|---|---|",
     ]
     for name, metric in catalogue.METRICS.items():
         has_all = set(catalogue.MATRICES) <= set(metric.comparisons)
         others = [f"`{each}`" for each in metric.comparisons if not (has_all and each in catalogue.MATRICES)]
-        comparisons = ", ".join(["all with a confusion matrix"] * has_all + others)
+        comparisons = ", ".join(["all with a reference"] * has_all + others)
         watched = ", ".join(f"`{comparison}`" for comparison, each in catalogue.WATCHED if each == name)
         meaning = metric.meaning + " It is per label." * metric.is_per_label
         meaning += " For multi-select it is per option." * metric.is_per_option

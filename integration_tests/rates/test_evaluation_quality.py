@@ -1,5 +1,7 @@
 """Rankings, judges and spans meet their targets, on public data and in simulation."""
 
+import evalica
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -13,8 +15,12 @@ def test_llmfao(real_data, tmp_path):
         tmp_path, aq_annotations=real_data / "forms" / "llmfao.csv.gz", aq_questions=questions
     ).succeeded()
     scores = built.rows("aq_rankings", ranked_by="humans").set_index("item")["score"]
-    evalicas = {"GPT 4": 0.9909, "command": 0.6342, "Dolly v2 (3B)": -0.8885}
-    assert scores[list(evalicas)].to_dict() == pytest.approx(evalicas, abs=0.05)
+    rows = pd.read_csv(real_data / "forms" / "llmfao.csv.gz").query("worker_kind == 'human'")
+    winners = {"left": evalica.Winner.X, "right": evalica.Winner.Y, "tie": evalica.Winner.Draw}
+    logs = np.log(
+        evalica.bradley_terry(rows["left"], rows["right"], rows["label"].map(winners).tolist()).scores
+    )
+    assert scores.to_dict() == pytest.approx((logs - logs.mean()).to_dict(), abs=0.05)
     assert built.metric("default", "votes", "krippendorff_alpha")["value"] == pytest.approx(0.2906, abs=5e-5)
     judge = built.row("aq_judges", period="all", worker_id="gpt3", is_main=True)
     assert judge["is_position_biased"] and judge["position_bias"] == pytest.approx(0.632 - 0.277, abs=1e-3)

@@ -57,6 +57,7 @@ def test_best_values_of_movies(real_data, tmp_path):
     tasks = beside_truth(real_data, tmp_path, "movies", "value", "rating")
     assert root_mean_squared_error(tasks["value"], tasks["mean_value"]) == pytest.approx(0.7545, abs=5e-5)
     assert root_mean_squared_error(tasks["value"], tasks["best_value"]) <= 0.53
+    assert ((tasks["value"] - tasks["best_value"]).abs() <= 1.96 * tasks["best_value_error"]).mean() > 0.8
 
 
 def test_best_options_of_emotions_are_within_noise_of_crowdkits(real_data, tmp_path):

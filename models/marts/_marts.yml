@@ -202,7 +202,7 @@ models:
       - {name: is_control_gamer, data_type: boolean, description: "Much better on controls than on other tasks; NULL without both."}
       - {name: is_drifting, data_type: boolean, description: "Their use of a label moved more than their peers' did."}
       - {name: drift, data_type: string, description: "Which way, and on which label."}
-      - {name: estimated_accuracy, data_type: *double, description: "Accuracy under the Dawid-Skene model. This and the rest are of the whole project, on every row."}
+      - {name: estimated_accuracy, data_type: *double, description: "Accuracy under the Dawid-Skene model. This and the next five are of the whole project, on every row."}
       - {name: estimated_accuracy_ci_low, data_type: *double, description: "The lower end of its interval."}
       - {name: estimated_accuracy_ci_high, data_type: *double, description: "The upper end of its interval."}
       - {name: informedness, data_type: *double, description: "How closely their answers follow what all other evidence implies: 0 for guessing, 1 for perfect."}

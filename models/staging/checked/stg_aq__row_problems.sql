@@ -97,7 +97,7 @@ select
     || case
         when count(case when outcome in ('conflicting', 'duplicate') then 1 end) > 0
         then
-            '. The rows repeat each task and worker, so task_id may be the wrong column. Name the right one with aq_columns: {task_id: "its name"}.'
+            '. The rows repeat each task and worker, so task_id may be the wrong column. Name the right one with aq_columns: {task_id: "its name"}. If each row answers one question of a form, name that column with aq_columns: {question: "its name"}.'
         when count(case when outcome in ('missing_id', 'no_label') then 1 end) > 0
         then '. Each row needs a task, a worker and a label; aq_columns says where they are.'
         when count(case when outcome = 'bad_span' then 1 end) > 0

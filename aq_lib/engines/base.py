@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
-from ..blocks import Blocks, MemoryBlocks, in_threads
+from ..blocks import THREADS, Blocks, MemoryBlocks, in_threads
 
 Result = TypeVar("Result")
 # Whatever the engine's `dbt.ref` gives, and its models return.
@@ -15,6 +15,8 @@ Table = Any
 Schema = Mapping[str, str]
 
 TASKS_PER_BLOCK = 500_000
+# Fewer tasks are not worth a thread of their own.
+TASKS_PER_THREAD = 25_000
 
 
 class Engine(ABC):
@@ -52,9 +54,11 @@ class InProcessEngine(Engine):
 
     def split(self, tables: Sequence[Table], prepare: Callable[..., Result], tasks: Table) -> Blocks[Result]:
         def blocks() -> Iterator[list[pd.DataFrame]]:
+            count = self.count(tasks)
+            size = min(TASKS_PER_BLOCK, max(count // THREADS + 1, TASKS_PER_THREAD))
             # Task keys count from 1 without gaps.
-            for start in range(1, self.count(tasks) + 1, TASKS_PER_BLOCK):
-                frames = [self.read_tasks(table, start, start + TASKS_PER_BLOCK) for table in tables]
+            for start in range(1, count + 1, size):
+                frames = [self.read_tasks(table, start, start + size) for table in tables]
                 if len(frames[0]):
                     yield frames
 

@@ -20,7 +20,7 @@ from ..dawid_skene.labels import FittedCells
 from ..dawid_skene.posterior import log_posterior, softmax
 from ..graded.answers import Answers, Runs
 from .mentions import LEAST_OVERLAP, mentions_of
-from .sets import Block, Spans, numbered, ranges
+from .sets import Block, Spans, numbered, order_of, ranges
 
 NOTHING = 0
 # Imagined marks with the usual error, beside a worker's own, when their ends are weighed.
@@ -71,7 +71,7 @@ class Ballots:
         middles, found = totals.cumsum() - totals / 2, []
         # Of two middles, the start takes the earlier and the end the later, so the span is never empty.
         for values, nudge in ((self.marks.start, 0), (self.marks.end, 0.25)):
-            order = np.lexsort((values, self.mention))
+            order = order_of(self.mention, values)
             found.append(values[order][np.searchsorted(weight[order].cumsum(), middles + nudge)])
         return Spans(self.run, found[0], found[1], label)
 

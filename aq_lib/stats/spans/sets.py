@@ -1,5 +1,6 @@
 """Spans as arrays, and which of them each answer holds."""
 
+import math
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -36,9 +37,22 @@ def ranges(starts: Ints, sizes: Ints) -> tuple[Ints, Ints]:
     return owner, np.asarray(np.arange(len(owner)) + (starts - (sizes.cumsum() - sizes))[owner], np.int64)
 
 
+def order_of(*keys: NDArray[Any]) -> Ints:
+    """The stable order by several keys. Where they fit in one number, sorting that is far quicker.
+
+    >>> [order_of(np.array([size, 0, size]), np.array([size, 1, 0])).tolist() for size in (9, 2**40)]
+    [[1, 2, 0], [1, 2, 0]]
+    """
+    keys = tuple(key.astype(np.int64) - int(key.min(initial=0)) for key in keys)
+    sizes = [int(key.max(initial=0)) + 1 for key in keys]
+    if math.prod(sizes) >= 2**63:
+        return np.lexsort(keys[::-1])
+    return np.argsort(np.ravel_multi_index(keys, sizes), kind="stable")
+
+
 def numbered(*keys: NDArray[Any]) -> tuple[Ints, Ints]:
     """Each row's place among the sorted distinct rows, and the first row of each of those."""
-    order = np.lexsort(keys[::-1])
+    order = order_of(*keys)
     is_first = np.ones(len(order), bool)
     is_first[1:] = np.any([np.diff(key[order]) != 0 for key in keys], axis=0)
     places = np.empty(len(order), np.int64)
@@ -55,7 +69,7 @@ class Shelf:
         )
         self.tasks, task = np.unique(task, return_inverse=True)
         spans = Spans(task * WIDTH + owner, *columns)
-        self.spans = spans.where(np.lexsort(spans[::-1]))
+        self.spans = spans.where(order_of(task, owner, *columns))
 
     def of(self, tasks: Ints, keys: Ints) -> Spans:
         """Their owner is the place in `tasks`."""

@@ -20,7 +20,7 @@ VOTES_PER_PARTITION = 2_500_000
 
 def driver_load(directory: Path) -> str:
     """From the log of the driver's garbage collector, and from Spark's log of events."""
-    heap = max(map(int, re.findall(r"->(\d+)M", (directory / "gc.log").read_text())))
+    heap = max(map(int, re.findall(r"Pause Full.*->(\d+)M", (directory / "gc.log").read_text())))
     (events,) = (directory / "events").glob("app-*")
     with events.open() as lines:
         tasks = (json.loads(line) for line in lines if line.startswith('{"Event":"SparkListenerTaskEnd"'))
@@ -35,6 +35,8 @@ def measure(votes: int, workers: int) -> None:
         settings = cluster.settings(directory) | {
             "spark.driver.memory": "1g",
             "spark.driver.extraJavaOptions": f"-Xlog:gc:file={directory / 'gc.log'}",
+            # Only a full collection shows what the driver really holds.
+            "spark.cleaner.periodicGC.interval": "30s",
             "spark.sql.shuffle.partitions": str(max(votes // VOTES_PER_PARTITION, workers)),
             "spark.eventLog.enabled": "true",
             "spark.eventLog.dir": str(directory / "events"),

@@ -8,9 +8,20 @@ from dbt.adapters.base import AdapterPlugin, PythonJobHelper, available
 from dbt.adapters.spark import SparkAdapter, SparkConnectionManager, SparkCredentials
 from pyspark.sql import SparkSession
 
+# A broadcast passes through the driver. Spark guesses a table's size from its files, and millions of tasks
+# compress to under its usual 10 MB. So that limit holds only for sizes that Spark has measured.
+BROADCAST_LIMITS = {
+    "spark.sql.autoBroadcastJoinThreshold": "256KB",
+    "spark.sql.adaptive.autoBroadcastJoinThreshold": "10MB",
+}
+
 
 @dataclass
 class SessionCredentials(SparkCredentials):
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.server_side_parameters = BROADCAST_LIMITS | self.server_side_parameters
+
     @property
     def type(self) -> str:
         return "aqspark"

@@ -41,3 +41,17 @@ def test_links_lead_somewhere():
     }
     assert {link for link in links if not link.exists()} == set()
     assert set(pages[1:]) <= links
+
+
+def test_links_to_headings_find_them():
+    def anchors(page):
+        headings = re.findall(r"^#+ (.+)", page.read_text(), re.MULTILINE)
+        return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+    dead = {
+        (page.name, anchor)
+        for page in [ROOT / "README.md", ROOT / "CHANGELOG.md", *ROOT.glob("docs/*.md")]
+        for file, anchor in re.findall(r"\]\(([^)#:]*)#([^)]+)\)", page.read_text())
+        if anchor not in anchors(page.parent / file if file else page)
+    }
+    assert dead == set()

@@ -6,6 +6,8 @@ import reference_pages
 from cases import MARTS
 from harness import ROOT
 
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *ROOT.glob("docs/*.md")]
+
 
 def text(path):
     return (ROOT / path).read_text()
@@ -33,14 +35,13 @@ def test_every_metric_is_explained(random_build):
 
 
 def test_links_lead_somewhere():
-    pages = [ROOT / "README.md", ROOT / "CHANGELOG.md", *ROOT.glob("docs/*.md")]
     links = {
         (page.parent / link).resolve()
-        for page in pages
+        for page in PAGES
         for link in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text())
     }
     assert {link for link in links if not link.exists()} == set()
-    assert set(pages[1:]) <= links
+    assert set(PAGES[1:]) <= links
 
 
 def test_links_to_headings_find_them():
@@ -50,7 +51,7 @@ def test_links_to_headings_find_them():
 
     dead = {
         (page.name, anchor)
-        for page in [ROOT / "README.md", ROOT / "CHANGELOG.md", *ROOT.glob("docs/*.md")]
+        for page in PAGES
         for file, anchor in re.findall(r"\]\(([^)#:]*)#([^)]+)\)", page.read_text())
         if anchor not in anchors(page.parent / file if file else page)
     }

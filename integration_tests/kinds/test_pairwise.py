@@ -1,6 +1,5 @@
 """Pairwise answers: rankings against evalica, swapped orders, position bias and the comparison queue."""
 
-import evalica
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,10 +7,10 @@ import pytest
 from cases import projects, stack
 from evaluations import simulate_pairs, swapped
 from harness import build
+from pair_oracles import evalica_scores
 
 SCORES = np.linspace(1, -1, 8)
 PLAIN = simulate_pairs(SCORES, 900)
-WINNERS = {"left": evalica.Winner.X, "right": evalica.Winner.Y, "tie": evalica.Winner.Draw}
 ONE_EACH = PLAIN.drop_duplicates("task_id")
 THIRD = PLAIN.index % 3 == 2
 MIXED = pd.concat([PLAIN[~THIRD], swapped(PLAIN[THIRD])])
@@ -65,25 +64,19 @@ def card(built, project):
     ("ranker", "answers"), [("humans", PLAIN), ("judge", CASES["plain"].query("worker_id == 'judge'"))]
 )
 def test_scores_are_evalicas(built, ranker, answers):
-    logs = np.log(
-        evalica.bradley_terry(
-            answers["left"], answers["right"], answers["label"].map(WINNERS).tolist()
-        ).scores
-    )
+    logs = evalica_scores(answers)
     found = board(built, "plain", ranker)
-    assert found["score"].to_dict() == pytest.approx((logs - logs.mean()).to_dict(), abs=0.01)
+    assert found["score"].to_dict() == pytest.approx(logs.to_dict(), abs=0.01)
     assert found["rank"].to_dict() == logs.rank(ascending=False).to_dict()
     assert found["n"].to_dict() == pd.concat([answers["left"], answers["right"]]).value_counts().to_dict()
 
 
 def test_intervals_are_those_of_refitting_resampled_tasks(built):
-    rng, winners, logs = np.random.default_rng(0), PLAIN["label"].map(WINNERS).tolist(), []
+    rng, logs = np.random.default_rng(0), []
     for _ in range(300):
         weights = rng.multinomial(900, [1 / 900] * 900).repeat(3).astype(float)
-        logs.append(
-            np.log(evalica.bradley_terry(PLAIN["left"], PLAIN["right"], winners, weights=weights).scores)
-        )
-    spread = pd.DataFrame(each - each.mean() for each in logs).std()
+        logs.append(evalica_scores(PLAIN, weights))
+    spread = pd.DataFrame(logs).std()
     found = board(built, "plain")
     assert ((found["ci_high"] - found["ci_low"]) / 3.92).to_dict() == pytest.approx(
         spread.to_dict(), rel=0.15

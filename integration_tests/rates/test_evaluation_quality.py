@@ -1,12 +1,11 @@
 """Rankings, judges and spans meet their targets, on public data and in simulation."""
 
-import evalica
-import numpy as np
 import pandas as pd
 import pytest
 
 import evaluation_quality
 from harness import build
+from pair_oracles import evalica_scores
 
 
 def test_llmfao(real_data, tmp_path):
@@ -16,11 +15,7 @@ def test_llmfao(real_data, tmp_path):
     ).succeeded()
     scores = built.rows("aq_rankings", ranked_by="humans").set_index("item")["score"]
     rows = pd.read_csv(real_data / "forms" / "llmfao.csv.gz").query("worker_kind == 'human'")
-    winners = {"left": evalica.Winner.X, "right": evalica.Winner.Y, "tie": evalica.Winner.Draw}
-    logs = np.log(
-        evalica.bradley_terry(rows["left"], rows["right"], rows["label"].map(winners).tolist()).scores
-    )
-    assert scores.to_dict() == pytest.approx((logs - logs.mean()).to_dict(), abs=0.05)
+    assert scores.to_dict() == pytest.approx(evalica_scores(rows).to_dict(), abs=0.05)
     assert built.metric("default", "votes", "krippendorff_alpha")["value"] == pytest.approx(0.2906, abs=5e-5)
     judge = built.row("aq_judges", period="all", worker_id="gpt3", is_main=True)
     assert judge["is_position_biased"] and judge["position_bias"] == pytest.approx(0.632 - 0.277, abs=1e-3)

@@ -7,19 +7,17 @@ AQ_REAL_DATA names the folder whose benchmarks/*/ hold annotations.csv and exper
 
 import argparse
 import os
-import tempfile
 import zlib
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import duckdb
 import numpy as np
 import pandas as pd
 from crowdkit.aggregation import DawidSkene, MajorityVote
 
 from aq_lib.stats.bootstrap import Bootstrap
 from aq_lib.stats.corrected_prevalence import corrected
-from runner import DATABASE, timed_build, write_parquet
+from runner import built_tables
 from simulator import Period, Worker, crowd, simulate
 
 PROJECTS = 50
@@ -63,12 +61,7 @@ def read_sets(folder: Path, file: str) -> pd.DataFrame:
 def built_marts(votes: pd.DataFrame) -> list[pd.DataFrame]:
     """The tasks, the workers and the relabel queue of one build."""
     marts = ["aq_tasks", "aq_workers where period = 'all'", "aq_queue where queue = 'relabel'"]
-    with tempfile.TemporaryDirectory() as name:
-        path = Path(name, "votes.parquet")
-        write_parquet(votes, path)
-        timed_build(Path(name), aq_annotations=path, aq_relabel_budget=RELABEL_BUDGET, aq_print_summary=False)
-        with duckdb.connect(Path(name, DATABASE), read_only=True) as connection:
-            return [pd.DataFrame(connection.sql(f"select * from {mart}").df()) for mart in marts]
+    return built_tables(marts, aq_annotations=votes, aq_relabel_budget=RELABEL_BUDGET)
 
 
 def set_figures(

@@ -5,15 +5,12 @@ PYTHONPATH=.:integration_tests/support .venv/bin/python benchmarks/interval_cove
 
 import argparse
 import itertools
-import tempfile
 from dataclasses import dataclass
-from pathlib import Path
 
-import duckdb
 import numpy as np
 import pandas as pd
 
-from runner import DATABASE, timed_build, write_parquet
+from runner import built_tables
 from simulator import Period, crowd, simulate
 
 PROJECTS = 2000
@@ -74,17 +71,8 @@ def simulate_projects(period: Period, projects: int) -> tuple[pd.DataFrame, pd.D
 
 
 def built_intervals(votes: pd.DataFrame, experts: pd.DataFrame) -> pd.DataFrame:
-    with tempfile.TemporaryDirectory() as name:
-        paths = {
-            "aq_annotations": Path(name, "votes.parquet"),
-            "aq_expert_labels": Path(name, "experts.parquet"),
-        }
-        for rows, path in zip((votes, experts), paths.values(), strict=True):
-            write_parquet(rows, path)
-        timed_build(Path(name), **paths, aq_print_summary=False)
-        with duckdb.connect(Path(name, DATABASE), read_only=True) as connection:
-            metrics = connection.table("aq_metrics").filter("period = 'all' and label is null")
-            return pd.DataFrame(metrics.df())
+    metrics = "aq_metrics where period = 'all' and label is null"
+    return built_tables([metrics], aq_annotations=votes, aq_expert_labels=experts)[0]
 
 
 def coverage(intervals: pd.DataFrame, period: Period) -> pd.DataFrame:

@@ -4,17 +4,14 @@ PYTHONPATH=.:integration_tests/support .venv/bin/python benchmarks/monitoring_ra
 """
 
 import argparse
-import tempfile
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
-import duckdb
 import numpy as np
 import pandas as pd
 
-from runner import DATABASE, timed_build, write_parquet
+from runner import built_tables
 from simulator import Controls, Period, Simulation, Worker, crowd, simulate
 
 USUAL = Period(crowd(30, 0.80, 0.95), tasks=1000, votes=3, shares={"no": 0.7, "yes": 0.3})
@@ -87,21 +84,17 @@ SCENARIOS = [
 
 def built_marts(projects: Mapping[str, int], seed: int = 0) -> tuple[pd.DataFrame, pd.DataFrame]:
     """aq_changes and aq_workers from one build, with `projects[kind]` projects of each scenario."""
-    with tempfile.TemporaryDirectory() as name:
-        votes, experts = [], []
-        for scenario in SCENARIOS:
-            for number in range(projects.get(scenario.kind, 0)):
-                simulation = scenario.run(number, seed)
-                votes.append(simulation.annotations)
-                experts.append(simulation.expert_labels)
-        paths = {var: Path(name, f"{var}.parquet") for var in ("aq_annotations", "aq_expert_labels")}
-        for frames, path in zip((votes, experts), paths.values(), strict=True):
-            write_parquet(pd.concat(frames, ignore_index=True), path)
-            frames.clear()
-        timed_build(Path(name), **paths, aq_print_summary=False)
-        with duckdb.connect(Path(name, DATABASE), read_only=True) as connection:
-            tags = "*, split_part(project, '/', 1) as kind, split_part(project, '/', 2) as variant"
-            changes, workers = (connection.table(t).project(tags).df() for t in ("aq_changes", "aq_workers"))
+    runs = [
+        scenario.run(number, seed)
+        for scenario in SCENARIOS
+        for number in range(projects.get(scenario.kind, 0))
+    ]
+    votes = pd.concat((run.annotations for run in runs), ignore_index=True)
+    experts = pd.concat((run.expert_labels for run in runs), ignore_index=True)
+    runs.clear()
+    tags = "select *, split_part(project, '/', 1) as kind, split_part(project, '/', 2) as variant"
+    marts = [f"{mart} {tags}" for mart in ("aq_changes", "aq_workers")]
+    changes, workers = built_tables(marts, aq_annotations=votes, aq_expert_labels=experts)
     return changes, workers
 
 

@@ -13,6 +13,8 @@ from pathlib import Path
 import duckdb
 import pandas as pd
 
+from harness import build
+
 ROOT = Path(__file__).resolve().parents[1]
 DATABASE = "benchmark.duckdb"
 
@@ -59,6 +61,17 @@ def timed_build(directory: Path, memory_limit: str | None = None, /, **variables
     return timed(command, AQ_DATABASE=str(directory / DATABASE), **limit)
 
 
+def built_tables(tables: Sequence[str], **variables: object) -> list[pd.DataFrame]:
+    """These tables of one build that is not timed. A var that holds a DataFrame becomes a Parquet file."""
+    with tempfile.TemporaryDirectory() as name:
+        for var, value in variables.items():
+            if isinstance(value, pd.DataFrame):
+                variables[var] = path = Path(name, f"{var}.parquet")
+                write_parquet(value, path)
+        built = build(Path(name), ["build"], aq_print_summary=False, **variables).succeeded()
+        return [built.query(f"from {table}") for table in tables]
+
+
 def built_projects(
     answers: Sequence[pd.DataFrame],
     experts: Sequence[pd.DataFrame] | None,
@@ -66,12 +79,8 @@ def built_projects(
     **variables: object,
 ) -> list[pd.DataFrame]:
     """These tables of one build, in which each frame is a project."""
-    with tempfile.TemporaryDirectory() as name:
-        for var, frames in {"aq_annotations": answers, "aq_expert_labels": experts}.items():
-            if frames:
-                variables[var] = path = Path(name, f"{var}.parquet")
-                write_parquet(pd.concat(rows.assign(project=str(n)) for n, rows in enumerate(frames)), path)
-        # A few random audits look otherwise by chance.
-        timed_build(Path(name), aq_accept_warnings=["audit_not_random"], aq_print_summary=False, **variables)
-        with duckdb.connect(Path(name, DATABASE), read_only=True) as marts:
-            return [marts.sql(f"from {table}").df() for table in tables]
+    for var, frames in {"aq_annotations": answers, "aq_expert_labels": experts}.items():
+        if frames:
+            variables[var] = pd.concat(rows.assign(project=str(n)) for n, rows in enumerate(frames))
+    # A few random audits look otherwise by chance.
+    return built_tables(tables, aq_accept_warnings=["audit_not_random"], **variables)

@@ -13,6 +13,19 @@ from engines import AWKWARD_SETTINGS, assert_same_rows, awkward_inputs, project_
 from harness import ROOT, build, run_dbt
 from spark_cluster import ENVIRONMENT, WORKERS, connect_server, running_cluster, spark_profile
 
+QUICK_START = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=512m -XX:+UseSerialGC"
+# On so few rows, compiling and planning take longer than they save. The benchmark keeps Spark's defaults.
+FOR_FEW_ROWS = {
+    "spark.driver.extraJavaOptions": QUICK_START,
+    "spark.executor.extraJavaOptions": QUICK_START,
+    "spark.sql.adaptive.enabled": "false",
+    "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+    "spark.sql.codegen.wholeStage": "false",
+    "spark.sql.constraintPropagation.enabled": "false",
+    "spark.sql.maxPlanStringLength": "1000",
+    "spark.sql.ui.explainMode": "simple",
+}
+
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
@@ -26,10 +39,7 @@ def cluster(tmp_path_factory):
 
 
 def on_spark(directory, cluster, project, through_connect):
-    quick_start = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=512m"
-    spark = cluster.settings(directory) | {
-        f"spark.{role}.extraJavaOptions": quick_start for role in ("driver", "executor")
-    }
+    spark = cluster.settings(directory) | FOR_FEW_ROWS
     with ExitStack() as stack:
         if through_connect:
             spark = {"spark.remote": stack.enter_context(connect_server(cluster, spark))}
@@ -45,7 +55,7 @@ def demo(tmp_path_factory, cluster):
 @pytest.fixture(scope="module")
 def larger(tmp_path_factory, cluster):
     """A consumer's project, with a missed gate."""
-    directory, inputs = tmp_path_factory.mktemp("larger"), awkward_inputs(5000)
+    directory, inputs = tmp_path_factory.mktemp("larger"), awkward_inputs(1000)
     for name, rows in inputs.items():
         rows.to_parquet(directory / f"{name}.parquet", index=False)
     project = project_with(

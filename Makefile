@@ -1,6 +1,7 @@
 PYTHON ?= python3
 REPORT ?= report.html
 VOTES ?= 10000 1000000 10000000
+WORKERS ?= 2
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 SQL := macros models tests
@@ -20,25 +21,26 @@ report: .venv/report.stamp
 
 # A dbt run keeps one core busy. A file's tests share builds, so they stay on one worker.
 test: lint
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses $(WORKERS) --dist loadfile
 
 test-kinds: .venv/dev.stamp
-	$(BIN)/pytest --numprocesses 2 --dist loadfile integration_tests/kinds
+	$(BIN)/pytest --numprocesses $(WORKERS) --dist loadfile integration_tests/kinds
 
 test-report: .venv/dev.stamp
-	$(BIN)/pytest --numprocesses 2 --dist loadfile integration_tests/report
+	$(BIN)/pytest --numprocesses $(WORKERS) --dist loadfile integration_tests/report
 
 test-exports: .venv/dev.stamp
-	$(BIN)/pytest --numprocesses 2 integration_tests/exports
+	$(BIN)/pytest --numprocesses $(WORKERS) integration_tests/exports
 
 test-rates: .venv/dev.stamp
-	$(BIN)/pytest --numprocesses 2 --dist loadfile integration_tests/rates
+	$(BIN)/pytest --numprocesses $(WORKERS) --dist loadfile integration_tests/rates
 
 test-operations: .venv/dev.stamp
-	$(BIN)/pytest --numprocesses 2 --dist loadfile integration_tests/operations
+	$(BIN)/pytest --numprocesses $(WORKERS) --dist loadfile integration_tests/operations
 
-test-compat: .venv/compat.stamp
-	AQ_TEST_DBT="$(CURDIR)/.venv/compat/bin/dbt" $(BIN)/pytest --numprocesses 2 integration_tests/operations/test_consumer.py integration_tests/compat
+# The suite starts a PostgreSQL server, for which it needs the driver.
+test-compat: .venv/compat.stamp .venv/postgres.stamp
+	AQ_TEST_DBT="$(CURDIR)/.venv/compat/bin/dbt" $(BIN)/pytest --numprocesses $(WORKERS) integration_tests/operations/test_consumer.py integration_tests/compat
 
 test-spark: .venv/spark.stamp
 	$(BIN)/mypy --implicit-reexport spark_plugin/dbt/adapters/aqspark
@@ -46,9 +48,9 @@ test-spark: .venv/spark.stamp
 
 test-postgres: .venv/postgres.stamp
 	$(BIN)/mypy --implicit-reexport postgres_plugin/dbt_aq_postgres.py
-	$(BIN)/pytest --numprocesses 2 --dist loadfile integration_tests/postgres
+	$(BIN)/pytest --numprocesses $(WORKERS) --dist loadfile integration_tests/postgres
 
-test-snowflake: .venv/snowflake.stamp
+test-snowflake: .venv/snowflake.stamp .venv/dev.stamp
 	$(BIN)/pytest integration_tests/snowflake
 
 lint: .venv/dev.stamp
@@ -117,8 +119,7 @@ $(BIN)/pip:
 	$(PIP) -r requirements-report.txt
 	@touch $@
 
-# The suite starts a PostgreSQL server, for which it needs the driver.
-.venv/compat.stamp: integration_tests/compat/requirements.txt .venv/postgres.stamp
+.venv/compat.stamp: integration_tests/compat/requirements.txt | $(BIN)/pip
 	$(BIN)/python -m venv .venv/compat
 	.venv/compat/bin/python -m pip install --quiet --disable-pip-version-check -r $<
 	@touch $@
@@ -131,7 +132,7 @@ $(BIN)/pip:
 	$(PIP) -r requirements-postgres.txt ./postgres_plugin
 	@touch $@
 
-.venv/snowflake.stamp: integration_tests/snowflake/requirements.txt .venv/dev.stamp
+.venv/snowflake.stamp: integration_tests/snowflake/requirements.txt | $(BIN)/pip
 	$(BIN)/python -m venv .venv/snowflake
 	.venv/snowflake/bin/python -m pip install --quiet --disable-pip-version-check -r $<
 	@touch $@

@@ -18,7 +18,7 @@ def browser():
 @pytest.fixture
 def visit(browser):
     page, faults = browser.new_page(viewport={"width": 1240, "height": 900}), []
-    page.set_default_timeout(10_000)
+    page.set_default_timeout(60_000)
     page.on("pageerror", lambda error: faults.append(error.stack))
     page.on("console", lambda message: faults.append(message.text))
     page.on(

@@ -97,6 +97,7 @@ def environment_for(directory: Path) -> dict[str, str]:
         "AQ_DATABASE": str(directory / "annotation_quality.duckdb"),
         "DBT_TARGET_PATH": str(directory / "target"),
         "DBT_LOG_PATH": str(directory / "logs"),
+        "DBT_LOG_LEVEL_FILE": "none",
         "DBT_USE_COLORS": "false",
         "DO_NOT_TRACK": "1",
     }

@@ -1,4 +1,4 @@
-"""Runs dbt's command line in a fork of a process that has imported it, which saves seconds a build."""
+"""Runs dbt's command line in a fork of a process that has run it once, which halves a small build."""
 
 import multiprocessing
 import os
@@ -8,7 +8,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 FORKS = multiprocessing.get_context("forkserver")
-FORKS.set_forkserver_preload(["dbt.cli.main", "dbt.adapters.duckdb", "duckdb", "pandas"])
+# The server imports from the working directory, and not from the tests' path.
+FORKS.set_forkserver_preload(["dbt.cli.main", "duckdb", "pandas", "integration_tests.support.dbt_caches"])
 
 
 def run(arguments: Sequence[str], project: Path, environment: Mapping[str, str]) -> tuple[int, str]:

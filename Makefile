@@ -44,7 +44,7 @@ test-compat: .venv/compat.stamp .venv/postgres.stamp
 
 test-spark: .venv/spark.stamp
 	$(BIN)/mypy --implicit-reexport spark_plugin/dbt/adapters/aqspark
-	$(BIN)/pytest integration_tests/spark
+	$(BIN)/pytest integration_tests/spark -k '$(SPARK_TESTS)'
 
 test-postgres: .venv/postgres.stamp
 	$(BIN)/mypy --implicit-reexport postgres_plugin/dbt_aq_postgres.py

@@ -13,9 +13,8 @@ from pathlib import Path
 import duckdb
 import pandas as pd
 
-from harness import build
+from harness import ROOT, build
 
-ROOT = Path(__file__).resolve().parents[1]
 DATABASE = "benchmark.duckdb"
 
 

@@ -30,8 +30,8 @@ from aq_lib.stats.bootstrap import Bootstrap
 from aq_lib.stats.rankings.leaderboard import by_board, leaderboards
 from engines import project_with
 from forms import QUESTIONS
-from harness import DBT, write_profile
-from runner import DATABASE, ROOT, report, timed, timed_build
+from harness import DBT, ROOT, write_profile
+from runner import DATABASE, report, timed, timed_build
 from shapes import awkward_shapes, usual_shape, votes_file, write_evaluation, write_form, write_long_form
 
 

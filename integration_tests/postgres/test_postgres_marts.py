@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from cases import MARTS, projects, stack
-from engines import AWKWARD_SETTINGS, assert_same_rows, awkward_inputs, project_with
+from engines import AGE_GATE, AWKWARD_SETTINGS, assert_same_rows, awkward_inputs, project_with
 from harness import ROOT, build, run_dbt, write_profile
 from postgres_server import load, query
 
@@ -71,7 +71,7 @@ def real(server, real_data, tmp_path_factory):
             {name: read(f"benchmarks/{name}/expert_labels.csv").sample(200, random_state=0) for name in sets}
         ),
     }
-    return in_a_consumer(server, tmp_path_factory.mktemp("real"), inputs, aq_max_age_days=10_000)
+    return in_a_consumer(server, tmp_path_factory.mktemp("real"), inputs, **AGE_GATE)
 
 
 @pytest.mark.parametrize("mart", MARTS)

@@ -10,7 +10,7 @@ import pytest
 from dialect_rules import foreign_syntax, functions, inexact_quotients
 
 from cases import MARTS
-from engines import AWKWARD_SETTINGS, assert_same_rows, awkward_inputs, project_with
+from engines import AGE_GATE, AWKWARD_SETTINGS, assert_same_rows, awkward_inputs, project_with
 from harness import HOST, ROOT, Build, build, environment_for, write_profile
 
 ENVIRONMENT = ROOT / ".venv" / "snowflake"
@@ -31,7 +31,7 @@ def builds(tmp_path_factory):
         {"models/sources.yml": json.dumps({"sources": sources})},
         vars={name: f"{{{{ source('raw', 'raw_{name}') }}}}" for name in inputs}
         | AWKWARD_SETTINGS
-        | {"aq_max_age_days": 10_000},
+        | AGE_GATE,
     )
     output = dict.fromkeys(["account", "user", "password"], "unused")
     output |= {"type": "snowflake", "host": HOST, "database": "shop", "schema": "aq"}
@@ -44,7 +44,7 @@ def builds(tmp_path_factory):
         stderr=subprocess.STDOUT,
         text=True,
     )
-    on_duckdb = build(directory / "duckdb", **inputs, **AWKWARD_SETTINGS, aq_max_age_days=10_000)
+    on_duckdb = build(directory / "duckdb", **inputs, **AWKWARD_SETTINGS, **AGE_GATE)
     return Build(done.returncode, done.stdout, directory), on_duckdb
 
 

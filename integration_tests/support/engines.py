@@ -20,6 +20,8 @@ AWKWARD_SETTINGS = {
     | {"score": {"kind": "rating", "max": 100}, "winner": {"kind": "pairwise"}, "names": {"kind": "spans"}},
     "aq_slices": ["language", "vendor"],
 }
+# The date is fixed, since midnight can fall between the two builds that are compared.
+AGE_GATE = {"aq_max_age_days": 10_000, "aq_as_of": "2026-12-01"}
 
 
 def awkward_inputs(tasks: int, form: str = "NFD") -> dict[str, pd.DataFrame]:

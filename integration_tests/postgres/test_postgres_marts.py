@@ -84,6 +84,21 @@ def test_mart_equals_duckdbs(request, case, mart):
     assert_same_rows(query(output, f"select * from {output['schema']}.{mart}"), expected)
 
 
+def test_no_table_is_scanned_once_for_each_row_of_another(awkward):
+    output = awkward[0]
+    scans = f"select max(seq_scan) as most from pg_stat_user_tables where schemaname = '{output['schema']}'"
+    # Each of about a hundred models may read a table a few times.
+    assert 0 < query(output, scans)["most"][0] < 500
+
+
+def test_each_written_time_is_read_once(awkward):
+    output, built, _ = awkward
+    (compiled,) = built.directory.glob("target/compiled/**/stg_aq__rows.sql")
+    plan = query(output, f"explain {compiled.read_text()}")["QUERY PLAN"]
+    # Each cast to a timestamp is a subquery that ends in "offset 0".
+    assert 0 < plan.str.fullmatch(r" *SubPlan \d+").sum() <= compiled.read_text().count("offset 0")
+
+
 def test_the_server_is_as_awkward_as_users_are(server):
     facts = "select 'a' < 'Z' as is_english, not rolsuper as is_ordinary from pg_roles where rolname = user"
     assert query(server, facts).to_numpy().tolist() == [[True, True]]

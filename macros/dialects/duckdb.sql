@@ -65,6 +65,8 @@
     {{ return("cast(date_trunc('{}', {}) as date)".format(unit, day)) }}
 {% endmacro %}
 
+{% macro default__computed_once() %} {{ return('') }} {% endmacro %}
+
 {% macro default__row_key() %} {{ return('cast(row_number() over () as integer)') }} {% endmacro %}
 
 {% macro default__fingerprint(value) %} {{ return('hash({})'.format(value)) }} {% endmacro %}

@@ -140,6 +140,11 @@
 
 
 {# ---- Keys and aggregates #}
+{# After the `as` of a CTE whose columns are costly: they are not worked out again wherever they are named. #}
+{% macro computed_once() %}
+    {{ return(adapter.dispatch('computed_once', 'annotation_quality')()) }}
+{% endmacro %}
+
 {# A distinct whole number per row, in no order, so that millions of ids need no sort. #}
 {% macro row_key() %} {{ return(adapter.dispatch('row_key', 'annotation_quality')()) }} {% endmacro %}
 

@@ -47,6 +47,8 @@
     {{ return("(timestamp 'epoch' + round(({}) * 1e6) * interval '1 microsecond')".format(seconds)) }}
 {% endmacro %}
 
+{% macro postgres__computed_once() %} {{ return('materialized') }} {% endmacro %}
+
 {% macro postgres__fingerprint(value) %}
     {{ return('hashtextextended(cast({} as text), 0)'.format(value)) }}
 {% endmacro %}
@@ -96,8 +98,13 @@
 {% macro postgres__replace_relation(existing, relation, code) %}
     {# Dropped in a transaction of its own, since the locks on its views would hold up other threads. #}
     {% if existing %} {% do adapter.drop_relation(existing) %} {% endif %}
-    {# Compiling these long queries costs more than it gains, and the default memory sends every sort to disk. #}
-    {% call statement('settings') %} {{ "set local jit = off; set local work_mem = '256MB'" }} {% endcall %}
+    {#
+        Compiling these long queries costs more than it gains, and the default memory sends every sort to disk.
+        Joins on several keys are estimated far too small, and a nested loop then takes minutes.
+    #}
+    {% call statement('settings') %}
+        {{ "set local jit = off; set local work_mem = '256MB'; set local enable_nestloop = off" }}
+    {% endcall %}
     {% set query = adapter.aq_run_python(code) if model.language == 'python' else code %}
     {% call statement('main') %}
         {{ 'create %s %s as (\n%s\n)' % (relation.type, relation, query) }}

@@ -15,7 +15,7 @@
 ] + annotation_quality.slice_columns() | list + annotation_quality.kind_column_names() %}
 
 with
-    mapped as (
+    mapped as {{ annotation_quality.computed_once() }} (
         {% for table in annotation_quality.input_tables('aq_annotations') %}
             {{ annotation_quality.mapped_annotations(table, annotation_quality.setting('aq_columns')) }}
             {{ 'union all' if not loop.last }}

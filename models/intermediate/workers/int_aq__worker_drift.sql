@@ -37,6 +37,21 @@ with
         from {{ ref('int_aq__baselines') }}
     ),
 
+    -- With many classes a window over all their rows runs out of memory, so totals are joined on instead.
+    totals as (
+        select
+            windows.scope_key,
+            workers.worker_key,
+            sum(case when is_now then n else 0 end) as n_now,
+            sum(case when is_now then 0 else n end) as n_before
+        from
+            (
+                select scope_key, worker_key, sum(n_assigned) as n from classes group by scope_key, worker_key
+            ) as workers
+        inner join windows on workers.scope_key = windows.source_key
+        group by windows.scope_key, workers.worker_key
+    ),
+
     summed as (
         select
             windows.scope_key,
@@ -44,13 +59,7 @@ with
             classes.label_key,
             sum(case when is_now then surplus else 0 end) as surplus_now,
             sum(case when is_now then 0 else surplus end) as surplus_before,
-            sum(n_disputed) as n_disputed,
-            sum(sum(case when is_now then n_assigned else 0 end)) over (
-                partition by windows.scope_key, classes.worker_key
-            ) as n_now,
-            sum(sum(case when is_now then 0 else n_assigned end)) over (
-                partition by windows.scope_key, classes.worker_key
-            ) as n_before
+            sum(n_disputed) as n_disputed
         from classes
         inner join windows on classes.scope_key = windows.source_key
         group by windows.scope_key, classes.worker_key, classes.label_key
@@ -68,6 +77,7 @@ with
                 * ({{ annotation_quality.ratio(1, 'n_now') }} + {{ annotation_quality.ratio(1, 'n_before') }})
             ) as standard_error
         from summed
+        inner join totals using (scope_key, worker_key)
         where n_now >= {{ limits.drift_min_votes }} and n_before >= {{ limits.drift_min_votes }}
     ),
 
@@ -76,6 +86,8 @@ with
         from shifts
         group by scope_key, label_key
     ),
+
+    services as (select worker_key, label_key, count(*) as n_periods from shifts group by worker_key, label_key),
 
     tested as (
         select
@@ -90,8 +102,9 @@ with
             cast({{ limits.drift_false_flag_rate }} as {{ annotation_quality.double() }})
             / 2
             / case when labels.n_classes > 2 then labels.n_classes else 1 end as tail,
-            count(*) over (partition by shifts.worker_key, shifts.label_key) as n_periods
+            services.n_periods
         from shifts
+        inner join services on shifts.worker_key = services.worker_key and shifts.label_key = services.label_key
         inner join peers on shifts.scope_key = peers.scope_key and shifts.label_key = peers.label_key
         left join {{ ref('int_aq__labels') }} as labels on shifts.label_key = labels.label_key
         inner join {{ ref('int_aq__scopes') }} as scopes on shifts.scope_key = scopes.scope_key

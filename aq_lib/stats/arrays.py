@@ -32,3 +32,13 @@ def totals(group: Ints, amounts: NDArray[Any]) -> Floats:
     [7.0, 7.0, 5.0]
     """
     return np.asarray(np.bincount(group, amounts)[group], float)
+
+
+def distinct(*keys: Ints) -> Ints:
+    """The keys of all the arrays, sorted and once each. np.unique hashes, which is far slower on millions.
+
+    >>> distinct(np.array([5, 0, 5]), np.array([3, 0])).tolist()
+    [0, 3, 5]
+    """
+    ordered = np.sort(np.concatenate([np.zeros(0, np.int64), *keys]))
+    return np.asarray(ordered[np.diff(ordered, prepend=ordered[:1] - 1) != 0])

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from ..arrays import Flags, Floats, Ints
+from ..arrays import Flags, Floats, Ints, distinct
 
 # With more classes, a task's candidates are its most voted labels and OTHER, which stands for the rest.
 MAX_CANDIDATES = 12
@@ -80,7 +80,7 @@ def batches_of(votes: pd.DataFrame, tasks: pd.DataFrame) -> list[Batch]:
 
 
 def keys_of(batches: list[Batch]) -> Ints:
-    return pd.unique(np.concatenate([np.zeros(0, np.int64), *(batch.cells for batch in batches)]))
+    return distinct(*(batch.cells for batch in batches))
 
 
 def placed(batches: list[Batch], keys: Ints, own_log_prior: Floats) -> list[Batch]:

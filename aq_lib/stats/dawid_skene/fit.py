@@ -27,7 +27,7 @@ import pandas as pd
 
 from ...blocks import Blocks
 from ...progress import Progress
-from ..arrays import Floats, totals
+from ..arrays import Floats, distinct, totals
 from .audit import calibrate
 from .batches import Batch, cell_keys, keys_of, placed
 from .calibration import Calibration, probabilities
@@ -48,7 +48,7 @@ def fit_cells(
     model: type[Cells] = Cells,
 ) -> pd.DataFrame:
     """One row per cell. `controls` counts control answers per cell: their truth needs no estimate."""
-    keys = blocks.total(keys_of, np.unique(cell_keys(controls)), np.union1d)
+    keys = blocks.total(keys_of, distinct(cell_keys(controls)), distinct)
     if not len(keys):
         return pd.DataFrame()
     cells = model(keys, workers)
@@ -64,7 +64,9 @@ def fit_cells(
 
     evidence = partial(_worker_evidence, fit=fit, calibration=calibration, tempering=tempering)
     sums = _summed(blocks, evidence, (5, len(keys)), is_blind=False)
-    held_out, held_out_square, doubt, calibrated, n_known = sums + np.outer([1, 1, 0, 1, 1], known)
+    held_out, held_out_square, doubt, calibrated, n_known = sums
+    for of_controls_too in (held_out, held_out_square, calibrated, n_known):
+        of_controls_too += known
     return pd.DataFrame(
         {
             "worker_key": cells.worker,
@@ -83,7 +85,8 @@ def fit_cells(
             "held_out": held_out,
             "held_out_square": held_out_square,
             "doubt": doubt,
-        }
+        },
+        copy=False,
     )
 
 
@@ -123,7 +126,9 @@ def _summed(
         sums = np.zeros(shape)
         for batch in batches:
             if batch.teaches(is_blind):
-                sums[:, batch.cells] += per_cell(batch)
+                # Row by row, since indexing both axes at once takes several times as long.
+                for row, amounts in zip(sums, per_cell(batch), strict=True):
+                    row[batch.cells] += amounts
         return sums
 
     return blocks.total(of_block, np.zeros(shape))

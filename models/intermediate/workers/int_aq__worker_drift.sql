@@ -87,7 +87,9 @@ with
         group by scope_key, label_key
     ),
 
-    services as (select worker_key, label_key, count(*) as n_periods from shifts group by worker_key, label_key),
+    services as (
+        select worker_key, label_key, count(*) as n_periods from shifts group by worker_key, label_key
+    ),
 
     tested as (
         select
@@ -104,7 +106,8 @@ with
             / case when labels.n_classes > 2 then labels.n_classes else 1 end as tail,
             services.n_periods
         from shifts
-        inner join services on shifts.worker_key = services.worker_key and shifts.label_key = services.label_key
+        inner join
+            services on shifts.worker_key = services.worker_key and shifts.label_key = services.label_key
         inner join peers on shifts.scope_key = peers.scope_key and shifts.label_key = peers.label_key
         left join {{ ref('int_aq__labels') }} as labels on shifts.label_key = labels.label_key
         inner join {{ ref('int_aq__scopes') }} as scopes on shifts.scope_key = scopes.scope_key

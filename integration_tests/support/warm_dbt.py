@@ -9,7 +9,7 @@ from pathlib import Path
 
 FORKS = multiprocessing.get_context("forkserver")
 # The server imports from the working directory, and not from the tests' path.
-FORKS.set_forkserver_preload(["dbt.cli.main", "duckdb", "pandas", "integration_tests.support.dbt_caches"])
+FORKS.set_forkserver_preload(["dbt.cli.main", "duckdb", "pandas", "integration_tests.support.warm_caches"])
 
 
 def run(arguments: Sequence[str], project: Path, environment: Mapping[str, str]) -> tuple[int, str]:

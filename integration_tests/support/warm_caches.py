@@ -1,6 +1,7 @@
 """Importing this parses the package once, which fills dbt's caches for the forks of this process.
 
 Only what follows from a template's text is kept, so each fork still renders it with its own settings.
+dbt imports every module whose name starts with `dbt_`, so this one must not, or benchmarks would run it too.
 """
 
 import gc

@@ -43,13 +43,15 @@ def on_spark(directory, cluster, project, through_connect):
     with ExitStack() as stack:
         if through_connect:
             spark = {"spark.remote": stack.enter_context(connect_server(cluster, spark))}
-        return run_dbt(directory, ["build", *spark_profile(directory, spark)], project, cold=True)
+        built = run_dbt(directory, ["build", *spark_profile(directory, spark)], project, cold=True)
+    # The workers name a folder of logs after each application, and the names follow time.
+    return built, max(path.name for path in cluster.directory.glob("worker*/app-*"))
 
 
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory, cluster):
     directory = tmp_path_factory.mktemp("demo")
-    return build(directory / "duckdb"), on_spark(directory, cluster, ROOT, through_connect=False)
+    return build(directory / "duckdb"), *on_spark(directory, cluster, ROOT, through_connect=False)
 
 
 @pytest.fixture(scope="module")
@@ -64,13 +66,13 @@ def larger(tmp_path_factory, cluster):
         vars={name: f"my_{name}" for name in inputs} | AWKWARD_SETTINGS,
     )
     on_duckdb = build(directory / "duckdb", **inputs, **AWKWARD_SETTINGS)
-    return on_duckdb, on_spark(directory, cluster, project, through_connect=True)
+    return on_duckdb, *on_spark(directory, cluster, project, through_connect=True)
 
 
 @pytest.mark.parametrize("mart", MARTS)
 @pytest.mark.parametrize("project", ["demo", "larger"])
 def test_mart_equals_duckdbs(request, project, mart):
-    on_duckdb, built = request.getfixturevalue(project)
+    on_duckdb, built, _ = request.getfixturevalue(project)
     assert built.status(mart) == "success", built.output[-20000:]
     folder = built.directory / "warehouse" / "aq.db" / mart
     found, expected = duckdb.read_parquet(f"{folder}/*.parquet").df(), on_duckdb.table(mart)
@@ -78,17 +80,18 @@ def test_mart_equals_duckdbs(request, project, mart):
     assert_same_rows(found, expected)
 
 
-def test_the_demo_passes_and_a_missed_gate_fails_the_build(demo, larger):
+def test_the_demo_passes(demo):
     assert "paper_example, period all: PASS" in demo[1].succeeded().output
+
+
+def test_a_missed_gate_fails_the_build(larger):
     assert larger[1].returncode == 1
     assert larger[1].status("aq_gates_hold") == "fail"
 
 
-@pytest.mark.parametrize("application", ["0000", "0001"])
-def test_both_workers_ran_python(cluster, demo, larger, application):
+@pytest.mark.parametrize("project", ["demo", "larger"])
+def test_both_workers_ran_python(request, cluster, project):
+    application = request.getfixturevalue(project)[2]
     for number in range(WORKERS):
-        logs = "".join(
-            path.read_text()
-            for path in (cluster.directory / f"worker{number}").glob(f"*-{application}/*/stderr")
-        )
-        assert "PythonRunner" in logs
+        logs = (cluster.directory / f"worker{number}" / application).glob("*/stderr")
+        assert any("PythonRunner" in path.read_text() for path in logs)

@@ -24,6 +24,12 @@ class Blocks(ABC, Generic[Block]):
         """New blocks, which are kept beside the old ones."""
 
     @abstractmethod
+    def merged(
+        self, work: Callable[[Block], Result], nothing: Result, merge: Callable[[Result, Result], Result]
+    ) -> "Blocks[Result]":
+        """What `total` gives, as one block. It may be large, since it does not reach the caller."""
+
+    @abstractmethod
     def total(
         self,
         work: Callable[[Block], Result],
@@ -48,6 +54,11 @@ class MemoryBlocks(Blocks[Item]):
 
     def map(self, work: Callable[[Item], New]) -> Blocks[New]:
         return MemoryBlocks(in_threads(work, self))
+
+    def merged(
+        self, work: Callable[[Item], Result], nothing: Result, merge: Callable[[Result, Result], Result]
+    ) -> Blocks[Result]:
+        return MemoryBlocks([self.total(work, nothing, merge)])
 
     def total(
         self,

@@ -41,6 +41,15 @@ class Engine(ABC):
     @abstractmethod
     def write_blocks(self, blocks: Blocks[pd.DataFrame], schema: Schema) -> Table: ...
 
+    @abstractmethod
+    def write_by_key(
+        self, key: str, tables: Sequence[Table], work: Callable[..., pd.DataFrame], schema: Schema
+    ) -> Table:
+        """Writes what `work` makes of a frame of each of one or two tables, which may grow with the votes.
+
+        The frames hold all rows of one or more values of `key`.
+        """
+
 
 class InProcessEngine(Engine):
     """An engine whose Python runs in one process, which reads large tables a range of tasks at a time."""
@@ -68,3 +77,8 @@ class InProcessEngine(Engine):
         assert isinstance(blocks, MemoryBlocks)
         frames = list(blocks)
         return self.write(pd.concat(frames) if frames else pd.DataFrame(), schema)
+
+    def write_by_key(
+        self, key: str, tables: Sequence[Table], work: Callable[..., pd.DataFrame], schema: Schema
+    ) -> Table:
+        return self.write(work(*map(self.read, tables)), schema)

@@ -22,6 +22,8 @@ New = TypeVar("New")
 Result = TypeVar("Result")
 
 BLOB = "blob binary"
+# Scopes share this many blocks, since a call for each would cost more than a small scope's statistics.
+KEY_BLOCKS = 8
 
 
 class SparkBlocks(Blocks[Item]):
@@ -31,22 +33,27 @@ class SparkBlocks(Blocks[Item]):
     def map(self, work: Callable[[Item], New]) -> Blocks[New]:
         return SparkBlocks[New](_kept(self._results(work)))
 
+    def merged(
+        self, work: Callable[[Item], Result], nothing: Result, merge: Callable[[Result, Result], Result]
+    ) -> "SparkBlocks[Result]":
+        run = _for_executors(
+            lambda blobs: _as_row(functools.reduce(merge, map(pickle.loads, blobs), nothing))
+        )
+        return SparkBlocks[Result](
+            self._results(work)
+            .repartition(1)
+            .mapInPandas(lambda parts: iter([run(blob for part in parts for blob in part["blob"])]), BLOB)
+        )
+
     def total(
         self,
         work: Callable[[Item], Result],
         nothing: Result,
         merge: Callable[[Result, Result], Result] = operator.add,
     ) -> Result:
-        run = _for_executors(
-            lambda blobs: _as_row(functools.reduce(merge, map(pickle.loads, blobs), nothing))
-        )
         # One executor merges the results, so that the driver gets no more for a thousand blocks than for one.
-        merged = (
-            self._results(work)
-            .repartition(1)
-            .mapInPandas(lambda parts: iter([run(blob for part in parts for blob in part["blob"])]), BLOB)
-        )
-        return next((pickle.loads(row.blob) for row in merged.collect()), nothing)
+        rows = self.merged(work, nothing, merge).blobs.collect()
+        return next((pickle.loads(row.blob) for row in rows), nothing)
 
     def _results(self, work: Callable[[Item], Result]) -> Table:
         run = _for_executors(lambda blob: _as_row(work(pickle.loads(blob))))
@@ -68,19 +75,16 @@ class SparkEngine(Engine):
         run = _for_executors(
             lambda *frames: _as_row(prepare(*frames)) if len(frames[0]) else pd.DataFrame({"blob": []})
         )
-        # A stated number of partitions keeps Spark from merging small blocks onto one executor.
         partitions = 2 * (tasks.count() // TASKS_PER_BLOCK + 1)
-        first, *others = (
-            table.selectExpr("*", f"floor(task_key / {TASKS_PER_BLOCK}) as block")
-            .repartition(partitions, "block")
-            .groupBy("block")
-            for table in tables
-        )
-        if others:
-            blobs = first.cogroup(*others).applyInPandas(lambda one, other: run(one, other), BLOB)
-        else:
-            blobs = first.applyInPandas(lambda one: run(one), BLOB)
+        blobs = _per_block(run, tables, f"floor(task_key / {TASKS_PER_BLOCK})", partitions)
         return SparkBlocks[Result](_kept(blobs))
+
+    def write_by_key(
+        self, key: str, tables: Sequence[Table], work: Callable[..., pd.DataFrame], schema: Schema
+    ) -> Table:
+        run = _for_executors(lambda *frames: _as_row(work(*frames)))
+        blobs = _per_block(run, tables, f"{key} % {KEY_BLOCKS}", KEY_BLOCKS)
+        return self.write_blocks(SparkBlocks[pd.DataFrame](blobs), schema)
 
     def write_blocks(self, blocks: Blocks[pd.DataFrame], schema: Schema) -> Table:
         assert isinstance(blocks, SparkBlocks)
@@ -93,6 +97,20 @@ class SparkEngine(Engine):
         return blocks.blobs.mapInPandas(
             frames, ", ".join(f"`{name}` {kind}" for name, kind in schema.items())
         )
+
+
+def _per_block(
+    run: Callable[..., pd.DataFrame], tables: Sequence[Table], block: str, partitions: int
+) -> Table:
+    """The blobs that `run` makes of each table's rows with one value of the expression `block`."""
+    # A stated number of partitions keeps Spark from merging small blocks onto one executor.
+    first, *others = (
+        table.selectExpr("*", f"{block} as block").repartition(partitions, "block").groupBy("block")
+        for table in tables
+    )
+    if others:
+        return first.cogroup(*others).applyInPandas(lambda one, other: run(one, other), BLOB)
+    return first.applyInPandas(lambda one: run(one), BLOB)
 
 
 def _kept(table: Table) -> Table:

@@ -1,5 +1,6 @@
 """The steps behind aq_metrics and aq_credibility."""
 
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -19,14 +20,15 @@ ESTIMATE = SCOPE_AND_LABEL | {"n": "bigint", "value": "double"} | INTERVAL
 def estimate_metrics(session: Any, settings: Table, cells: Table, patterns: Table, classes: Table) -> Table:
     engine = engine_for(session)
     given = engine.read(settings).iloc[0]
-    found = estimates(
-        engine.read(cells),
-        _first_round(engine.read(patterns)),
-        engine.read(classes),
-        bootstrap_of(given),
-        given["beta"],
+    estimate = partial(
+        estimates, classes=engine.read(classes), bootstrap=bootstrap_of(given), beta=given["beta"]
     )
-    return engine.write(found, ESTIMATE | {"comparison": "string", "metric": "string"})
+    return engine.write_by_key(
+        "scope_key",
+        [cells, patterns],
+        lambda cells, patterns: estimate(cells, _first_round(patterns)),
+        ESTIMATE | {"comparison": "string", "metric": "string"},
+    )
 
 
 def correct_prevalence(session: Any, settings: Table, strata: Table, classes: Table) -> Table:
@@ -43,11 +45,13 @@ def correct_prevalence(session: Any, settings: Table, strata: Table, classes: Ta
 
 def resample_prevalence(session: Any, settings: Table, patterns: Table) -> Table:
     engine = engine_for(session)
-    found = credibility(
-        _first_round(engine.read(patterns)).query("~is_slice"), engine.read(settings)["confidence"].iloc[0]
+    confidence = engine.read(settings)["confidence"].iloc[0]
+    return engine.write_by_key(
+        "scope_key",
+        [patterns],
+        lambda patterns: credibility(_first_round(patterns).query("~is_slice"), confidence),
+        SCOPE_AND_LABEL | {"resampling": "string", "prevalence": "double", "mean": "double"} | INTERVAL,
     )
-    figures = {"resampling": "string", "prevalence": "double", "mean": "double"}
-    return engine.write(found, SCOPE_AND_LABEL | figures | INTERVAL)
 
 
 def task_consistency(session: Any, evidence: Table, tasks: Table) -> Table:

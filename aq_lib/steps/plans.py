@@ -14,11 +14,14 @@ CURVE = {"question_key": "integer", "n_votes": "integer", "is_measured": "boolea
 
 
 def plan_overlap(session: Any, patterns: Table) -> Table:
-    engine = engine_for(session)
+    return engine_for(session).write_by_key("question_key", [patterns], _curves, CURVE)
+
+
+def _curves(patterns: pd.DataFrame) -> pd.DataFrame:
     found = []
-    for key, rows in engine.read(patterns).groupby("question_key"):
+    for key, rows in patterns.groupby("question_key"):
         min_measured, min_correlation = (
             rows[["min_measured", "min_correlation"]].astype(float).fillna(np.inf).iloc[0]
         )
         found.append(curve(*shapes(rows), min_measured, min_correlation).assign(question_key=key))
-    return engine.write(pd.concat(found or [pd.DataFrame()]), CURVE)
+    return pd.concat(found or [pd.DataFrame()])

@@ -1,5 +1,6 @@
 """Each question's calibration, learned from its sample of audited tasks."""
 
+import operator
 from functools import partial
 
 import numpy as np
@@ -11,6 +12,9 @@ from .calibration import N_SLOTS, Calibration, bias_slots, features_of, learned
 from .cells import Cells, Fit
 from .posterior import left_out_log_posterior, vote_counts
 
+# By question: the two weights, and the biases.
+Corrections = dict[int, tuple[Floats, Floats]]
+
 
 def calibrate(
     blocks: Blocks[list[Batch]], cells: Cells, fit: Fit, row_weight: Floats, tempering: float
@@ -19,16 +23,23 @@ def calibrate(
     size = len(cells.keys)
     calibration = Calibration(np.ones(size), np.zeros(size), np.zeros(size))
     sample = partial(_sample, cells=cells, fit=fit, row_weight=row_weight, tempering=tempering)
-    rows = blocks.total(sample, np.zeros((0, 2 + 3 * N_SLOTS)), partial(np.append, axis=0))
-    # Sorted by content, so that the order of the blocks cannot steer the fit.
-    rows = rows[np.lexsort(rows.T[::-1])]
-    for tasks in np.split(rows, np.flatnonzero(np.diff(rows[:, 0], prepend=-1)))[1:]:
-        *features, slots = tasks[:, 2:].T.reshape(3, N_SLOTS, -1)
-        slopes, biases = learned(np.stack(features), tasks[:, 1].astype(int), slots)
-        own = cells.question == tasks[0, 0]
+    sampled = blocks.merged(sample, np.zeros((0, 2 + 3 * N_SLOTS)), partial(np.append, axis=0))
+    corrections: Corrections = sampled.total(_learned_by_question, {}, operator.or_)
+    for question, (slopes, biases) in corrections.items():
+        own = cells.question == question
         calibration.posterior_weight[own], calibration.share_weight[own] = slopes
         calibration.class_bias[own] = biases[bias_slots(cells.true[own], cells.k[own])]
     return calibration
+
+
+def _learned_by_question(rows: Floats) -> Corrections:
+    # Sorted by content, so that the order of the blocks cannot steer the fit.
+    rows = rows[np.lexsort(rows.T[::-1])]
+    found = {}
+    for tasks in np.split(rows, np.flatnonzero(np.diff(rows[:, 0], prepend=-1)))[1:]:
+        *features, slots = tasks[:, 2:].T.reshape(3, N_SLOTS, -1)
+        found[int(tasks[0, 0])] = learned(np.stack(features), tasks[:, 1].astype(int), slots)
+    return found
 
 
 def _sample(batches: list[Batch], cells: Cells, fit: Fit, row_weight: Floats, tempering: float) -> Floats:

@@ -78,7 +78,7 @@ benchmark: .venv/dev.stamp
 	$(BENCHMARK)/speed.py peer $(VOTES)
 
 benchmark-shapes: .venv/dev.stamp
-	$(BENCHMARK)/speed.py shapes 1000000
+	$(BENCHMARK)/speed.py shapes 1000000 10000000
 	$(BENCHMARK)/speed.py alone 50000000
 
 benchmark-kinds: .venv/dev.stamp

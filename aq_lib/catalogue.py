@@ -1,12 +1,14 @@
 """Every comparison and metric, declared once.
 
-Intervals, the report and docs/catalogue.md read this module. `make generate` hands it to SQL, where it gives
-the rows of aq_metrics, the scorecard's columns, the gates and the metrics that alerts watch.
+It gives the rows of aq_metrics, the scorecard's columns, the gates and the metrics that alerts watch. The
+report and docs/catalogue.md read it too.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from math import inf
+from typing import NamedTuple
 
 # How a question is measured. `ordered` is a choice whose labels have three or more positions.
 PAIRWISE = ("pairwise",)
@@ -469,23 +471,14 @@ WATCHED = {
     ("verdict_vs_expert", "span_f1"): Watch("span F1 against experts", "vote_vs_expert"),
 }
 
-# The tables that each graded kind yields.
-GRADED_COLUMNS = {
-    "tasks": {"task_key": "bigint", "round": "integer", "verdict": "string", "is_tie": "boolean"}
-    | {"best_label": "string"}
-    | dict.fromkeys(["best_probability", "mean_value", "best_value", "best_value_error", "doubt"], "double"),
-    "metrics": {"scope_key": "integer", "comparison": "string", "metric": "string", "label_key": "integer"}
-    | {"value": "double", "n": "bigint", "ci_low": "double", "ci_high": "double"},
-    "scores": {"scope_key": "integer", "worker_key": "integer", "comparison": "string"}
-    | dict.fromkeys(["n", "mae", "micro_f1", "squared_error", "surplus", "squared_surplus"], "double")
-    | dict.fromkeys(["span_precision", "span_recall", "span_f1"], "double"),
-    "evidence": {"worker_key": "integer"}
-    | dict.fromkeys(
-        ["n_judged", "n_known", "loss", "loss_error", "usual_loss", "spread", "surplus"], "double"
-    )
-    | dict.fromkeys(["informedness", "informedness_error", "variance_ratio", "leniency", "noise"], "double")
-    | dict.fromkeys([*SPAN_ERRORS, "extra_rate"], "double"),
-}
+# The metrics that findings, changes and the summary read. A large build has far more than they need.
+REVIEWED = [
+    *((headline.comparison, headline.metric) for headline in HEADLINES.values()),
+    *WATCHED,
+    *(("votes", name) for name in ("tie_rate", "percent_agreement")),
+    *(("reannotation_vs_original", name) for name in ("closeness", "micro_f1", "span_f1")),
+    *[("verdict_vs_expert", "recall"), ("best_vs_expert", "mcc"), ("vote_vs_expert", "accuracy")],
+]
 
 
 def declared(comparison: str, metric: str) -> Metric:
@@ -499,15 +492,6 @@ def declared(comparison: str, metric: str) -> Metric:
             f"{metric} of {comparison} is measured, but aq_lib/catalogue.py does not declare it."
         )
     return METRICS[metric]
-
-
-def counted_as(kinds: tuple[str, ...]) -> list[str]:
-    """The kinds as the models know them.
-
-    >>> counted_as(CHOICES + RATING)
-    ['choice', 'rating']
-    """
-    return list(dict.fromkeys("choice" if kind in CHOICES else kind for kind in kinds))
 
 
 def kinds_in(comparison: str, metric: str) -> tuple[str, ...]:
@@ -527,11 +511,29 @@ def kinds_of(comparison: str, metric: str) -> tuple[str, ...]:
     return tuple(kind for kind in kinds_in(comparison, metric) if kind not in lacking)
 
 
-def gates() -> dict[str, tuple[str, str]]:
-    """Every gate's comparison and metric. A prefix names the comparison; without one it is of what ships.
+def watch_of(kind: str, comparison: str, metric: str) -> Watch | None:
+    """
+    >>> [bool(watch_of(kind, "votes", "ordinal_alpha")) for kind in ("rating", "choice")]
+    [True, False]
+    """
+    watch = WATCHED.get((comparison, metric))
+    return watch if watch and kind in (watch.kinds or METRICS[metric].kinds) else None
 
-    >>> gates()["control_mae"], gates()["mae"], gates()["gwet_ac1"]
-    (('vote_vs_control', 'mae'), ('best_vs_expert', 'mae'), ('votes', 'gwet_ac1'))
+
+class GateRule(NamedTuple):
+    comparison: str
+    metric: str
+    # Those that have one value of the metric, and those that have one for each label.
+    kinds: tuple[str, ...]
+    label_kinds: tuple[str, ...]
+
+
+@cache
+def gate_rules() -> Mapping[str, GateRule]:
+    """By the gate's name. A prefix names the comparison; without one it is of the votes, or of what ships.
+
+    >>> [gate_rules()[name][:2] for name in ("control_mae", "mae", "gwet_ac1")]
+    [('vote_vs_control', 'mae'), ('best_vs_expert', 'mae'), ('votes', 'gwet_ac1')]
     """
     found = {}
     for name, metric in METRICS.items():
@@ -539,4 +541,44 @@ def gates() -> dict[str, tuple[str, str]]:
             if prefix := COMPARISONS[comparison].gate_prefix:
                 found[f"{prefix}_{name}"] = comparison, name
         found[name] = next(each for each in ("votes", *COMPARISONS) if each in metric.comparisons), name
-    return found | {name: (headline.comparison, headline.metric) for name, headline in HEADLINES.items()}
+    found |= {name: (headline.comparison, headline.metric) for name, headline in HEADLINES.items()}
+    return {name: _gate_rule(*source) for name, source in found.items()}
+
+
+def _gate_rule(comparison: str, name: str) -> GateRule:
+    metric, kinds = METRICS[name], kinds_of(comparison, name)
+    if metric.is_per_label:
+        return GateRule(comparison, name, (), kinds)
+    return GateRule(
+        comparison, name, kinds, MULTI_SELECT * metric.is_per_option + SPANS * metric.is_also_per_label
+    )
+
+
+class MetricRow(NamedTuple):
+    kind: str
+    comparison: str
+    metric: str
+    # Whether it has a row without a label even where it is not measured.
+    is_expected: bool
+    needs_scale: bool
+    no_data_reason: str
+    undefined_reason: str | None
+
+
+def metric_rows() -> list[MetricRow]:
+    return [
+        MetricRow(
+            kind,
+            comparison,
+            name,
+            not (metric.is_per_label or (metric.is_per_option and kind in MULTI_SELECT))
+            and comparison != "worst_judge"
+            and metric.kinds != PAIRWISE,
+            metric.needs_scale and kind in CHOICES,
+            metric.no_data_reason or COMPARISONS[comparison].no_data_reason,
+            undefined_reason,
+        )
+        for name, metric in METRICS.items()
+        for comparison, undefined_reason in metric.comparisons.items()
+        for kind in kinds_in(comparison, name)
+    ]

@@ -1,0 +1,302 @@
+"""The rows that pass between steps, and that rules judge. A float that is not known is NaN."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from math import isnan, nan
+from typing import NamedTuple
+
+from . import catalogue, limits
+from .words import rounded
+
+
+class Question(NamedTuple):
+    question_key: int = 1
+    project: str = "default"
+    question: str = "label"
+    kind: str = "choice"
+
+    @property
+    def subject(self) -> str:
+        """The start of a message about it."""
+        return f'Project "{self.project}"' + (
+            "" if self.question == "label" else f', question "{self.question}"'
+        )
+
+
+class Worker(NamedTuple):
+    """One person or model, on one question."""
+
+    worker_key: int
+    worker_id: str
+    question_key: int = 1
+    project: str = "default"
+
+
+class Label(NamedTuple):
+    label_key: int
+    label: str
+    match_text: str = ""
+    question_key: int = 1
+    is_class: bool = True
+
+
+class Scope(NamedTuple):
+    """A row of int_aq__scopes. The scope of a whole project has its question's key."""
+
+    scope_key: int = 1
+    question_key: int = 1
+    project: str = "default"
+    question: str = "label"
+    kind: str = "choice"
+    is_ordered: bool = False
+    n_classes: int = 2
+    period: str = "all"
+    period_number: int | None = None
+    is_recent: bool = False
+    is_latest: bool = False
+    may_be_open: bool = False
+    is_tested: bool = True
+    slice: str | None = None
+    slice_value: str | None = None
+    n_tasks: int = 0
+    n_votes: int = 0
+    n_control: int = 0
+    n_controls: int = 0
+    n_suspect: int = 0
+    n_too_easy: int = 0
+    n_overexposed: int = 0
+    newest_second: float = nan
+
+    @property
+    def is_whole_project(self) -> bool:
+        return self.scope_key == self.question_key
+
+    @property
+    def measured_as(self) -> str:
+        """Its kind in the catalogue."""
+        return "ordered" if self.is_ordered else self.kind
+
+
+class Estimate(NamedTuple):
+    value: float = nan
+    ci_low: float = nan
+    ci_high: float = nan
+    n: int = 0
+    comparison: str = ""
+    metric: str = ""
+    label_key: int | None = None
+    scope_key: int = 1
+    null_reason: str | None = None
+
+
+class Gate(NamedTuple):
+    gate: str
+    status: str
+    threshold: float = nan
+    value: float = nan
+    ci_low: float = nan
+    ci_high: float = nan
+    null_reason: str | None = None
+    comparison: str | None = None
+    is_built_in: bool = False
+    is_upper_limit: bool = False
+    is_decisive: bool = True
+    scope_key: int = 1
+
+    @property
+    def role(self) -> str | None:
+        return catalogue.HEADLINES[self.gate].role if self.gate in catalogue.HEADLINES else None
+
+    @property
+    def stands_in_for_accuracy(self) -> bool:
+        return self.is_built_in and self.role == "agreement"
+
+
+class Evidence(NamedTuple):
+    """What a kind's fit says of one worker with an answer that can be checked.
+
+    A loss is how far an answer is from all other evidence, and `usual_loss` what their tasks let one expect.
+    Informedness is how closely their answers follow that evidence: 0 if guessed, and 1 if right.
+    """
+
+    worker_key: int = 1
+    question_key: int = 1
+    n_judged: float = 0
+    n_known: float = 0
+    loss: float = nan
+    usual_loss: float = 1
+    # Of the answers. It is the unit in which a gap between two losses is measured.
+    spread: float = 1
+    # A loss that is a share of wrong answers has the number of answers that it is as good as, and any other
+    # has a standard error.
+    n_effective: float = nan
+    loss_error: float = nan
+    informedness: float = nan
+    informedness_error: float = nan
+    variance_ratio: float = nan
+    has_unusual_tasks: bool = False
+    may_be_escalated: bool = False
+    # The rest is for the words and the mart, and each kind fills in its own.
+    estimated_accuracy: float = nan
+    ci_low: float = nan
+    ci_high: float = nan
+    mix_up: str | None = None
+    surplus: float = nan
+    leniency: float = nan
+    noise: float = nan
+    missed_rate: float = nan
+    wrong_label_rate: float = nan
+    wrong_boundary_rate: float = nan
+    extra_rate: float = nan
+
+
+class Peers(NamedTuple):
+    """The median worker of a question, among those with enough answers."""
+
+    loss_ratio: float = nan
+    informedness: float = nan
+    estimated_accuracy: float = nan
+    leniency: float = nan
+
+    def loss_in_place_of(self, worker: Evidence) -> float:
+        """Some tasks are harder than others, so a worker is set against the median one on their own tasks."""
+        return self.loss_ratio * worker.usual_loss
+
+    def finds_lenient_or_harsh(self, worker: Evidence) -> bool:
+        gap = abs(worker.leniency - self.leniency)
+        return (
+            worker.n_judged >= limits.JUDGE_MIN_ANSWERS and gap > limits.NOTABLE_LENIENCY * worker.spread**0.5
+        )
+
+
+class Ranked(NamedTuple):
+    item: str
+    rank: int = 1
+    rank_low: int = 1
+    rank_high: int = 1
+    score: float = nan
+    ci_low: float = nan
+    ci_high: float = nan
+    item_group: int = 1
+    question_key: int = 1
+    # 0 for the people.
+    judge_key: int = 0
+
+
+class SideBias(NamedTuple):
+    """How much more often the item shown left was chosen. `worker_key` is 0 for all people together."""
+
+    value: float = nan
+    ci_low: float = nan
+    ci_high: float = nan
+    n: int = 0
+    is_biased: bool = False
+    scope_key: int = 1
+    worker_key: int = 0
+
+
+class Team(NamedTuple):
+    """How many of a scope's workers there is something to say of."""
+
+    scope_key: int = 1
+    n_flagged: int = 0
+    n_to_remove: int = 0
+    n_lenient_or_harsh: int = 0
+
+
+class ClassMix(NamedTuple):
+    """What the classes of a scope's votes, audit and controls show. Only single labels have it."""
+
+    scope_key: int = 1
+    n_labels_given: int = 0
+    # Audited tasks outside the experts' commonest class.
+    n_other_audited: int = 0
+    # The share of the control answers that would have to change class to look like the verdicts.
+    control_mix_distance: float = nan
+
+
+class Finding(NamedTuple):
+    """Codes are stable; the words are not."""
+
+    code: str
+    diagnosis: str
+    advice: str
+
+
+@dataclass(frozen=True)
+class Figures:
+    """All that is known of one scope."""
+
+    scope: Scope
+    # By comparison, metric and label key.
+    estimates: Mapping[tuple[str, str, int | None], Estimate] = field(default_factory=dict)
+    gates: Sequence[Gate] = ()
+    labels: Mapping[int, str] = field(default_factory=dict)
+    team: Team = field(default_factory=Team)
+    mix: ClassMix | None = None
+    side_bias: SideBias = field(default_factory=SideBias)
+    # These two are of the whole project alone.
+    workers: Sequence[Evidence] = ()
+    ranking: Sequence[Ranked] = ()
+
+    def metric(self, comparison: str, metric: str) -> Estimate:
+        return self.estimates.get((comparison, metric, None), Estimate())
+
+    def headline(self, name: str) -> Estimate:
+        return self.metric(catalogue.HEADLINES[name].comparison, catalogue.HEADLINES[name].metric)
+
+    def per_label(self, comparison: str, metric: str) -> dict[str, Estimate]:
+        return {
+            self.labels[key[2]]: found
+            for key, found in self.estimates.items()
+            if key[:2] == (comparison, metric) and key[2] is not None
+        }
+
+    def size(self, comparison: str) -> int:
+        """The tasks behind a comparison."""
+        return max((found.n for key, found in self.estimates.items() if key[0] == comparison), default=0)
+
+    def limit(self, name: str, otherwise: float) -> float:
+        return next((gate.threshold for gate in self.gates if gate.gate == name), otherwise)
+
+    def is_low_on(self, role: str) -> bool:
+        """Whether a figure with this role is under a limit that decides."""
+        return any(
+            gate.role == role and gate.is_decisive and rounded(gate.value) < gate.threshold
+            for gate in self.gates
+        )
+
+    @property
+    def n_answers(self) -> int:
+        return self.scope.n_votes + self.scope.n_control
+
+    @property
+    def _agreements(self) -> list[Estimate]:
+        return [self.headline(name) for name, each in catalogue.HEADLINES.items() if each.role == "agreement"]
+
+    @property
+    def is_thin(self) -> bool:
+        sizes = [
+            self.size("vote_vs_control"),
+            self.size("best_vs_expert"),
+            *(each.n for each in self._agreements),
+        ]
+        return max(sizes) < limits.THIN_TASKS
+
+    @property
+    def is_one_answer(self) -> bool:
+        if self.mix:
+            return self.mix.n_labels_given == 1 and self.n_answers > 1
+        return any(each.n for each in self._agreements) and all(
+            isnan(each.value) for each in self._agreements
+        )
+
+    @property
+    def can_be_judged(self) -> bool:
+        return not self.is_thin and not self.is_one_answer
+
+    @property
+    def is_like_constant(self) -> bool:
+        """Whether the labels that ship owe their accuracy to one common class."""
+        has_other_classes = self.mix is None or self.mix.n_other_audited >= limits.MIN_OTHER_AUDITED
+        return has_other_classes and self.metric("best_vs_expert", "mcc").value < limits.MIN_SHIPPED_MCC

@@ -1,0 +1,193 @@
+"""Every threshold of the package, with its reason.
+
+These are not vars: the measured rates in the docs hold for these values. A name that ends in _Z counts
+standard errors. `make generate` hands those that SQL names to the macro `limits`.
+"""
+
+# Inputs
+MAX_CLASSES = 5000  # A worker's confusion matrix grows with the square of it.
+MAX_QUESTIONS = 200  # Long rubrics have a few dozen. More names are free text.
+MAX_OPTIONS = 200  # Each is fitted for every task, ticked or not.
+MAX_OPTION_SETS = 50_000  # The alphas of sets compare every two that occur.
+MAX_RANKED_ITEMS = 2000  # A ranking's intervals need a matrix of all items by all items.
+MAX_OFFSET = 1_000_000_000  # Longer than any text. Larger numbers are ids or times.
+MAX_SLICES = 10  # Each is one more pass over the votes.
+MAX_SLICE_VALUES = 1000  # Each has a bootstrap of its own. More values are ids.
+MIN_SCALE_POINTS = 3  # Two labels are the same whether ordered or not.
+MAX_SCALE_POINTS = 101  # Up to a scale of 0 to 100, the best label is one of its points.
+MAX_UNDECLARED_SHARE = 0.05  # More than stray typos: aq_labels is probably incomplete.
+MIN_FREE_TEXT_LABELS = 50  # A small project can have mostly distinct labels by chance.
+MIN_FREE_TEXT_SHARE = 0.5  # Real classes recur; remarks do not.
+# Letters. Fewer answers than MIN_FREE_TEXT_LABELS are remarks if they are distinct and this long.
+MIN_FREE_TEXT_LENGTH = 15
+MIN_LABEL_FILLED_SHARE = 0.8  # A column that is emptier may hold notes, and not the label.
+MAX_COUNTED_VOTES = 1000  # For one label of a task, in a table of counts.
+MAX_ROUND = 1_000_000  # Larger numbers are ids or times.
+LATE_REPEAT_DAYS = 14  # A worker who returns to a task this late is not correcting a slip.
+MAX_LISTED_LABELS = 10  # Keeps a message readable.
+MAX_LISTED_COLUMNS = 25  # The same.
+MAX_MESSAGE_LENGTH = 900  # The same.
+MAX_LISTED_WORKERS = 20  # The same.
+MAX_SUMMARY_TODOS = 5  # The same.
+MAX_LISTED_ERRORS = 5  # The same.
+MAX_SUMMARY_ROWS = 20  # Projects and warnings that fit in a terminal.
+
+# Doubts about the reading. Above these shares of a question's rows, a doubt blocks a pass.
+MAX_CONFLICTING_SHARE = 0.05  # People rarely answer one task twice at the same moment.
+MAX_SUPERSEDED_SHARE = 0.2  # More than corrections: the ids do not tell answers apart.
+MAX_UNREAD_SHARE = 0.2  # Rows without an id or a label. What is left may be the easy part.
+MAX_DROPPED_SHARE = 0.4  # Rejected or skipped work. Strict reviews reject up to a third.
+MAX_BAD_SPAN_SHARE = 0.05  # More than slips: the ends may be inclusive, or lengths.
+MAX_TWIN_SHARE = 0.05  # Of the ids. A few can differ only in case or a zero by chance.
+MIN_TWIN_TASKS = 3  # The same, in a small project.
+MAX_WAVE_SHARE = 0.05  # Rows of a later round that is really a wave. They are in no figure.
+MIN_NEW_IN_WAVE_SHARE = 0.5  # A re-annotation mostly repeats tasks, and a wave mostly brings new ones.
+MAX_FOREIGN_SHARE = 0.2  # Labels or ids that match nothing else. Fewer can be a rare class or a typo.
+MIN_FOREIGN_ROWS = 10  # Fewer can be chance.
+MAX_NO_ANSWER_SHARE = 0.01  # Answers such as NA, on which raters would seem to agree.
+STRAY_MIN_ROWS = 10  # Fewer times have no bulk to be far from.
+STRAY_SHARE = 0.02  # Of the rows at each end, which may be strays.
+STRAY_MAX_ROWS = 100  # More rows than this are a real pilot, or work that resumed.
+STRAY_DAYS = 300  # Catches a wrong year, and spares a pause.
+STRAY_BATCH_DAYS = 7  # A batch's first few rows this long before the rest do not decide its place.
+EARLIEST_YEAR = 1990  # Earlier times are zeros or misread numbers.
+
+# Audits
+AUDIT_Z = 3  # One random audit in 370 crosses it, for each sign.
+AUDIT_EASIER_GAP = 0.05  # In mean rank. An easy sample flatters, so a small gap counts.
+AUDIT_HARDER_GAP = 0.1  # Relabelling alone makes the other tasks a little easier.
+AUDIT_OVERLAP_RATIO = 1.25  # More votes than the other tasks have: these were served to many.
+AUDIT_CLASS_GAP = 0.1  # In a verdict's share.
+AUDIT_MIN_TASKS = 10  # Fewer cannot show a pattern, and prove nothing either.
+CALIBRATION_MAX_TASKS = 5000  # Far more than a handful of weights need.
+EVIDENCE_MIN_AUDITED = 20  # Gives an interval about 30 points wide.
+EVIDENCE_MIN_CONTROLS = 10  # Control tasks have many answers each.
+MIN_SHIPPED_MCC = 0.2  # Below it, labels owe their accuracy to one common class.
+MIN_OTHER_AUDITED = 3  # Audited tasks outside the commonest class, without which MCC is noise.
+# An audit this large that has not failed the labels says more than low agreement.
+OUTRANKING_AUDIT_TASKS = 50
+
+# Control tasks
+SUSPECT_MIN_ANSWERS = 5  # Fewer people can all be wrong by chance.
+SUSPECT_RATING_GAP = 1.5  # Standard deviations of a control's answers, between their mean and its label.
+TOO_EASY_MIN_ANSWERS = 10  # Even a control that is 75% right often gets fewer in a row.
+OVEREXPOSED_MIN_REPEATS = 5  # A few repeats are accidents.
+OVEREXPOSED_REPEAT_SHARE = 0.5  # Half of its workers may then know it by heart.
+
+# Workers whose tasks have an unusual mix of classes. All three gaps must show.
+UNUSUAL_MIN_GAP = 0.05  # A smaller one hardly moves a posterior.
+UNUSUAL_Z = 3  # Every worker and class is tested.
+UNUSUAL_ODDS_RATIO = 1.75  # Five points mean little near a half.
+UNUSUAL_MIN_CLASS_SHARE = 0.01  # Rarer classes are too noisy, and too many.
+UNUSUAL_PRIOR_TASKS = 5  # Imagined tasks of the usual mix, so that no share is 0.
+ESCALATED_OVERLAP_RATIO = 1.1  # Tasks with extra votes may have been picked for their first votes.
+
+# Workers' intervals: the standard error that shared errors add, as measured on public data
+SHARED_ERROR = 0.06  # Without an audit.
+AUDITED_SHARED_ERROR = 0.03  # With a full one.
+FULL_AUDIT_TASKS = 100  # The audit at which the second figure was measured.
+
+# Worker actions
+JUDGE_MIN_ANSWERS = 20  # On fewer, an accuracy is uncertain by 20 points.
+JUDGE_MIN_USUAL_INFORMEDNESS = 0.2  # When the median worker is near guessing, nobody is a yardstick.
+REMOVE_MIN_ANSWERS = 50  # Losing work needs more evidence than retraining does.
+REMOVE_Z = 3  # Keeps the honest workers removed under 1%.
+GUESSING_INFORMEDNESS = 0.1  # Practically guessing, however many answers show that it is not 0.
+FAR_WORSE_INFORMEDNESS_RATIO = 0.25  # Of the median worker's: enough by itself.
+WORSE_INFORMEDNESS_RATIO = 0.5  # Of the median worker's: enough together with many more errors.
+FAR_MORE_ERRORS_RATIO = 1.75  # Of the median worker's errors.
+BEHIND_ACCURACY_GAP = 0.05  # A smaller gap is not worth a training.
+BEHIND_ACCURACY_Z = 2  # About 95% sure.
+BEHIND_INFORMEDNESS_RATIO = 0.7  # Finds those who miss a rare class and still have a high accuracy.
+BEHIND_INFORMEDNESS_Z = 2.33  # 99% sure, since it is a second chance to be accused.
+SOUND_ACCURACY_GAP = 0.15  # Keeping needs proof only that the worker is not far behind.
+SOUND_Z = 2  # About 95% sure.
+GUESSING_ACCEPTANCE_GAP = 0.1  # An acceptance rate this close to chance is practically guessing.
+REVIEW_MIN_TASKS = 10  # Asked of a worker who has enough answers checked and is still in doubt.
+
+# Red flags
+FAST_MIN_TASKS = 10  # A median of fewer times is noise.
+FAST_SPEED_RATIO = 3  # Honest workers differ in speed by a factor of about 2.
+OVERDUE_MIN_PAGES = 3  # Anyone is interrupted once or twice.
+OVERDUE_MIN_SHARE = 0.1  # Fewer expired pages do not hold a project up.
+OVERDUE_PEER_RATIO = 2  # A short time limit makes everyone overdue.
+OVERDUE_Z = 2.33  # 99% sure.
+VOLUME_MIN_WORKERS = 5  # A median needs peers.
+VOLUME_MIN_ANSWERS = 20  # One answer against five is no outlier.
+VOLUME_RATIO = 4  # Part-time and full-time workers differ by less.
+VOLUME_Z = 3  # In robust deviations of the log volume.
+SINGLE_ANSWER_MIN_DUE = 5  # Tasks on which another answer was due.
+SINGLE_ANSWER_MAX_SHARE = 0.1  # Of those, so that a few slips do not hide the habit.
+GAMER_MIN_GAP = 0.15  # Controls are a little easier for everyone.
+GAMER_Z = 3  # Every worker is tested.
+DRIFT_MIN_VOTES = 20  # In the period and in its baseline.
+DRIFT_MIN_SHIFT = 0.05  # A smaller shift is not worth a talk.
+DRIFT_FALSE_FLAG_RATE = 0.001  # Per worker and period.
+
+# Worker pairs. A task with n votes has n (n - 1) / 2 pairs.
+PAIR_BUDGET = 20_000_000  # Pairs of votes per question: a few seconds' work.
+PAIR_BUDGET_PER_VOTE = 10  # Lets the budget grow with a large question.
+
+# Queues and the overlap plan
+SPOT_CHECKS_PER_CLASS = 5  # What someone will really read.
+CANDIDATES_PER_CLASS = 100  # Enough to renew a pool of controls.
+CANDIDATE_MIN_VOTES = 5  # Fewer votes agree by chance too often.
+PLAN_MIN_AUDITED_TASKS = 30  # A smaller audit says less than the model does.
+PLAN_MIN_MEASURED_SHARE = 0.8  # Tasks with extra votes are often the hard ones.
+PLAN_MIN_CORRELATION = 0.15  # Between a task's votes, where nothing measures it. Public sets have up to 0.18.
+
+# Causes of change
+OVERLAP_CHANGE = 0.15  # A change in the votes per task that moves verdicts by itself.
+MOVED_Z = 3  # Every worker is tested.
+TEAM_MIN_WORKERS = 4  # Fewer can all be named.
+TEAM_SHIFT_SHARE = 0.5  # Of the mean shift, which the median worker must have too.
+RECOVERED_SHARE = 0.5  # Of a fall, which must be won back.
+CAUSE_MIN_SHARE = 0.5  # A cause explains most of the change.
+CLASS_MIX_MAX_WORKER_SHARE = 0.25  # Workers cannot move a share without disagreeing more or less.
+
+# Workers on ratings and multi-select. A loss is the squared distance from all other evidence.
+BEHIND_LOSS_RATIO = 1.5  # Of what the median worker would lose on the same tasks.
+BEHIND_LOSS_GAP = 0.1  # Of the answers' variance. A smaller gap is not worth a training.
+BEHIND_LOSS_Z = 2.33  # 99% sure, since losses are skewed.
+SOUND_LOSS_RATIO = 2.5  # Keeping needs proof only that the worker is not far behind.
+SOUND_LOSS_GAP = 0.3  # The same, where everyone is nearly always right.
+NOTABLE_LENIENCY = 0.5  # Of the ratings' standard deviation: about half a point of five.
+SINGLE_ANSWER_MAX_VARIANCE = 0.1  # Of the verdicts' variance on the same tasks.
+FORM_REMOVE_SHARE = 0.5  # Of the judged questions. Whoever fails on no more needs training on those.
+
+# Pairwise
+NOTABLE_POSITION_BIAS = 0.1  # 55 against 45. Less hardly moves a ranking.
+POSITION_BIAS_Z = 3  # Every worker is tested.
+
+# Model judges. A skill is kappa, or on a scale a correlation.
+JUDGE_MARGIN = 0.1  # Of skill: how far behind a person a judge may be, and still stand in.
+JUDGE_MIN_SKILL = 0.2  # Below it, a judge owes its accuracy to one common answer.
+JUDGE_GOOD_SKILL = 0.6  # The usual start of substantial agreement, where no second person sets the bar.
+
+# Slices
+SLICE_FALSE_RATE = 0.02  # Per project. It is under 1 in 20, since intervals are rough in their tails.
+
+# Diagnosis
+LOW_LONGITUDINAL_CLOSENESS = 0.2  # Two rounds that correlate by 0.6, as the limit on kappa asks.
+WEAK_OPTION_CEILING = 0.6  # Of the interval, so that an option with two ticks is not named.
+WEAK_OPTION_ALPHA = 0.4  # As for kappa.
+THIN_TASKS = 20  # Intervals on fewer are too wide to act on.
+LOW_ACCURACY = 0.8  # Where no gate sets a limit.
+LOW_ACCURACY_CEILING = 0.9  # An interval that reaches this, and the limit, may hide good work.
+LOW_KAPPA = 0.4  # The usual start of moderate agreement, where no gate sets a limit.
+LOW_LONGITUDINAL_KAPPA = 0.6  # Verdicts pool several votes, so they should agree better than votes do.
+HIGH_CONTROL_ACCURACY = 0.85  # Clearly above the low limit.
+HIGH_CONTROL_ACCURACY_FLOOR = 0.6  # Of its interval, so that a few lucky answers do not count.
+AGREEING_MV_ACCURACY = 0.8  # With three votes, even guessers reach 0.75.
+AGREEING_KAPPA = 0.2  # Rules out agreement on one common class.
+MISSED_CLASS_RECALL = 0.55  # About half of the class is lost.
+MISSED_CLASS_CEILING = 0.8  # Of the interval, so that two misses in four do not count.
+RARE_CLASS_SHARE = 0.1  # Kappa falls steeply below it, with the same workers.
+RARE_CLASS_AGREEMENT = 0.8  # Raw agreement that would give a fair kappa on even classes.
+FEW_VOTES = 5  # Beyond this many votes a task, more buy little.
+SUSPECT_CONTROLS_SHARE = 0.1  # Enough to cost a good worker ten points.
+TOO_EASY_CONTROLS_SHARE = 0.5  # Most of the pool tells nobody apart.
+OVEREXPOSED_CONTROLS_SHARE = 0.25  # Enough to lift a worker who remembers them.
+MAX_TIE_RATE = 0.1  # Each tie is decided by lot.
+MAX_CONTROL_MIX_DISTANCE = 0.25  # Control accuracy then weighs the wrong classes.
+CONTROL_MIX_MIN_CONTROLS = 10  # A smaller pool cannot match any mix.

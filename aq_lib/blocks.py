@@ -42,18 +42,11 @@ class Blocks(ABC, Generic[Block]):
         """
 
 
-class MemoryBlocks(Blocks[Item]):
-    """Blocks in this process.
+class LocalBlocks(Blocks[Item]):
+    """Blocks that this process works on."""
 
-    >>> MemoryBlocks([[1, 2], [3]]).map(max).total(float, 0.0)
-    5.0
-    """
-
-    def __init__(self, blocks: Iterable[Item]) -> None:
-        self._blocks = list(blocks)
-
-    def map(self, work: Callable[[Item], New]) -> Blocks[New]:
-        return MemoryBlocks(in_threads(work, self))
+    @abstractmethod
+    def __iter__(self) -> Iterator[Item]: ...
 
     def merged(
         self, work: Callable[[Item], Result], nothing: Result, merge: Callable[[Result, Result], Result]
@@ -68,6 +61,19 @@ class MemoryBlocks(Blocks[Item]):
     ) -> Result:
         return functools.reduce(merge, in_threads(work, self), nothing)
 
+
+class MemoryBlocks(LocalBlocks[Item]):
+    """
+    >>> MemoryBlocks([[1, 2], [3]]).map(max).total(float, 0.0)
+    5.0
+    """
+
+    def __init__(self, blocks: Iterable[Item]) -> None:
+        self._blocks = list(blocks)
+
+    def map(self, work: Callable[[Item], New]) -> Blocks[New]:
+        return MemoryBlocks(in_threads(work, self))
+
     def __iter__(self) -> Iterator[Item]:
         return iter(self._blocks)
 
@@ -78,3 +84,4 @@ def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterato
     with ThreadPoolExecutor(THREADS) as pool:
         while taken := list(itertools.islice(waiting, THREADS)):
             yield from pool.map(work, taken)
+            del taken

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from .base import Engine, Schema, Table
+from .base import Engine, Part, Schema, Table
 
-__all__ = ["Engine", "Schema", "Table", "engine_for"]
+__all__ = ["Engine", "Part", "Schema", "Table", "engine_for"]
 
 
 def engine_for(session: Any) -> Engine:

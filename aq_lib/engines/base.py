@@ -1,22 +1,64 @@
 """What a Python model needs of its engine."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, Self, TypeVar
 
 import pandas as pd
 
-from ..blocks import THREADS, Blocks, MemoryBlocks, in_threads
+from ..blocks import THREADS, Blocks, LocalBlocks, MemoryBlocks, in_threads
+from ..disk_blocks import DiskBlocks
+from ..records import Record, frame, records, schema_of
 
 Result = TypeVar("Result")
 # Whatever the engine's `dbt.ref` gives, and its models return.
 Table = Any
 # Column names, with the types integer, bigint, double, boolean or string.
 Schema = Mapping[str, str]
+ROWS_PER_BLOCK = 2_500_000
+# Fewer rows are not worth a thread of their own.
+ROWS_PER_THREAD = 125_000
+NULLABLE = {
+    "integer": "Int64",
+    "bigint": "Int64",
+    "double": "Float64",
+    "boolean": "boolean",
+    "string": "string",
+}
 
-TASKS_PER_BLOCK = 500_000
-# Fewer tasks are not worth a thread of their own.
-TASKS_PER_THREAD = 25_000
+
+class Part(NamedTuple):
+    """One result of a step. A dbt model is one table, so results are stacked, and `part` tells them apart."""
+
+    name: str
+    rows: pd.DataFrame | Blocks[pd.DataFrame]
+    schema: Schema
+
+    @classmethod
+    def of(cls, name: str, rows: Iterable[Record], record: type[Record]) -> Self:
+        return cls(name, frame(rows, record), schema_of(record))
+
+    def frames(self) -> Iterator[pd.DataFrame]:
+        """Those that are in this process and have rows."""
+        assert isinstance(self.rows, pd.DataFrame | LocalBlocks)
+        return (
+            rows for rows in ([self.rows] if isinstance(self.rows, pd.DataFrame) else self.rows) if len(rows)
+        )
+
+
+def joint_schema(parts: Sequence[Part]) -> Schema:
+    """A column that is an integer in one part and a bigint in another is a bigint."""
+    joint = {"part": "string"}
+    for part in parts:
+        for name, kind in part.schema.items():
+            assert NULLABLE[joint.get(name, kind)] == NULLABLE[kind], f"{name} has two types"
+            joint[name] = "bigint" if joint.get(name) == "bigint" else kind
+    return joint
+
+
+def typed(rows: pd.DataFrame, schema: Schema) -> pd.DataFrame:
+    """The schema's columns, in types that can hold NULL."""
+    return rows.reindex(columns=list(schema)).astype({name: NULLABLE[kind] for name, kind in schema.items()})
 
 
 class Engine(ABC):
@@ -24,61 +66,56 @@ class Engine(ABC):
         self.session = session
 
     @abstractmethod
-    def read(self, table: Table) -> pd.DataFrame:
-        """A whole table. It must be small: one that grows with the votes is split instead."""
+    def select(self, table: Table, columns: Iterable[str], **equal: str | int) -> Table:
+        """Some columns of the rows that have these values. Nothing is read yet, and no value is a user's."""
 
     @abstractmethod
-    def write(self, rows: pd.DataFrame, schema: Schema) -> Table:
-        """The schema's columns of a frame, with NaN as NULL. The frame may be empty."""
+    def fetch(self, table: Table) -> pd.DataFrame: ...
 
     @abstractmethod
-    def split(self, tables: Sequence[Table], prepare: Callable[..., Result], tasks: Table) -> Blocks[Result]:
-        """Calls `prepare` with a frame of each table, for each block of the `task_key`s in `tasks`.
+    def write(self, *parts: Part) -> Table:
+        """The columns of each part's schema, with NaN as NULL. A frame may be empty, or lack a column."""
 
-        It takes one or two tables, and skips a block in which the first has no rows.
+    @abstractmethod
+    def split(
+        self, tables: Sequence[Table], prepare: Callable[..., Result], key: str = "task_key", growth: int = 1
+    ) -> Blocks[Result]:
+        """Calls `prepare` with a frame of each of one or two tables, for each block that has rows.
+
+        A block holds all rows of some values of `key`. The first table is the larger. Blocks are smaller
+        where `prepare` makes `growth` rows of each.
         """
 
-    @abstractmethod
-    def write_blocks(self, blocks: Blocks[pd.DataFrame], schema: Schema) -> Table: ...
+    def read(self, table: Table, columns: Iterable[str], **equal: str | int) -> pd.DataFrame:
+        """It must be small: a table that grows with the votes is split instead."""
+        return self.fetch(self.select(table, columns, **equal))
 
-    @abstractmethod
-    def write_by_key(
-        self, key: str, tables: Sequence[Table], work: Callable[..., pd.DataFrame], schema: Schema
-    ) -> Table:
-        """Writes what `work` makes of a frame of each of one or two tables, which may grow with the votes.
-
-        The frames hold all rows of one or more values of `key`.
-        """
+    def records(self, table: Table, record: type[Record], **equal: str | int) -> list[Record]:
+        return records(self.read(table, schema_of(record), **equal), record)
 
 
 class InProcessEngine(Engine):
-    """An engine whose Python runs in one process, which reads large tables a range of tasks at a time."""
+    """An engine whose Python runs in one process, which reads large tables a block at a time."""
 
     @abstractmethod
     def count(self, table: Table) -> int: ...
 
     @abstractmethod
-    def read_tasks(self, table: Table, start: int, end: int) -> pd.DataFrame:
-        """The rows whose task_key is at least `start` and under `end`."""
+    def block(self, table: Table, key: str, number: int, n_blocks: int) -> Table:
+        """The rows whose key leaves this remainder."""
 
-    def split(self, tables: Sequence[Table], prepare: Callable[..., Result], tasks: Table) -> Blocks[Result]:
+    def split(
+        self, tables: Sequence[Table], prepare: Callable[..., Result], key: str = "task_key", growth: int = 1
+    ) -> Blocks[Result]:
+        count = self.count(tables[0]) * growth
+        n_blocks = max(-(-count // ROWS_PER_BLOCK), min(THREADS, count // ROWS_PER_THREAD), 1)
+
         def blocks() -> Iterator[list[pd.DataFrame]]:
-            count = self.count(tasks)
-            size = min(TASKS_PER_BLOCK, max(count // THREADS + 1, TASKS_PER_THREAD))
-            # Task keys count from 1 without gaps.
-            for start in range(1, count + 1, size):
-                frames = [self.read_tasks(table, start, start + size) for table in tables]
-                if len(frames[0]):
+            for number in range(n_blocks):
+                frames = [self.fetch(self.block(table, key, number, n_blocks)) for table in tables]
+                if any(len(rows) for rows in frames):
                     yield frames
 
+        if n_blocks > THREADS:
+            return DiskBlocks.of(blocks(), lambda frames: prepare(*frames))
         return MemoryBlocks(in_threads(lambda frames: prepare(*frames), blocks()))
-
-    def write_blocks(self, blocks: Blocks[pd.DataFrame], schema: Schema) -> Table:
-        assert isinstance(blocks, MemoryBlocks)
-        frames = list(blocks)
-        return self.write(pd.concat(frames) if frames else pd.DataFrame(), schema)
-
-    def write_by_key(
-        self, key: str, tables: Sequence[Table], work: Callable[..., pd.DataFrame], schema: Schema
-    ) -> Table:
-        return self.write(work(*map(self.read, tables)), schema)

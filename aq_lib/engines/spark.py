@@ -6,7 +6,7 @@ import operator
 import pickle
 import sys
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -15,15 +15,14 @@ from pyspark import cloudpickle
 from pyspark.errors import PySparkException
 
 from ..blocks import Blocks
-from .base import TASKS_PER_BLOCK, Engine, Schema, Table
+from ..records import stacked
+from .base import ROWS_PER_BLOCK, Engine, Part, Schema, Table, joint_schema, typed
 
 Item = TypeVar("Item")
 New = TypeVar("New")
 Result = TypeVar("Result")
 
 BLOB = "blob binary"
-# Scopes share this many blocks, since a call for each would cost more than a small scope's statistics.
-KEY_BLOCKS = 8
 
 
 class SparkBlocks(Blocks[Item]):
@@ -31,7 +30,7 @@ class SparkBlocks(Blocks[Item]):
         self.blobs = blobs
 
     def map(self, work: Callable[[Item], New]) -> Blocks[New]:
-        return SparkBlocks[New](_kept(self._results(work)))
+        return SparkBlocks[New](_kept(self.results(work)))
 
     def merged(
         self, work: Callable[[Item], Result], nothing: Result, merge: Callable[[Result, Result], Result]
@@ -40,7 +39,7 @@ class SparkBlocks(Blocks[Item]):
             lambda blobs: _as_row(functools.reduce(merge, map(pickle.loads, blobs), nothing))
         )
         return SparkBlocks[Result](
-            self._results(work)
+            self.results(work)
             .repartition(1)
             .mapInPandas(lambda parts: iter([run(blob for part in parts for blob in part["blob"])]), BLOB)
         )
@@ -55,7 +54,7 @@ class SparkBlocks(Blocks[Item]):
         rows = self.merged(work, nothing, merge).blobs.collect()
         return next((pickle.loads(row.blob) for row in rows), nothing)
 
-    def _results(self, work: Callable[[Item], Result]) -> Table:
+    def results(self, work: Callable[[Item], Result]) -> Table:
         run = _for_executors(lambda blob: _as_row(work(pickle.loads(blob))))
         return self.blobs.mapInPandas(
             lambda parts: (run(blob) for part in parts for blob in part["blob"]), BLOB
@@ -63,54 +62,52 @@ class SparkBlocks(Blocks[Item]):
 
 
 class SparkEngine(Engine):
-    def read(self, table: Table) -> pd.DataFrame:
+    def select(self, table: Table, columns: Iterable[str], **equal: str | int) -> Table:
+        for name, value in equal.items():
+            table = table.filter(f"{name} = {value!r}")
+        return table.select(*columns)
+
+    def fetch(self, table: Table) -> pd.DataFrame:
         return pd.DataFrame(table.toArrow().to_pandas())
 
-    def write(self, rows: pd.DataFrame, schema: Schema) -> Table:
-        return self.write_blocks(
-            SparkBlocks[pd.DataFrame](self.session.createDataFrame(_as_row(rows), BLOB)), schema
-        )
-
-    def split(self, tables: Sequence[Table], prepare: Callable[..., Result], tasks: Table) -> Blocks[Result]:
+    def split(
+        self, tables: Sequence[Table], prepare: Callable[..., Result], key: str = "task_key", growth: int = 1
+    ) -> Blocks[Result]:
         run = _for_executors(
-            lambda *frames: _as_row(prepare(*frames)) if len(frames[0]) else pd.DataFrame({"blob": []})
+            lambda *frames: _as_row(prepare(*(rows.drop(columns="block") for rows in frames)))
         )
-        partitions = 2 * (tasks.count() // TASKS_PER_BLOCK + 1)
-        blobs = _per_block(run, tables, f"floor(task_key / {TASKS_PER_BLOCK})", partitions)
+        n_blocks = tables[0].count() * growth // ROWS_PER_BLOCK + 1
+        # A stated number of partitions keeps Spark from merging small blocks onto one executor.
+        first, *others = (
+            table.selectExpr("*", f"{key} % {n_blocks} as block")
+            .repartition(2 * n_blocks, "block")
+            .groupBy("block")
+            for table in tables
+        )
+        if others:
+            blobs = first.cogroup(*others).applyInPandas(lambda one, other: run(one, other), BLOB)
+        else:
+            blobs = first.applyInPandas(lambda one: run(one), BLOB)
         return SparkBlocks[Result](_kept(blobs))
 
-    def write_by_key(
-        self, key: str, tables: Sequence[Table], work: Callable[..., pd.DataFrame], schema: Schema
-    ) -> Table:
-        run = _for_executors(lambda *frames: _as_row(work(*frames)))
-        blobs = _per_block(run, tables, f"{key} % {KEY_BLOCKS}", KEY_BLOCKS)
-        return self.write_blocks(SparkBlocks[pd.DataFrame](blobs), schema)
-
-    def write_blocks(self, blocks: Blocks[pd.DataFrame], schema: Schema) -> Table:
-        assert isinstance(blocks, SparkBlocks)
-        names = list(schema)
-
-        def frames(parts: Iterator[pd.DataFrame]) -> Iterator[pd.DataFrame]:
-            found = (pickle.loads(blob) for part in parts for blob in part["blob"])
-            return (rows.reindex(columns=names) for rows in found if len(rows))
-
-        return blocks.blobs.mapInPandas(
-            frames, ", ".join(f"`{name}` {kind}" for name, kind in schema.items())
+    def write(self, *parts: Part) -> Table:
+        schema = joint_schema(parts)
+        small = stacked(
+            _named(part.name, part.schema, part.rows) for part in parts if isinstance(part.rows, pd.DataFrame)
+        )
+        blobs = self.session.createDataFrame(_as_row(small), BLOB)
+        for part in parts:
+            if isinstance(part.rows, SparkBlocks):
+                blobs = blobs.union(part.rows.results(functools.partial(_named, part.name, part.schema)))
+        run = _for_executors(lambda blob: typed(pickle.loads(blob), schema))
+        return blobs.mapInPandas(
+            lambda found: (rows for some in found for rows in map(run, some["blob"]) if len(rows)),
+            ", ".join(f"`{name}` {kind}" for name, kind in schema.items()),
         )
 
 
-def _per_block(
-    run: Callable[..., pd.DataFrame], tables: Sequence[Table], block: str, partitions: int
-) -> Table:
-    """The blobs that `run` makes of each table's rows with one value of the expression `block`."""
-    # A stated number of partitions keeps Spark from merging small blocks onto one executor.
-    first, *others = (
-        table.selectExpr("*", f"{block} as block").repartition(partitions, "block").groupBy("block")
-        for table in tables
-    )
-    if others:
-        return first.cogroup(*others).applyInPandas(lambda one, other: run(one, other), BLOB)
-    return first.applyInPandas(lambda one: run(one), BLOB)
+def _named(name: str, schema: Schema, rows: pd.DataFrame) -> pd.DataFrame:
+    return typed(rows, schema).assign(part=name)
 
 
 def _kept(table: Table) -> Table:

@@ -1,0 +1,85 @@
+"""Ids that may stand for more or fewer tasks and workers than they seem to."""
+
+from collections.abc import Iterator, Sequence
+
+from .. import limits
+from ..figures import Question
+from ..records import grouped
+from .problem import DOUBT, ERROR, HINT, Problem, Tallies
+
+
+def id_spellings(tallies: Tallies) -> Iterator[Problem]:
+    """A few task ids can differ only in case or a zero by chance, but two workers' hardly do."""
+    n_tasks = tallies.one("tasks").n
+    found = [
+        row
+        for row in tallies.all("twin_ids")
+        if row.name == "worker"
+        or (row.n >= limits.MIN_TWIN_TASKS and row.n > limits.MAX_TWIN_SHARE * n_tasks)
+    ]
+    if found:
+        example = min(f'{row.name} "{row.example}"' for row in found)
+        yield Problem(
+            "id_spellings",
+            DOUBT,
+            f"Some ids are spelt two ways, such as {example}, and count as two. If they are one, make the "
+            "spellings equal.",
+            sum(row.n for row in found),
+        )
+
+
+def rounded_ids(tallies: Tallies) -> Iterator[Problem]:
+    for row in tallies.all("rounded_id"):
+        yield Problem(
+            "rounded_ids",
+            DOUBT,
+            f'Ids such as "{row.example}" look rounded by a spreadsheet, so different ones may have become '
+            "one. Export the file again, and open its ids as text.",
+            row.n,
+        )
+
+
+def republished_tasks(tallies: Tallies) -> Iterator[Problem]:
+    same = tallies.one("same_content")
+    if same.n > limits.MAX_SUPERSEDED_SHARE * same.n_among:
+        yield Problem(
+            "republished_tasks",
+            DOUBT,
+            f"{same.n} HITs have the same inputs as another, and count as tasks of their own. If they were "
+            'published again, list the Input columns as the id, as in aq_columns: {task_id: "Input.*"}.',
+            same.n,
+        )
+
+
+def worker_in_two_sets(tallies: Tallies, worker_ids: Sequence[str]) -> Iterator[Problem]:
+    """Prodigy starts an annotator's id with the data set's name."""
+    if any(row.name.startswith("Prodigy") for row in tallies.all("layout")):
+        people = grouped((name for name in worker_ids if "-" in name), lambda name: name.rpartition("-")[2])
+        if found := [f'"{min(names)}" and "{max(names)}"' for names in people.values() if len(names) > 1]:
+            yield Problem(
+                "worker_in_two_sets",
+                DOUBT,
+                f"The workers {min(found)} may be one person in two data sets. If so, set aq_columns: "
+                "{worker_id: _annotator_name}.",
+                len(found),
+            )
+
+
+def items(question: Question, tallies: Tallies) -> Iterator[Problem]:
+    """Those that a task sets against each other."""
+    if (n := tallies.one("items").n) > limits.MAX_RANKED_ITEMS:
+        yield Problem(
+            "too_many_items",
+            ERROR,
+            f"{question.subject} compares {n} items, and a ranking takes {limits.MAX_RANKED_ITEMS}. Name the "
+            "columns that hold the models with left and right in aq_questions, or set both to null to rank "
+            "nothing.",
+        )
+    for row in tallies.all("unnamed_items"):
+        yield Problem(
+            "unnamed_items",
+            HINT,
+            f"{row.n} tasks do not name both of their items, so they are in no ranking. Name the columns "
+            "with left and right in aq_questions.",
+            row.n,
+        )

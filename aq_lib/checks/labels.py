@@ -1,0 +1,167 @@
+"""Labels that are undeclared, that may mean no answer, or that are not single labels."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from .. import limits
+from ..figures import Question
+from ..stats.intervals import ratio
+from ..vocabulary.marks import Use
+from ..words import figure, known
+from .problem import DOUBT, ERROR, WARNING, Problem, Tallies
+
+NO_ANSWER_MARKS = ("na", "n/a", "#n/a", "null", "nan")
+DASHES = ("-", "--")
+# The macro `ticked` writes this before a value that is neither true nor false.
+NOT_A_TICK = "(not a tick) "
+HEAD, TAIL = re.compile("^([^,;|]*[^,;| ]) *[,;|]"), re.compile(r"[,;|] *([^,;|]*[^,;|0])\Z")
+NESTED = re.compile(r"""\n|^\[ *[\[{]|^\[ *["'0-9].*,.*\]\Z|^\[ *["'][^\]]*\Z|^[{] *["']""")
+# A set has been taken apart, so a list that is left in it was cut off or lay in another.
+NESTED_IN_SET = re.compile(r"""^\[ *[\[{"']|^\[ *[0-9].*,.*\]\Z|^[{] *["']""")
+
+
+def n_labels(uses: Sequence[Use]) -> int:
+    return len({use.match.label_key for use in uses} - {None})
+
+
+def class_problems(question: Question, uses: Sequence[Use], is_set: bool = False) -> Iterator[Problem]:
+    """Of a kind whose labels are classes."""
+    yield from no_answer_as_label(question, uses)
+    yield from too_many_classes(question, uses)
+    yield from not_single_labels(question, uses, is_set)
+
+
+def no_answer_as_label(question: Question, uses: Sequence[Use]) -> Iterator[Problem]:
+    has_plus = any(use.match.match_text == "+" for use in uses)
+    marks = NO_ANSWER_MARKS + (() if has_plus else DASHES)
+    found = [
+        use
+        for use in uses
+        if use.match.match_text in marks and use.match.label_key and not use.match.is_declared
+    ]
+    if found:
+        n, n_answers = sum(use.n for use in found), sum(use.n for use in uses if not use.is_control)
+        yield Problem(
+            "no_answer_as_label",
+            DOUBT if n > limits.MAX_NO_ANSWER_SHARE * n_answers else WARNING,
+            f'The label "{min(use.match.label for use in found)}" is scored as a class. If it means no '
+            "answer, list it in aq_missing_labels. If it is a class, declare it in aq_labels.",
+            n,
+        )
+
+
+def too_many_classes(question: Question, uses: Sequence[Use]) -> Iterator[Problem]:
+    uses = [use for use in uses if use.match.label_key]
+    n_answers, n_given = sum(use.n for use in uses), n_labels([use for use in uses if use.n])
+    is_free_text = not any(use.match.is_declared for use in uses) and n_given > max(
+        limits.MIN_FREE_TEXT_LABELS, limits.MIN_FREE_TEXT_SHARE * n_answers
+    )
+    if is_free_text or n_labels(uses) > limits.MAX_CLASSES:
+        yield Problem(
+            "too_many_classes",
+            ERROR,
+            f"{question.subject} has {n_labels(uses)} different labels in {n_answers} answers. Is the label "
+            'column free text? Name the right one with aq_columns: {label: "its name"}. '
+            f"Up to {limits.MAX_CLASSES} classes are allowed; declare rare ones in aq_labels. "
+            "If the answers are scores, give the question the kind rating in aq_questions.",
+        )
+
+
+def not_single_labels(question: Question, uses: Sequence[Use], is_set: bool) -> Iterator[Problem]:
+    spellings = {use.spelling for use in uses}
+
+    def lists_labels(text: str) -> bool:
+        """Two of the question's labels with a separator between them. 2,0 is a number."""
+        return all((found := end.search(text)) and found[1] in spellings for end in (HEAD, TAIL))
+
+    given = (use.spelling for use in uses if use.n and use.match.label_key and not use.match.is_declared)
+    nested = NESTED_IN_SET if is_set else NESTED
+    if found := [text for text in given if nested.search(text) or lists_labels(text)]:
+        example = min(found).replace("\n", " | ")[:80]
+        fix = (
+            "Check that no list is cut off or nested, and that options have their separator in aq_questions."
+            if is_set
+            else f"If they list options, set aq_questions: {{{question.question}: {{kind: multi_select}}}}, "
+            "with their separator if it is no bar. An export tells its own kinds with aq_questions: auto."
+        )
+        yield Problem(
+            "not_single_labels",
+            ERROR,
+            f'{question.subject} has answers such as "{example}", which are not single labels. {fix} '
+            "Otherwise name another column with aq_columns or, if this really is one label, declare it in "
+            "aq_labels.",
+        )
+
+
+def not_a_tick(question: Question, uses: Sequence[Use]) -> Iterator[Problem]:
+    if found := [
+        use.spelling.removeprefix(NOT_A_TICK) for use in uses if use.spelling.startswith(NOT_A_TICK)
+    ]:
+        message = f"{question.subject}: {min(found)}. A column of ticks holds true or false, or 1 or 0."
+        yield Problem("not_a_tick", ERROR, message)
+
+
+def undeclared_labels(question: Question, tallies: Tallies, refused: str, advice: str) -> Iterator[Problem]:
+    listed = sorted(tallies.all("refused_label"), key=lambda row: (-row.n, row.name))[
+        : limits.MAX_LISTED_LABELS
+    ]
+    if listed:
+        share = known(ratio(tallies.outcome("undeclared_label"), tallies.outcome()), 0)
+        labels = ", ".join(f'"{row.name}"' for row in listed)
+        yield Problem(
+            "undeclared_labels",
+            ERROR if share > limits.MAX_UNDECLARED_SHARE else WARNING,
+            f"{question.subject}: {figure(100 * share, 1)}% of the rows have {refused} (the limit is "
+            f"{limits.MAX_UNDECLARED_SHARE:.0%}). Undeclared, in any input: {labels}. "
+            f"{advice} or, if they mean no answer, list them in aq_missing_labels.",
+            sum(row.n for row in listed),
+        )
+
+
+def bad_spans(tallies: Tallies) -> Iterator[Problem]:
+    n = tallies.outcome("bad_span") + tallies.one("unreadable_marks").n
+    if n:
+        yield Problem(
+            "bad_spans",
+            DOUBT if n > limits.MAX_BAD_SPAN_SHARE * tallies.outcome() else WARNING,
+            f"{n} spans are reversed, empty, negative or unreadable, and are set aside. Offsets count from "
+            "0, and the end is excluded. Name their columns with start and end in aq_questions, or give "
+            "each answer as a JSON list.",
+            n,
+        )
+
+
+def _is_foreign(n: int, n_among: int) -> bool:
+    return n >= limits.MIN_FOREIGN_ROWS and n > limits.MAX_FOREIGN_SHARE * n_among
+
+
+def label_of_one_worker(tallies: Tallies) -> Iterator[Problem]:
+    found = [
+        row
+        for row in tallies.all("lone_label")
+        if _is_foreign(row.n, row.n_among) and row.n_all - row.n_among >= limits.MIN_FOREIGN_ROWS
+    ]
+    if found:
+        yield Problem(
+            "label_of_one_worker",
+            DOUBT,
+            f'Only one worker uses the label "{min(row.name for row in found)}", and uses it often. They '
+            "may spell a label their own way. Make the spellings equal or, if it is a class of its own, "
+            "declare the classes in aq_labels.",
+            sum(row.n for row in found),
+        )
+
+
+UNUSED = {
+    "control": "so all answers to those controls count as wrong. If it means that the task is no control, "
+    "list it in aq_missing_labels. Otherwise spell it as the answers do.",
+    "expert": "so all those tasks count as wrong. Spell it as the answers do or, if it is a class of its "
+    "own, declare the classes in aq_labels.",
+}
+
+
+def reference_labels_unused(tallies: Tallies) -> Iterator[Problem]:
+    for row in tallies.all("unused_reference"):
+        if _is_foreign(row.n, row.n_among):
+            message = f'No worker ever gives the {row.name} label "{row.example}", {UNUSED[row.name]}'
+            yield Problem(f"{row.name}_label_unused", DOUBT, message, row.n)

@@ -1,0 +1,1 @@
+"""What each distinct text of an answer stands for. Each is read once, however often it occurs."""

@@ -1,0 +1,35 @@
+"""The pieces of an answer, and what they stand for."""
+
+from math import nan
+from typing import NamedTuple
+
+UNDECLARED, NO_LABEL = "undeclared_label", "no_label"
+
+
+class Mark(NamedTuple):
+    """A piece of an answer: its one label, one of its options, or one of its spans."""
+
+    # As written. It is None for a piece that cannot be read.
+    label: str | None
+    place: tuple[int, ...] = ()
+    is_use: bool = True
+
+
+class Match(NamedTuple):
+    """What a text stands for in one question. It has no key if it is set aside, or is an empty set."""
+
+    label: str
+    match_text: str
+    label_key: int | None = None
+    set_aside_as: str | None = None
+    position: float = nan
+    is_declared: bool = False
+
+
+class Use(NamedTuple):
+    """How often a label is written one way."""
+
+    spelling: str
+    match: Match
+    n: int = 1
+    is_control: bool = False

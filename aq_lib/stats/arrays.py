@@ -42,3 +42,25 @@ def distinct(*keys: Ints) -> Ints:
     """
     ordered = np.sort(np.concatenate([np.zeros(0, np.int64), *keys]))
     return np.asarray(ordered[np.diff(ordered, prepend=ordered[:1] - 1) != 0])
+
+
+class Runs:
+    """Rows in which equal keys stand together.
+
+    >>> runs = Runs(np.array([7, 7, 9]))
+    >>> runs.mean(np.array([[1.0], [2.0], [5.0]])).tolist(), runs.of_row.tolist()
+    ([[1.5], [5.0]], [0, 0, 1])
+    """
+
+    def __init__(self, *keys: NDArray[Any]) -> None:
+        self.is_first = np.ones(len(keys[0]), bool)
+        self.is_first[1:] = np.any([key[1:] != key[:-1] for key in keys], axis=0)
+        self.starts = np.flatnonzero(self.is_first)
+        self.of_row = self.is_first.cumsum() - 1
+        self.sizes = np.diff(self.starts, append=len(self.is_first))
+
+    def sum(self, values: NDArray[Any]) -> Floats:
+        return np.asarray(np.add.reduceat(values, self.starts, dtype=float))
+
+    def mean(self, values: Floats) -> Floats:
+        return self.sum(values) / self.sizes[:, None]

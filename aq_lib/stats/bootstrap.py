@@ -16,11 +16,12 @@ With 80 tasks right and 20 wrong, Jeffreys' interval is 0.71 to 0.87:
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import NormalDist
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..settings import Settings
 from .arrays import Columns, Floats, Ints
 
 # Past this many patterns, the rare ones are drawn in bundles.
@@ -43,6 +44,10 @@ class Bootstrap:
     confidence: float = 0.95
     samples: int = 2000
     seed: int = 0
+
+    @classmethod
+    def of(cls, settings: Settings) -> Self:
+        return cls(settings.confidence, settings.bootstrap_samples, settings.seed)
 
     def generator(self, stream: int) -> np.random.Generator:
         return np.random.default_rng([self.seed, stream])

@@ -5,6 +5,7 @@ With too few, more are foreseen by a Polya urn that starts from the real ones: a
 goes on splitting them, so hard tasks level the curve off. Ties are shared.
 """
 
+from collections.abc import Mapping
 from functools import reduce
 
 import numpy as np
@@ -52,7 +53,7 @@ def urn_ways(counts: Floats, prior: Floats) -> Floats:
 
 
 def urn_moments(counts: Floats, weights: Floats) -> tuple[Floats, Floats]:
-    """The mean share of right votes and their correlation within a task, and each shape's pull on the two."""
+    """The mean share of right votes and their correlation within a task, and how each shape moves the two."""
     right, size = counts[:, 0], counts.sum(1)
     share, both_right = right / size, right * (right - 1) / np.maximum(size * (size - 1), 1)
     mean = (weights @ share + 0.5) / (weights.sum() + 1)
@@ -60,9 +61,9 @@ def urn_moments(counts: Floats, weights: Floats) -> tuple[Floats, Floats]:
     first, second = weights @ (shared * share), weights @ (shared * both_right)
     spread = max(first * (1 - first), 1e-9)
     correlation = (second - first**2) / spread
-    pull = both_right - second - (share - first) * (2 * first + correlation * (1 - 2 * first))
-    pulls = np.column_stack([share - mean, pull * shared * weights.sum() / spread])
-    return np.array([mean, np.clip(correlation, 1e-3, 0.999)]), pulls
+    influence = both_right - second - (share - first) * (2 * first + correlation * (1 - 2 * first))
+    influences = np.column_stack([share - mean, influence * shared * weights.sum() / spread])
+    return np.array([mean, np.clip(correlation, 1e-3, 0.999)]), influences
 
 
 def urn_chances(counts: Floats, mean: float, correlation: float) -> Floats:
@@ -80,9 +81,9 @@ def curve(counts: Floats, weights: Floats, min_measured: float, min_correlation:
     >>> curve(np.array([[2.0, 1.0]]), np.array([100.0]), 30)["value"].round(4).tolist()[:3]
     [0.6667, 0.6667, 1.0]
     """
-    moments, pulls = urn_moments(counts, weights)
+    moments, influences = urn_moments(counts, weights)
     if moments[1] < min_correlation:
-        moments[1], pulls[:, 1] = min_correlation, 0
+        moments[1], influences[:, 1] = min_correlation, 0
     has_enough = counts.sum(1)[:, None] >= DRAWN[1:]
     chances, slopes = np.empty(has_enough.shape), np.zeros((2, MAX_VOTES))
     for start in range(0, len(counts), SHAPES_PER_STEP):
@@ -98,26 +99,25 @@ def curve(counts: Floats, weights: Floats, min_measured: float, min_correlation:
     n = used.sum(0)
     value = (used * chances).sum(0) / n
     # The urn is fitted to these same tasks, so each also moves a modelled row through it (the delta method).
-    deviations = chances - value + pulls @ slopes / n * ~is_measured
+    deviations = chances - value + influences @ slopes / n * ~is_measured
     variance = (used * deviations**2).sum(0) / n
     columns = {"n_votes": DRAWN[1:], "is_measured": is_measured, "n": n, "value": value.clip(0, 1)}
     return pd.DataFrame(columns | {"variance": variance})
 
 
-def shapes(patterns: pd.DataFrame) -> tuple[Floats, Floats]:
-    """A project's distinct vote counts, true label first, and how many tasks have each.
+def with_rivals(shapes: Mapping[tuple[int, ...], Floats], n_classes: int) -> tuple[Floats, Floats]:
+    """The `counts` and `weights` that `curve` takes.
 
-    A best label is true with its probability. Otherwise its strongest rival is.
+    A shape is a task's votes for its best label, and then for each rival, the most first. It has its number
+    of tasks, and for how many of them the best label is true. For the others the strongest rival is.
+
+    >>> [part.tolist() for part in with_rivals({(2, 1): np.array([10, 9.0])}, n_classes=3)]
+    [[[1.0, 2.0, 0.0], [2.0, 1.0, 0.0]], [1.0, 9.0]]
     """
-    patterns = patterns.sort_values(["unit_key", "n_votes"], ascending=[True, False])
-    unit = pd.factorize(patterns["unit_key"])[0]
-    is_true, votes = patterns["is_true"].to_numpy(bool), patterns["n_votes"].to_numpy()
-    column = np.where(is_true, 0, pd.Series(~is_true).groupby(unit).cumsum())
-    rivals = max(int(column.max()), min(int(patterns["n_classes"].iloc[0]) - 1, MAX_UNVOTED_RIVALS), 1)
-    counts = np.zeros((unit.max() + 1, rivals + 1))
-    counts[unit, column] = votes
+    rivals = max(max(map(len, shapes)) - 1, min(n_classes - 1, MAX_UNVOTED_RIVALS), 1)
+    counts = np.array([[*shape, *[0] * (rivals + 1 - len(shape))] for shape in shapes], float)
     overruled = np.column_stack([counts[:, 1], -np.sort(-np.delete(counts, 1, 1))])
-    tasks = patterns.groupby("unit_key")[["n_tasks", "n_true"]].first().to_numpy(float)
+    n_tasks, n_true = np.array(list(shapes.values())).round(9).T
     distinct, index = np.unique(np.vstack([counts, overruled]), axis=0, return_inverse=True)
-    weights = np.bincount(index.ravel(), np.append(tasks[:, 1], tasks[:, 0] - tasks[:, 1]))
+    weights = np.bincount(index.ravel(), np.append(n_true, n_tasks - n_true))
     return distinct[weights > 1e-9], weights[weights > 1e-9].astype(float)

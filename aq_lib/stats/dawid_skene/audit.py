@@ -20,11 +20,12 @@ def calibrate(
     blocks: Blocks[list[Batch]], cells: Cells, fit: Fit, row_weight: Floats, tempering: float
 ) -> Calibration:
     """A question without an audit gets no correction."""
-    size = len(cells.keys)
-    calibration = Calibration(np.ones(size), np.zeros(size), np.zeros(size))
     sample = partial(_sample, cells=cells, fit=fit, row_weight=row_weight, tempering=tempering)
     sampled = blocks.merged(sample, np.zeros((0, 2 + 3 * N_SLOTS)), partial(np.append, axis=0))
     corrections: Corrections = sampled.total(_learned_by_question, {}, operator.or_)
+    # Constants take no memory.
+    constant = np.full if corrections else lambda size, value: np.broadcast_to(value, size)
+    calibration = Calibration(*(constant(len(cells.keys), value) for value in (1.0, 0.0, 0.0)))
     for question, (slopes, biases) in corrections.items():
         own = cells.question == question
         calibration.posterior_weight[own], calibration.share_weight[own] = slopes

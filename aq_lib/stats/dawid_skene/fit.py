@@ -15,10 +15,11 @@ Worker 1 is outvoted on both tasks. But controls show that worker 1 is right and
 >>> mixes = pd.DataFrame(columns=["worker_key", "class_index", "share"])
 >>> blocks = MemoryBlocks([batches_of(pd.DataFrame(votes), tasks)])
 >>> fitted = FittedCells.of(fit_cells(blocks, controls, workers, mixes, tempering=0))
->>> task_posteriors(pd.DataFrame(votes), tasks, fitted, tempering=0)["best_class"].tolist()
+>>> task_posteriors(*blocks, fitted, tempering=0)["best_class"].tolist()
 [0, 1]
 """
 
+import operator
 from collections.abc import Callable
 from functools import partial
 
@@ -27,7 +28,7 @@ import pandas as pd
 
 from ...blocks import Blocks
 from ...progress import Progress
-from ..arrays import Floats, distinct, totals
+from ..arrays import Floats, distinct
 from .audit import calibrate
 from .batches import Batch, cell_keys, keys_of, placed
 from .calibration import Calibration, probabilities
@@ -54,24 +55,29 @@ def fit_cells(
     cells = model(keys, workers)
     own_log_prior = cells.own_log_prior(mixes)
     blocks = blocks.map(partial(placed, keys=keys, own_log_prior=own_log_prior))
-    known = np.bincount(np.searchsorted(keys, cell_keys(controls)), controls["n"], len(keys)).astype(float)
+    known = np.bincount(np.searchsorted(keys, cell_keys(controls)), controls["n"], len(keys)).astype(
+        float, copy=False
+    )
 
     fit, counts = _settled_fit(blocks, cells, known, is_blind=False)
     has_audit = blocks.total(lambda batches: sum(batch.is_audited for batch in batches), 0) > 0
     blind = _settled_fit(blocks, cells, known, is_blind=True)[0] if has_audit else fit
+    held_out, held_out_square, doubt = _summed(
+        blocks, partial(held_out_sums, fit=fit), (3, len(keys)), is_blind=False
+    )
     row_weight = cells.row_weight(counts)
     calibration = calibrate(blocks, cells, fit, row_weight, tempering)
-
-    evidence = partial(_worker_evidence, fit=fit, calibration=calibration, tempering=tempering)
-    sums = _summed(blocks, evidence, (5, len(keys)), is_blind=False)
-    held_out, held_out_square, doubt, calibrated, n_known = sums
+    evidence = partial(_calibrated_counts, fit=fit, calibration=calibration, tempering=tempering)
+    (calibrated,) = _summed(blocks, evidence, (1, len(keys)), is_blind=False)
+    (n_known,) = _summed(blocks, _known_counts, (1, len(keys)), is_blind=False)
     for of_controls_too in (held_out, held_out_square, calibrated, n_known):
         of_controls_too += known
+    del known
     return pd.DataFrame(
         {
             "worker_key": cells.worker,
             "given_class": cells.given,
-            "true_class": np.where(cells.is_other, np.nan, cells.true),
+            "true_class": np.where(cells.is_other, np.float32(np.nan), cells.true),
             **vars(fit),
             **vars(calibration),
             "blind_log_likelihood": blind.log_likelihood,
@@ -90,33 +96,39 @@ def fit_cells(
     )
 
 
-def _worker_evidence(batch: Batch, fit: Fit, calibration: Calibration, tempering: float) -> Floats:
-    """Per cell: the held-out sums, the answers under calibrated probabilities, and those of known truth."""
+def _calibrated_counts(batch: Batch, fit: Fit, calibration: Calibration, tempering: float) -> Floats:
+    """Per cell: the answers under calibrated probabilities."""
     truth = probabilities(batch, log_posterior(batch, fit), calibration, tempering)
-    calibrated = cell_sums(batch, batch.vote_cells, exact(truth))
-    return np.vstack([held_out_sums(batch, fit), calibrated, calibrated * batch.is_known])
+    return cell_sums(batch, batch.vote_cells, exact(truth))[None]
+
+
+def _known_counts(batch: Batch) -> Floats:
+    """Per cell: the answers whose truth is known."""
+    cells = batch.vote_cells if batch.is_known else batch.vote_cells[:0]
+    return cell_sums(batch, cells, np.ones(1))[None]
 
 
 def _settled_fit(
     blocks: Blocks[list[Batch]], cells: Cells, known: Floats, is_blind: bool
 ) -> tuple[Fit, Floats]:
     """Each question stops when its own counts settle, so that no other one changes its result."""
-    counts, is_moving = np.zeros((2, len(known))), np.ones(len(known), bool)
+    counts, is_moving = np.zeros((2, len(known))), np.ones(cells.question.max() + 1, bool)
     fit, progress = None, Progress("Best labels without the audit" if is_blind else "Best labels")
     for number in range(1, MAX_ROUNDS + 1):
         new = _summed(blocks, partial(expected_counts, fit=fit), counts.shape, is_blind)
         # Controls are picked by hand, so they count as answers but say nothing of how common a class is.
         new[0] += known
-        change = totals(cells.question, np.abs(new[0] - counts[0]))
-        counts = np.where(is_moving, new, counts)
-        fit = cells.maximise(*counts)
-        is_moving &= change > TOLERANCE * totals(cells.question, counts[0])
-        moved = np.max(change / np.maximum(totals(cells.question, counts[0]), 1))
+        change = np.bincount(cells.question, np.abs(new[0] - counts[0]))
+        np.copyto(counts, new, where=is_moving[cells.question])
+        del new, fit
+        fit, n_answers = cells.maximise(*counts), np.bincount(cells.question, counts[0])
+        is_moving &= change > TOLERANCE * n_answers
+        moved = np.max(change / np.maximum(n_answers, 1))
         progress.tell(f"round {number} of at most {MAX_ROUNDS} moved {moved:.2%} of the answers")
         if not is_moving.any():
             break
     assert fit is not None
-    return fit, counts[0]
+    return fit, counts[0].copy()
 
 
 def _summed(
@@ -131,4 +143,4 @@ def _summed(
                     row[batch.cells] += amounts
         return sums
 
-    return blocks.total(of_block, np.zeros(shape))
+    return blocks.total(of_block, np.zeros(shape), operator.iadd)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Ints
-from .batches import OTHER, Batch, batches_of, cell_keys, placed
+from .batches import OTHER, Batch, cell_keys, placed
 from .calibration import Calibration, probabilities
 from .cells import Fit
 from .posterior import left_out_log_posterior, log_posterior, softmax
@@ -15,7 +15,7 @@ from .posterior import left_out_log_posterior, log_posterior, softmax
 
 @dataclass(frozen=True)
 class FittedCells:
-    """What a task's posterior needs of the rows of `fit_cells`."""
+    """What a task's posterior needs of the rows of `fit_cells`, which are in the order of their keys."""
 
     keys: Ints
     fit: Fit
@@ -27,13 +27,12 @@ class FittedCells:
     @classmethod
     def of(cls, rows: pd.DataFrame) -> Self:
         keys = cell_keys(rows)
-        order = np.argsort(keys)
 
         def columns(*names: str) -> list[Floats]:
-            return [rows[name].to_numpy(float)[order] for name in names]
+            return [rows[name].to_numpy(float) for name in names]
 
         return cls(
-            keys[order],
+            keys,
             Fit(*columns("log_likelihood", "log_prior")),
             Fit(*columns("blind_log_likelihood", "blind_log_prior")),
             Calibration(*columns("posterior_weight", "share_weight", "class_bias")),
@@ -41,15 +40,13 @@ class FittedCells:
         )
 
 
-def task_posteriors(
-    votes: pd.DataFrame, tasks: pd.DataFrame, fitted: FittedCells, tempering: float
-) -> pd.DataFrame:
+def task_posteriors(batches: list[Batch], fitted: FittedCells, tempering: float) -> pd.DataFrame:
     """One row per task: its likeliest class, and the probability of that.
 
     An audited task is taken as unknown. It also gets the blind fit's class, and how much likelier to be right
     the audit has made a label such as its own.
     """
-    batches = placed(batches_of(votes, tasks), fitted.keys, fitted.own_log_prior)
+    batches = placed(batches, fitted.keys, fitted.own_log_prior)
     return pd.concat(
         _labelled(batch, fitted, tempering) for batch in batches if not (batch.is_audited and batch.is_known)
     )

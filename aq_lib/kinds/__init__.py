@@ -1,0 +1,14 @@
+"""The kinds of answer. Each is a module or a package here that implements `Kind`."""
+
+from collections.abc import Mapping
+
+from .choice import Choice
+from .kind import Kind
+from .multi_select import MultiSelect
+from .pairwise import Pairwise
+from .rating import Rating
+from .spans import Spans
+
+KINDS: Mapping[str, Kind] = {
+    kind.name: kind for kind in (Choice(), Rating(), MultiSelect(), Pairwise(), Spans())
+}

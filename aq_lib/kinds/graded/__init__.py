@@ -1,0 +1,12 @@
+"""The chain of graded answers, which can be partly right: ratings, sets of options, and spans.
+
+A kind fits a `Model` to each of its questions. The chain does the rest, and knows no kind.
+
+    answers.py      the rows of one question, and their scopes
+    model.py        what a fitted question supplies
+    vectors.py      most of that, for answers that are vectors of numbers
+    comparisons.py  which answers are set against what
+    metrics.py      each scope's metrics and intervals
+    workers.py      each worker's scores and evidence
+    chain.py        all of these in turn, and the findings that graded kinds share
+"""

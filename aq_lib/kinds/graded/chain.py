@@ -1,0 +1,68 @@
+"""What every graded kind does once its questions are fitted."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import pandas as pd
+
+from ... import limits
+from ...blocks import Blocks
+from ...figures import Figures, Finding
+from ...records import stacked
+from ...stats.bootstrap import Bootstrap
+from ..kind import Result
+from .answers import Answers
+from .metrics import scope_metrics
+from .model import Models
+from .workers import worker_evidence, worker_scores
+
+# Only round 1 ships.
+OF_WHAT_SHIPS = ("best_label", "probability", "value", "value_error", "doubt")
+
+
+def measured(blocks: Blocks[Sequence[Answers]], models: Models, bootstrap: Bootstrap) -> Iterator[Result]:
+    def tasks(parts: Sequence[Answers]) -> pd.DataFrame:
+        rows = stacked(models[part.question].tasks(part) for part in parts)
+        return rows.assign(
+            **{name: rows[name].where(rows["round"] == 1) for name in OF_WHAT_SHIPS if name in rows}
+        )
+
+    yield "tasks", blocks.map(tasks)
+    yield "metrics", scope_metrics(blocks, models, bootstrap)
+    yield "scores", worker_scores(blocks, models)
+    yield "evidence", worker_evidence(blocks, models)
+
+
+class Troubles(NamedTuple):
+    """A kind's words for what every graded kind can show."""
+
+    agreement: str
+    agreement_advice: str
+    controls: str
+    audit: str
+
+
+def troubles(figures: Figures, words: Troubles, is_unstable: bool) -> Iterator[Finding]:
+    if figures.is_low_on("agreement"):
+        yield Finding("low_agreement", words.agreement, words.agreement_advice)
+    if figures.is_low_on("controls"):
+        yield Finding(
+            "low_control_accuracy",
+            words.controls,
+            "Improve the guidelines, and train or qualify the workers.",
+        )
+    if figures.is_low_on("audit"):
+        advice = "Send out the relabel queue, and retrain the workers who are behind."
+        yield Finding("low_shipped_accuracy", words.audit, advice)
+    if is_unstable:
+        yield Finding(
+            "unstable_verdicts",
+            "Tasks often get another answer when they are annotated again.",
+            "Check whether the guidelines or their reading changed before you compare periods.",
+        )
+
+
+def changes_between_rounds(
+    figures: Figures, metric: str, limit: float = limits.LOW_LONGITUDINAL_KAPPA
+) -> bool:
+    return figures.metric("reannotation_vs_original", metric).ci_high < limit

@@ -1,0 +1,148 @@
+"""What a kind of answer supplies. Staging, gates, alerts, worker actions and queues are shared."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol
+
+import pandas as pd
+
+from .. import limits
+from ..blocks import Blocks
+from ..checks.problem import Problem
+from ..figures import Evidence, Figures, Finding, Peers, Question, Ranked, SideBias
+from ..records import schema_of
+from ..settings import Asked, Settings
+from ..vocabulary.marks import UNDECLARED, Mark, Match, Use
+
+
+class Words(NamedTuple):
+    """What the shared rules say where kinds differ."""
+
+    # Ends "5% of the rows have ...", and then starts the advice.
+    refused: str = "a label that aq_labels does not declare"
+    refused_advice: str = "Add them to aq_labels"
+    guessing: str = "Cannot be told from guessing or one fixed answer. "
+    uncertain: str = "Too uncertain. "
+    no_yardstick: str = "Answers to this question agree or vary too little to judge anyone."
+
+
+class Tolerance(NamedTuple):
+    """A loss is too large when it is over both the median worker's times a ratio, and theirs plus a gap."""
+
+    behind_z: float
+    behind_ratio: float
+    behind_gap: float
+    sound_ratio: float
+    sound_gap: float
+
+
+OF_ERROR_RATES = Tolerance(
+    limits.BEHIND_ACCURACY_Z, 1, limits.BEHIND_ACCURACY_GAP, 1, limits.SOUND_ACCURACY_GAP
+)
+OF_DISTANCES = Tolerance(
+    limits.BEHIND_LOSS_Z,
+    limits.BEHIND_LOSS_RATIO,
+    limits.BEHIND_LOSS_GAP,
+    limits.SOUND_LOSS_RATIO,
+    limits.SOUND_LOSS_GAP,
+)
+
+# Calls a function with the frames of each block of tasks.
+Split = Callable[[Callable[..., Any]], Blocks[Any]]
+
+
+@dataclass(frozen=True)
+class Work:
+    """The questions of one kind. A function that is sent to the blocks must not hold on to this."""
+
+    settings: Settings
+    questions: Sequence[Question]
+    # Rows of int_aq__labels, without the sets.
+    labels: pd.DataFrame
+    # Each with their question_key and smoothed_accuracy.
+    workers: pd.DataFrame
+    # Of stg_aq__votes with int_aq__verdicts, of int_aq__answers, and of int_aq__comparisons.
+    votes: Split
+    answers: Split
+    comparisons: Split
+
+
+def _doubles(*names: str) -> dict[str, str]:
+    return dict.fromkeys(names, "double")
+
+
+WORKER_SCORES = ("mae", "micro_f1", "span_precision", "span_recall", "span_f1")
+# What a kind may yield, by the names of the parts of int_aq__fit.
+RESULTS: Mapping[str, Mapping[str, str]] = {
+    "tasks": {"task_key": "bigint", "round": "integer", "best_key": "integer", "blind_key": "integer"}
+    | {"verdict": "string", "is_tie": "boolean", "best_label": "string"}
+    | _doubles("probability", "doubt", "consistency", "audit_gain", "mean_value", "value", "value_error"),
+    "evidence": schema_of(Evidence),
+    "metrics": {"scope_key": "integer", "comparison": "string", "metric": "string", "label_key": "integer"}
+    | {"n": "bigint"}
+    | _doubles("value", "ci_low", "ci_high"),
+    "scores": {"scope_key": "integer", "worker_key": "integer", "comparison": "string", "n": "bigint"}
+    | _doubles("squared_error", "surplus", "squared_surplus", *WORKER_SCORES),
+    "spans": {"task_key": "bigint"}
+    | dict.fromkeys(["span_start", "span_end", "label_key", "n"], "integer")
+    | {"probability": "double", "is_best": "boolean"},
+    "rankings": schema_of(Ranked) | {"n": "bigint", "is_weighted": "boolean"},
+    "open_pairs": {"question_key": "integer", "item": "string", "other_item": "string", "reason": "string"}
+    | _doubles("value"),
+    "side_bias": schema_of(SideBias),
+    "overlap": {"question_key": "integer", "n": "bigint", "n_tasks": "bigint", "basis": "string"}
+    | {"reference": "string", "is_ceiling": "boolean"}
+    | _doubles("value", "ci_low", "ci_high"),
+}
+Result = tuple[str, pd.DataFrame | Blocks[pd.DataFrame]]
+
+
+class Kind(Protocol):
+    """A kind subclasses this, and takes the methods that it does not need to change."""
+
+    name: str
+    # What its questions take in aq_questions, beside those that all do. The first blank is the default.
+    keys: tuple[str, ...] = ()
+    blanks: tuple[str, ...] = ("missing",)
+    # An answer is one class, so SQL counts its verdicts, confusion matrices and skills.
+    is_choice: bool = False
+    # An answer is any number of marks, whose labels are the question's classes.
+    is_set: bool = False
+    # Its marks have no place, so each label in a set is checked as a single label is.
+    is_set_of_labels: bool = False
+    words: Words = Words()
+    tolerance: Tolerance = OF_DISTANCES
+
+    def parse(self, text: str, asked: Asked) -> Sequence[Mark]:
+        return [Mark(text)]
+
+    def match(self, found: Match, is_undeclared: bool, asked: Asked) -> Match:
+        """Sets aside a label that the question does not allow."""
+        return found._replace(set_aside_as=UNDECLARED) if is_undeclared else found
+
+    def gather(self, text: str, marks: Sequence[tuple[Mark, Match | None]], asked: Asked) -> Match:
+        """The whole answer, from what its marks stand for. Equal answers have one `match_text`."""
+        ((_, match),) = marks
+        assert match
+        return match
+
+    def check(self, question: Question, uses: Sequence[Use], asked: Asked) -> Iterable[Problem]:
+        """What can be wrong with its labels, beyond what can with any."""
+        return ()
+
+    def check_sets(self, question: Question, n_sets: int) -> Iterable[Problem]:
+        """What can be wrong with its number of different answers."""
+        return ()
+
+    def aggregate(self, work: Work) -> Iterator[Result]:
+        """Fits the questions. It yields at least the `tasks`, and the workers' `evidence`."""
+
+    def explain(self, worker: Evidence, peers: Peers, action: str) -> str:
+        """The figures behind a worker's action, where there are enough answers and peers to judge."""
+
+    def findings(self, figures: Figures) -> Iterable[Finding]:
+        """Its own, of a scope with enough evidence."""
+
+    def notes(self, figures: Figures) -> Iterable[Finding]:
+        """Findings that hold however thin the evidence is."""
+        return ()

@@ -1,0 +1,85 @@
+"""The kind `rating`: an answer is a number, and a near miss counts for less than a far one."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from math import isnan, sqrt
+
+from ... import limits
+from ...checks.labels import no_answer_as_label
+from ...checks.problem import Problem
+from ...figures import Evidence, Figures, Finding, Peers, Question
+from ...settings import Asked
+from ...stats.bootstrap import Bootstrap
+from ...vocabulary.marks import UNDECLARED, Match, Use
+from ...vocabulary.text import normalised, number
+from ...words import counted, figure, known, percent
+from ..graded.answers import parts_of
+from ..graded.chain import Troubles, changes_between_rounds, measured, troubles
+from ..graded.vectors import with_contrasts
+from ..kind import Kind, Result, Words, Work
+from .leniency import Ratings, fit_workers
+from .model import RatingModel
+
+
+class Rating(Kind):
+    name = "rating"
+    keys = ("min", "max")
+    words = Words("an answer that is no number on the scale", "Add them to aq_labels, with a position,")
+
+    def match(self, found: Match, is_undeclared: bool, asked: Asked) -> Match:
+        position = known(found.position, number(normalised(found.label)))
+        is_off = (asked.min is not None and position < asked.min) or (
+            asked.max is not None and position > asked.max
+        )
+        is_refused = is_undeclared or isnan(position) or is_off
+        return found._replace(position=position, set_aside_as=UNDECLARED if is_refused else None)
+
+    def check(self, question: Question, uses: Sequence[Use], asked: Asked) -> Iterable[Problem]:
+        return no_answer_as_label(question, uses)
+
+    def aggregate(self, work: Work) -> Iterator[Result]:
+        both = work.answers(lambda rows: (parts_of(rows), Ratings.of(rows)))
+        fitted = fit_workers(both.map(lambda block: block[1]), work.workers)
+        if len(fitted):
+            points = work.labels.rename(columns={"position": "rating"})
+            models = RatingModel.by_question(fitted, points)
+            blocks = both.map(lambda block: [part for part in block[0] if part.question in models])
+            yield from measured(blocks, with_contrasts(blocks, models), Bootstrap.of(work.settings))
+
+    def explain(self, worker: Evidence, peers: Peers, action: str) -> str:
+        usual = peers.loss_in_place_of(worker)
+        text = (
+            f"On {worker.n_judged:.0f} answers, their ratings are about {figure(sqrt(worker.loss))} from "
+            "the other evidence, where the median worker would be "
+            f"{'0' if isnan(usual) else figure(sqrt(usual))}."
+        )
+        if (
+            action == "retrain"
+            and worker.informedness < limits.BEHIND_INFORMEDNESS_RATIO * peers.informedness
+        ):
+            reach = percent(worker.informedness / peers.informedness)
+            return f"{text} They use too little of the scale: their ratings move {reach} as far."
+        if peers.finds_lenient_or_harsh(worker):
+            gap = worker.leniency - peers.leniency
+            side = "higher" if gap > 0 else "lower"
+            return (
+                f"{text} They rate {figure(abs(gap))} {side} than that worker, which the best values correct."
+            )
+        return text
+
+    def findings(self, figures: Figures) -> Iterator[Finding]:
+        distance = figure(known(figures.headline("shipped_rmse").value, 0))
+        words = Troubles(
+            "Ratings of the same task often lie far apart.",
+            "Give an example for each point of the scale.",
+            "Ratings of the controls are often far from their labels.",
+            f"The best values are about {distance} from the values of the experts.",
+        )
+        yield from troubles(
+            figures, words, changes_between_rounds(figures, "closeness", limits.LOW_LONGITUDINAL_CLOSENESS)
+        )
+        if n := figures.team.n_lenient_or_harsh:
+            yield Finding(
+                "uneven_leniency",
+                f"{counted(n, 'worker rates', 'workers rate')} far higher or lower than the others.",
+                "Ship best_value, which corrects for that, and go over the scale with them.",
+            )

@@ -1,0 +1,123 @@
+"""The kind `spans`: an answer marks pieces of a text. No cost depends on the text's length.
+
+reading.py   the spans that a written answer holds
+sets.py      spans as arrays, and which of them each answer holds
+matching.py  one side's spans against another's, and agreement between workers
+mentions.py  the marks that mean the same piece of text
+best.py      each mention's label by Dawid-Skene, and its ends by a weighted median
+model.py     what the chain of graded answers needs of these
+"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+
+from ... import limits
+from ...checks.labels import class_problems, n_labels
+from ...checks.problem import ERROR, Problem
+from ...figures import Evidence, Figures, Finding, Label, Peers, Question
+from ...records import grouped, records, stacked
+from ...settings import Asked
+from ...stats.bootstrap import Bootstrap
+from ...vocabulary.marks import Mark, Match, Use
+from ...words import known, percent, rounded
+from ..graded.answers import parts_of
+from ..graded.chain import Troubles, changes_between_rounds, measured, troubles
+from ..kind import Kind, Result, Work
+from . import reading
+from .best import best_spans
+from .model import SpanModel
+from .sets import Marked
+
+TROUBLES = Troubles(
+    "Workers often mark different spans in the same text.",
+    "Say for each label what counts, with examples.",
+    "The spans marked on controls often differ from theirs.",
+    "Experts often mark other spans than the best ones.",
+)
+ERRORS = {
+    "extra_rate": ("an extra span", "Show workers what not to mark."),
+    "missed_rate": (
+        "a missed span",
+        "Have workers read each text to its end, and show them spans that are easy to miss.",
+    ),
+    "wrong_boundary_rate": (
+        "a wrong boundary",
+        "Say where a span starts and ends. If that does not matter, set the limits on span_f1 to null.",
+    ),
+    "wrong_label_rate": ("a wrong label", "Go over the labels that workers mix up."),
+}
+
+
+class Spans(Kind):
+    name = "spans"
+    keys = ("start", "end")
+    blanks = ("answer", "missing")
+    is_set = True
+
+    def parse(self, text: str, asked: Asked) -> list[Mark]:
+        return reading.marks_in(text)
+
+    def gather(self, text: str, marks: Sequence[tuple[Mark, Match | None]], asked: Asked) -> Match:
+        return reading.answer_of(marks)
+
+    def check(self, question: Question, uses: Sequence[Use], asked: Asked) -> Iterator[Problem]:
+        yield from class_problems(question, uses, is_set=True)
+        if n_labels(uses) > limits.MAX_OPTIONS:
+            yield Problem(
+                "too_many_span_labels",
+                ERROR,
+                f"{question.subject} has spans with {n_labels(uses)} different labels, and the limit is "
+                f"{limits.MAX_OPTIONS}. Check its column in aq_questions.",
+            )
+
+    def aggregate(self, work: Work) -> Iterator[Result]:
+        labels = grouped(sorted(records(work.labels, Label)), lambda label: label.question_key)
+        keys = {
+            each.question_key: {label.label: label.label_key for label in labels[each.question_key]}
+            for each in work.questions
+        }
+        marked = work.answers(lambda rows: [Marked.of(part, keys[part.question]) for part in parts_of(rows)])
+        classes = {question: np.array(list(own.values()), np.int64) for question, own in keys.items()}
+        blocks = best_spans(
+            marked, classes, work.workers[["worker_key", "question_key"]], work.settings.tempering
+        )
+        models = {
+            question: SpanModel({key: label for label, key in own.items()}) for question, own in keys.items()
+        }
+        yield from measured(blocks, models, Bootstrap.of(work.settings))
+        yield "spans", blocks.map(_listed)
+
+    def explain(self, worker: Evidence, peers: Peers, action: str) -> str:
+        return (
+            f"On {worker.n_judged:.0f} answers, they miss {percent(worker.missed_rate)} of the spans, give "
+            f"{percent(worker.wrong_label_rate)} another label and {percent(worker.wrong_boundary_rate)} "
+            f"other ends. {percent(known(worker.extra_rate, 0))} of their own spans are extra."
+        )
+
+    def findings(self, figures: Figures) -> Iterator[Finding]:
+        yield from troubles(figures, TROUBLES, changes_between_rounds(figures, "span_f1"))
+        if figures.workers and any(map(figures.is_low_on, ("agreement", "controls", "audit"))):
+            # Against the best spans, since a majority's verdict drops the spans that most workers miss.
+            weights = [worker.n_judged for worker in figures.workers]
+            rates = {
+                name: float(
+                    np.average(
+                        [known(getattr(worker, name), 0) for worker in figures.workers], weights=weights
+                    )
+                )
+                for name in ERRORS
+            }
+            name = max(rates, key=lambda name: rounded(rates[name]))
+            error, advice = ERRORS[name]
+            yield Finding(
+                "span_errors",
+                f"The commonest error is {error}, on about {percent(rates[name])} of the spans.",
+                advice,
+            )
+
+
+def _listed(parts: Sequence[Marked]) -> pd.DataFrame:
+    found = (part.chosen.query("round == 1 and (n_votes > 0 or is_best)") for part in parts)
+    return stacked(rows.rename(columns={"n_votes": "n"}) for rows in found)

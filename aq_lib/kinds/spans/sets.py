@@ -1,0 +1,109 @@
+"""Spans as arrays, and which of them each answer holds."""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ...stats.arrays import Ints
+from ...vocabulary.text import NOTHING
+from ..graded.answers import Answers
+
+# Above every offset and key, so that two of them fit in one number.
+WIDTH = 2**31
+
+
+class Spans(NamedTuple):
+    """`owner` numbers what a span belongs to, such as an answer or a task. The end is excluded."""
+
+    owner: Ints
+    start: Ints
+    end: Ints
+    label: Ints
+
+    def where(self, rows: NDArray[Any]) -> "Spans":
+        return Spans(*(column[rows] for column in self))
+
+
+def ranges(starts: Ints, sizes: Ints) -> tuple[Ints, Ints]:
+    """Each range's number, and each of its places.
+
+    >>> [part.tolist() for part in ranges(np.array([5, 0]), np.array([2, 1]))]
+    [[0, 0, 1], [5, 6, 0]]
+    """
+    owner = np.repeat(np.arange(len(sizes)), sizes)
+    return owner, np.asarray(np.arange(len(owner)) + (starts - (sizes.cumsum() - sizes))[owner], np.int64)
+
+
+def order_of(*keys: NDArray[Any]) -> Ints:
+    """The stable order by several keys. Where they fit in one number, sorting that is far quicker.
+
+    >>> [order_of(np.array([size, 0, size]), np.array([size, 1, 0])).tolist() for size in (9, 2**40)]
+    [[1, 2, 0], [1, 2, 0]]
+    """
+    keys = tuple(key.astype(np.int64) - int(key.min(initial=0)) for key in keys)
+    sizes = [int(key.max(initial=0)) + 1 for key in keys]
+    if math.prod(sizes) >= 2**63:
+        return np.lexsort(keys[::-1])
+    return np.argsort(np.ravel_multi_index(keys, sizes), kind="stable")
+
+
+def numbered(*keys: NDArray[Any]) -> tuple[Ints, Ints]:
+    """Each row's place among the sorted distinct rows, and the first row of each of those."""
+    order = order_of(*keys)
+    is_first = np.ones(len(order), bool)
+    is_first[1:] = np.any([np.diff(key[order]) != 0 for key in keys], axis=0)
+    places = np.empty(len(order), np.int64)
+    places[order] = is_first.cumsum() - 1
+    return places, order[is_first]
+
+
+class Shelf:
+    """Spans that are found by the key that is their owner."""
+
+    def __init__(self, spans: Spans) -> None:
+        self.spans = spans.where(order_of(*spans))
+
+    def of(self, keys: Ints) -> Spans:
+        """Their owner is the place in `keys`."""
+        first, last = (np.searchsorted(self.spans.owner, keys + step) for step in (0, 1))
+        owner, rows = ranges(first, last - first)
+        return self.spans.where(rows)._replace(owner=owner)
+
+
+@dataclass(frozen=True)
+class Marked(Answers):
+    """Answers with the spans of their `sets`, and with what the fit has `chosen` for each of their tasks."""
+
+    sets: Shelf
+    chosen: pd.DataFrame = field(default_factory=pd.DataFrame)
+
+    @classmethod
+    def of(cls, answers: Answers, label_keys: Mapping[str, int]) -> Self:
+        texts = {key: text for key, text in answers.set_texts().items() if text != NOTHING}
+        lists = json.loads(f"[{','.join(texts.values())}]")
+        rows = [
+            (key, start, end, label_keys[label])
+            for key, spans in zip(texts, lists, strict=True)
+            for start, end, label in spans
+        ]
+        columns = {name: column for name, column in answers.columns.items() if not name.endswith("text")}
+        return cls(columns, Shelf(Spans(*np.array(rows, np.int64).reshape(-1, 4).T)))
+
+    def chosen_as(self, side: str) -> Spans:
+        """`verdict`, `best` or `blind`. Their owner is their task's place in `tasks`."""
+        rows = self.chosen[self.chosen[f"is_{side}"]]
+        return Spans(
+            *(rows[name].to_numpy(np.int64) for name in ("run", "span_start", "span_end", "label_key"))
+        )
+
+    def spans(self, side: str, rows: Ints) -> Spans:
+        """Their owner is the place in `rows`."""
+        if side in ("given", "truth"):
+            return self.sets.of(self["label_key" if side == "given" else "truth_key"][rows])
+        return Shelf(self.chosen_as(side)).of(self.tasks.of_row[rows])

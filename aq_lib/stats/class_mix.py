@@ -1,0 +1,36 @@
+"""What the classes of each scope's votes, audit and controls show."""
+
+import pandas as pd
+
+LABEL = ["scope_key", "label_key"]
+
+
+def class_mixes(patterns: pd.DataFrame, cells: pd.DataFrame) -> pd.DataFrame:
+    """The columns of `ClassMix`, from the rows of int_aq__vote_patterns and int_aq__unit_cells."""
+    cells = cells.assign(n=cells["n"] * cells["n_tasks"], label_key=cells["reference_key"])
+    controls, audited = (cells[cells["comparison"] == name] for name in ("vote_vs_control", "best_vs_expert"))
+    given = pd.concat([patterns[LABEL], controls.assign(label_key=controls["assigned_key"])[LABEL]])
+    by_class = audited.groupby(LABEL)["n"].sum().groupby(level=0)
+    verdicts = patterns[(patterns["round"] == 1) & (patterns["label_key"] == patterns["verdict_key"])]
+    counts = [verdicts.groupby(LABEL)["n_tasks"].sum(), controls.groupby(LABEL)["n"].sum()]
+    shares = pd.concat(
+        [n / n.groupby(level=0).transform("sum") for n in counts], axis=1, keys=["tasks", "controls"]
+    )
+    gaps = (shares["tasks"].fillna(0) - shares["controls"].fillna(0)).abs().groupby(level=0).sum()
+    columns = {
+        "n_labels_given": given.groupby("scope_key")["label_key"].nunique(),
+        "n_other_audited": by_class.sum() - by_class.max(),
+        "control_mix_distance": (gaps / 2).round(10).where(shares.groupby(level=0).count().all(axis=1)),
+    }
+    return (
+        pd.DataFrame(columns)
+        .fillna({"n_labels_given": 0, "n_other_audited": 0})
+        .rename_axis("scope_key")
+        .reset_index()
+    )
+
+
+def vote_shares(patterns: pd.DataFrame) -> pd.DataFrame:
+    """Per scope and label, as `value`: the sum over tasks of its share of their votes."""
+    shares = patterns["n_tasks"] * patterns["n_votes"] / patterns["n_task_votes"]
+    return shares.groupby([patterns[name] for name in LABEL]).sum().rename("value").reset_index()

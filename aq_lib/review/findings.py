@@ -1,0 +1,221 @@
+"""The findings that every kind can have, and their order. docs/findings.md lists them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from math import isnan
+from typing import NamedTuple
+
+from .. import catalogue, limits
+from ..figures import Figures, Finding, Gate
+from ..kinds import KINDS
+from ..words import counted, percent
+from .gates import FAIL, INCONCLUSIVE, MAX_AGE, PASS
+
+MOST_URGENT_FIRST = (
+    *(
+        "input_in_doubt",
+        "stale_data",
+        "latest_period_fails",
+        "unconnected_items",
+        "one_answer",
+        "only_models",
+    ),
+    *("thin_evidence", "suspect_controls", "crowd_against_controls", "low_control_accuracy"),
+    *("controls_easier_than_tasks", "low_shipped_accuracy", "no_better_than_constant", "low_agreement"),
+    *("rare_class", "weak_slice", "weak_options", "span_errors", "position_bias", "low_expert_accuracy"),
+    *(
+        "missed_class",
+        "unstable_verdicts",
+        "changed",
+        "flagged_workers",
+        "guessing_workers",
+        "uneven_leniency",
+    ),
+    *("many_ties", "open_ranks", "controls_too_easy", "controls_overexposed", "controls_unlike_tasks"),
+    *("accuracy_unmeasured", "audit_outranks_agreement", "failed_gate", "unmeasured_gate", "open_gate"),
+)
+
+
+class Outcome(NamedTuple):
+    """A scope's status, and what it has beside its own figures."""
+
+    status: str
+    evidence: str = "experts"
+    blocking_codes: Sequence[str] = ()
+    # Of a whole project.
+    failing_recent_periods: Sequence[str] = ()
+
+
+def findings_of(figures: Figures, outcome: Outcome, others: Iterable[Finding] = ()) -> list[Finding]:
+    kind = KINDS[figures.scope.kind]
+    found = [
+        *others,
+        *on_evidence(figures),
+        *on_controls(figures),
+        *on_workers(figures),
+        *kind.notes(figures),
+    ]
+    found += [*on_status(figures, outcome), *on_gates(figures, outcome.status)]
+    if figures.can_be_judged:
+        found += [
+            *kind.findings(figures),
+            *missed_class(figures),
+            *accuracy_unmeasured(figures, outcome.evidence),
+        ]
+    return sorted(found, key=lambda finding: MOST_URGENT_FIRST.index(finding.code))
+
+
+def on_evidence(figures: Figures) -> Iterator[Finding]:
+    if figures.is_one_answer:
+        yield Finding(
+            "one_answer",
+            "Everyone gave one and the same answer, so agreement says nothing about quality.",
+            "Check the form and the export, and add control tasks of the other classes.",
+        )
+    if not figures.n_answers and figures.size("worst_judge"):
+        yield Finding(
+            "only_models",
+            "Only models have answered, so there are no figures about people.",
+            "To test the models in the build, set a limit such as judge_accuracy in aq_gates.",
+        )
+    elif figures.is_thin:
+        yield Finding(
+            "thin_evidence",
+            f"There is too little evidence to judge: fewer than {limits.THIN_TASKS} tasks have several "
+            "votes, a control label or an expert label.",
+            "Collect more: give tasks to several reviewers, or add control tasks or expert labels.",
+        )
+    if figures.is_like_constant:
+        yield Finding(
+            "no_better_than_constant",
+            "The best labels are hardly better than giving every task the commonest answer.",
+            "Do not rely on their accuracy. Set a limit on the rarer classes, such as shipped_recall.",
+        )
+
+
+def missed_class(figures: Figures) -> Iterator[Finding]:
+    missed = [
+        (recall.value, label)
+        for label, recall in figures.per_label("verdict_vs_expert", "recall").items()
+        if recall.value <= limits.MISSED_CLASS_RECALL and recall.ci_high < limits.MISSED_CLASS_CEILING
+    ]
+    if missed:
+        recall, label = min(missed)
+        yield Finding(
+            "missed_class",
+            f'The verdicts miss {percent(1 - recall)} of the tasks that experts call "{label}".',
+            "Cover that class in the guidelines and the controls.",
+        )
+
+
+def accuracy_unmeasured(figures: Figures, evidence: str) -> Iterator[Finding]:
+    if evidence == "agreement":
+        extent = (
+            "barely measured"
+            if figures.size("vote_vs_control") or figures.size("best_vs_expert")
+            else "unmeasured"
+        )
+        yield Finding(
+            "accuracy_unmeasured",
+            f"Accuracy is {extent}, so the status rests on agreement alone. Workers can agree on a wrong "
+            "label.",
+            "Have an expert label the expert_audit queue, or add control tasks.",
+        )
+
+
+def on_controls(figures: Figures) -> Iterator[Finding]:
+    scope = figures.scope
+    if scope.n_suspect and scope.n_suspect >= round(limits.SUSPECT_CONTROLS_SHARE * scope.n_controls, 9):
+        yield Finding(
+            "suspect_controls",
+            f"The controls are suspect: the crowd contradicts {scope.n_suspect} of {scope.n_controls}.",
+            "Check the control labels marked in aq_control_tasks before you judge any worker by them.",
+        )
+    if scope.n_too_easy > limits.TOO_EASY_CONTROLS_SHARE * scope.n_controls:
+        yield Finding(
+            "controls_too_easy",
+            "Everyone gets most of the controls right, so they tell workers apart poorly.",
+            "Replace some with harder ones.",
+        )
+    if scope.n_overexposed > limits.OVEREXPOSED_CONTROLS_SHARE * scope.n_controls:
+        diagnosis = f"The same workers meet {scope.n_overexposed} controls again and again."
+        yield Finding("controls_overexposed", diagnosis, "Rotate the controls.")
+
+
+def on_workers(figures: Figures) -> Iterator[Finding]:
+    if n := figures.team.n_flagged:
+        diagnosis = f"{counted(n, 'worker shows', 'workers show')} a red flag."
+        yield Finding("flagged_workers", diagnosis, "Review the flagged workers in aq_workers.")
+    if n := figures.team.n_to_remove:
+        diagnosis = f"{counted(n, 'worker', 'workers')} cannot be told from guessing."
+        yield Finding(
+            "guessing_workers", diagnosis, "Read action_reason and some answers before you remove anyone."
+        )
+
+
+def on_status(figures: Figures, outcome: Outcome) -> Iterator[Finding]:
+    if outcome.blocking_codes:
+        yield Finding(
+            "input_in_doubt",
+            f"The input may not have been read as you mean it ({', '.join(outcome.blocking_codes)}), so it "
+            "cannot pass.",
+            "Follow the messages in aq_input_warnings or, if the reading is right, list the codes in "
+            "aq_accept_warnings.",
+        )
+    if outcome.failing_recent_periods and outcome.status != FAIL:
+        yield Finding(
+            "latest_period_fails",
+            f"The newest work fails, in {' and '.join(outcome.failing_recent_periods)}.",
+            "Hold those labels back. To test the latest period in the build, set aq_gate_period: latest.",
+        )
+    for gate in figures.gates:
+        if gate.gate == MAX_AGE and gate.status == FAIL:
+            diagnosis = f"The newest vote is {gate.value:.0f} days old."
+            yield Finding("stale_data", diagnosis, "Check that new labels still arrive.")
+
+
+def _names(gates: Iterable[Gate]) -> str:
+    return ", ".join(sorted(gate.gate for gate in gates))
+
+
+def on_gates(figures: Figures, status: str) -> Iterator[Finding]:
+    failed = [gate for gate in figures.gates if gate.status == FAIL]
+    if status == FAIL:
+        advice = "Hold the labels back until that is explained."
+        if all(gate.is_built_in for gate in failed):
+            advice += " A built-in limit does not fail the build; to make it, set the limit in aq_gates."
+        yield Finding(
+            "failed_gate", f"Misses the limit: {_names(gate for gate in failed if gate.is_decisive)}.", advice
+        )
+    outranked = [
+        gate
+        for gate in failed
+        if not gate.is_decisive and (gate.gate == "ordinal_alpha" or not figures.scope.is_ordered)
+    ]
+    if outranked and status == PASS:
+        yield Finding(
+            "audit_outranks_agreement",
+            f"Agreement misses its built-in limit ({_names(outranked)}), but the audit shows that the best "
+            "labels meet theirs.",
+            "Ship best_label, not the verdict.",
+        )
+    if unmeasured := sorted((gate.gate, gate.null_reason) for gate in figures.gates if isnan(gate.value)):
+        listed = ", ".join(f"{name} ({reason})" for name, reason in unmeasured)
+        yield Finding(
+            "unmeasured_gate",
+            f"A limit cannot be checked: {listed}.",
+            "Supply what it lacks, or drop it from aq_gates.",
+        )
+    unsettled = [
+        gate
+        for gate in figures.gates
+        if gate.is_decisive and gate.status == INCONCLUSIVE and not isnan(gate.value)
+    ]
+    if unsettled and figures.can_be_judged and status != FAIL:
+        needs = " and more ".join(
+            sorted({catalogue.COMPARISONS[str(gate.comparison)].needs for gate in unsettled})
+        )
+        yield Finding(
+            "open_gate",
+            f"Not yet shown to meet the limit: {_names(unsettled)}.",
+            f"More {needs} will narrow the intervals.",
+        )

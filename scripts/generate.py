@@ -3,16 +3,22 @@
 import base64
 import io
 import json
+import re
 import zipfile
-from dataclasses import asdict
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 import reference_pages
-from aq_lib import catalogue
+from aq_lib import catalogue, limits
+from aq_lib.checks.problem import WARNING_CODES
+from aq_lib.kinds import KINDS
+from aq_lib.settings import ANNOTATION_COLUMNS, Settings
 
 ROOT = Path(__file__).resolve().parents[1]
 LIBRARY_MACRO = ROOT / "macros" / "generated" / "library.sql"
+SQL_FOLDERS = ("macros", "models", "tests")
+NAMED_LIMIT = r"\blimits(?:\(\))?\.(?!items\b)([a-z_]+)"
 UNBOUNDED = 10**12
 NOTICE = "{# `make generate` writes this file from %s. Do not edit it. #}"
 
@@ -33,92 +39,56 @@ def library_macro() -> str:
     return f"{NOTICE % 'aq_lib/'}\n{{% macro _library_archive() %}}{text}{{% endmacro %}}\n"
 
 
-def catalogue_for_sql() -> dict[str, Any]:
-    comparisons, metrics = catalogue.COMPARISONS, catalogue.METRICS
+def declarations() -> dict[str, Any]:
+    """What the macros need of the library, by the name of the macro that gives it."""
     for source in catalogue.HEADLINES.values():
         catalogue.declared(source.comparison, source.metric)
     for key in catalogue.WATCHED:
         catalogue.declared(*key)
+    sql = "".join(path.read_text() for folder in SQL_FOLDERS for path in (ROOT / folder).rglob("*.sql"))
     return {
-        "metrics": {name: _limits(metric) for name, metric in metrics.items()},
-        "headlines": {
-            name: asdict(headline) | {"kinds": catalogue.kinds_of(headline.comparison, headline.metric)}
-            for name, headline in catalogue.HEADLINES.items()
+        "limits": {name: getattr(limits, name.upper()) for name in sorted(set(re.findall(NAMED_LIMIT, sql)))},
+        "setting_rules": {
+            f"aq_{each.name}": dict(each.metadata) for each in fields(Settings) if each.metadata
         },
-        "needs": {name: comparison.needs for name, comparison in comparisons.items()},
-        "watched": [
-            [*key, kind, watch.phrase, watch.witness]
-            for key, watch in catalogue.WATCHED.items()
-            for kind in catalogue.counted_as(watch.kinds or metrics[key[1]].kinds)
-        ],
-        "graded_columns": catalogue.GRADED_COLUMNS,
+        "annotation_columns": ANNOTATION_COLUMNS,
+        "warning_codes": WARNING_CODES,
+        "kinds": {
+            name: {key: getattr(kind, key) for key in ("keys", "blanks", "is_choice", "is_set")}
+            for name, kind in KINDS.items()
+        },
+        "headline_metrics": {
+            name: [each.comparison, each.metric] for name, each in catalogue.HEADLINES.items()
+        },
+        "gate_rules": {name: _gate_rule(rule) for name, rule in catalogue.gate_rules().items()},
     }
 
 
-def _limits(metric: catalogue.Metric) -> dict[str, Any]:
+def _gate_rule(rule: catalogue.GateRule) -> dict[str, Any]:
     """JSON has no infinity."""
+    metric = catalogue.METRICS[rule.metric]
     return {
-        "lowest": max(metric.lowest, -UNBOUNDED),
-        "highest": min(metric.highest, UNBOUNDED),
-        "is_error": metric.is_error,
+        "kind": "number",
+        "min": 0 if metric.is_error else max(metric.lowest, -UNBOUNDED),
+        "max": min(metric.highest, UNBOUNDED),
+        "needs_label": not rule.kinds,
+        "takes_label": bool(rule.label_kinds),
     }
 
 
-def metric_rows() -> list[list[Any]]:
-    return [
-        [
-            kind,
-            comparison,
-            name,
-            # Whether it has a row without a label even where it is not measured.
-            not (metric.is_per_label or (metric.is_per_option and kind == "multi_select"))
-            and comparison != "worst_judge"
-            and metric.kinds != catalogue.PAIRWISE,
-            metric.needs_scale and kind == "choice",
-            metric.no_data_reason or catalogue.COMPARISONS[comparison].no_data_reason,
-            undefined_reason,
-        ]
-        for name, metric in catalogue.METRICS.items()
-        for comparison, undefined_reason in metric.comparisons.items()
-        for kind in catalogue.counted_as(catalogue.kinds_in(comparison, name))
-    ]
-
-
-def gate_rules() -> dict[str, dict[str, Any]]:
-    """`kinds` have one value of the gate's metric, and `label_kinds` one for each label."""
-    rules = {}
-    for name, (comparison, metric) in catalogue.gates().items():
-        declared, kinds = catalogue.METRICS[metric], catalogue.kinds_of(comparison, metric)
-        label_kinds = (
-            kinds
-            if declared.is_per_label
-            else catalogue.MULTI_SELECT * declared.is_per_option
-            + catalogue.SPANS * declared.is_also_per_label
-        )
-        rules[name] = {
-            "comparison": comparison,
-            "metric": metric,
-            "kinds": () if declared.is_per_label else kinds,
-            "label_kinds": label_kinds,
-        }
-    return rules
-
-
-def catalogue_macros() -> str:
-    """The long parts stand alone, since many models read the rest."""
-    parts = {"catalogue": catalogue_for_sql(), "metric_rows": metric_rows(), "gate_rules": gate_rules()}
+def declaration_macros() -> str:
     macros = (
         f"{{% macro {name}() %}}{{% set text %}}{json.dumps(part)} "
         f"{{% endset %}}{{{{ return(fromjson(text)) }}}}{{% endmacro %}}\n"
-        for name, part in parts.items()
+        for name, part in declarations().items()
     )
-    return f"{NOTICE % 'aq_lib/catalogue.py'}\n{''.join(macros)}"
+    return f"{NOTICE % 'aq_lib/'}\n{''.join(macros)}"
 
 
 def texts() -> dict[Path, str]:
     """All but the library, whose compressed bytes may differ between machines."""
     return {
-        ROOT / "macros" / "generated" / "catalogue.sql": catalogue_macros(),
+        ROOT / "macros" / "generated" / "declarations.sql": declaration_macros(),
         ROOT / "docs" / "marts.md": reference_pages.marts_page(),
         ROOT / "docs" / "catalogue.md": reference_pages.catalogue_page(),
     }

@@ -4,7 +4,7 @@ from typing import Any
 
 
 def model(dbt: Any, session: Any) -> Any:
+    from aq_lib.steps import context
     from aq_lib.steps.files import read_files
 
-    settings = dbt.ref("stg_aq__settings")
-    return read_files(session, settings)
+    return read_files(*context(session, globals()))

@@ -4,9 +4,12 @@ from typing import Any
 
 
 def model(dbt: Any, session: Any) -> Any:
-    from aq_lib.steps.workers import count_pair_cells
+    from aq_lib.steps import context
+    from aq_lib.steps.pairs import count_pair_cells
 
-    settings = dbt.ref("stg_aq__settings")
-    votes = dbt.ref("int_aq__paired_votes")
-    tasks = dbt.ref("stg_aq__tasks")
-    return count_pair_cells(session, settings, votes, tasks)
+    return count_pair_cells(
+        *context(session, globals()),
+        scopes=dbt.ref("int_aq__scopes"),
+        skills=dbt.ref("int_aq__skills"),
+        votes=dbt.ref("stg_aq__votes"),
+    )

@@ -1,0 +1,84 @@
+"""The step that fits each question by its kind."""
+
+from collections.abc import Callable
+from functools import partial
+
+import pandas as pd
+
+from ..engines import Engine, Part, Table
+from ..figures import Question
+from ..kinds import KINDS
+from ..kinds.kind import RESULTS, Split, Work
+from ..records import grouped
+from ..settings import Settings
+
+LABELS = [
+    "question_key",
+    "label_key",
+    "label",
+    "match_text",
+    "position",
+    "is_class",
+    "class_index",
+    "n_classes",
+]
+VOTES = ["task_key", "round", "worker_key", "label_key"]
+VERDICTS = [
+    *("task_key", "round", "question_key", "n_votes", "verdict_key", "expert_key", "known_key"),
+    *("is_as_submitted", "is_audited", "is_sampled"),
+]
+PLACE = ["question_key", "period_key", "task_key", "worker_key", "label_key", "draw"]
+ANSWERS = [
+    *PLACE,
+    "round",
+    "truth_key",
+    "is_as_submitted",
+    "is_audited",
+    "is_sampled",
+    "is_control",
+    "is_known",
+]
+COMPARISONS = [*PLACE, "is_model", "left_item", "right_item", "n_shown", "side", "turn", "turned_side"]
+
+
+def fit_questions(
+    engine: Engine,
+    settings: Settings,
+    *,
+    scopes: Table,
+    labels: Table,
+    workers: Table,
+    skills: Table,
+    votes: Table,
+    verdicts: Table,
+    answers: Table,
+    comparisons: Table,
+) -> Table:
+    questions = grouped(engine.records(scopes, Question, is_whole_project=True), lambda each: each.kind)
+    named = engine.read(labels, LABELS, is_named=True)
+    accuracies = engine.read(skills, ["worker_key", "smoothed_accuracy"], is_whole_project=True)
+    team = engine.read(workers, ["worker_key", "question_key"]).merge(accuracies, how="left")
+    slices = [f"slice_{number}" for number in range(1, len(settings.slices) + 1)]
+
+    def split(*selections: Callable[[], Table]) -> Split:
+        """A table is not touched unless the kind asks for it."""
+        return lambda prepare: engine.split([select() for select in selections], prepare)
+
+    # The marts name every column, whichever kinds there are.
+    parts = [Part(name, pd.DataFrame(), schema) for name, schema in RESULTS.items()]
+    for name, own in questions.items():
+        kind = KINDS[name]
+        values = ["rating", "true_rating", *["text", "true_text"] * kind.is_set]
+        work = Work(
+            settings,
+            own,
+            named[named["question_key"].isin([each.question_key for each in own])],
+            team,
+            split(
+                partial(engine.select, votes, VOTES), partial(engine.select, verdicts, VERDICTS, kind=name)
+            ),
+            split(partial(engine.select, answers, [*ANSWERS, *values, *slices], kind=name)),
+            split(partial(engine.select, comparisons, [*COMPARISONS, *slices])),
+        )
+        parts += [Part(result, rows, RESULTS[result]) for result, rows in kind.aggregate(work)]
+    return engine.write(*parts)

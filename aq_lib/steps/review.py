@@ -1,0 +1,227 @@
+"""The step that gives each scope its status and diagnosis, and each project its to-dos."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import pandas as pd
+
+from .. import catalogue
+from ..checks.problem import Problem
+from ..engines import Engine, Part, Table
+from ..figures import ClassMix, Evidence, Figures, Gate, Ranked, Scope, SideBias, Team
+from ..kinds import KINDS
+from ..records import frame, grouped, records, schema_of
+from ..review import todos
+from ..review.changes import Change, changed
+from ..review.findings import Outcome, findings_of
+from ..review.gates import FAIL
+from ..review.judges import JudgeScores
+from ..review.slices import Sliced, weakest_slice
+from ..review.status import evidence_of, status_of
+from ..review.summary import Card, Entry, Summary, summary_of
+from ..settings import Settings
+from ..stats.sums import named_totals
+from . import checks
+from .tables import estimates_of, names_of, scopes_of
+
+FIGURES = dict.fromkeys([*catalogue.HEADLINES, "control_mix_distance"], "double")
+
+
+class RankedTodo(NamedTuple):
+    """One about a whole form stands under its first question."""
+
+    project: str
+    question: str
+    rank: int
+    code: str
+    n: int
+    todo: str
+    is_of_form: bool
+
+
+def review_scopes(
+    engine: Engine,
+    settings: Settings,
+    *,
+    scopes: Table,
+    labels: Table,
+    workers: Table,
+    problems: Table,
+    controls: Table,
+    fit: Table,
+    metrics: Table,
+    actions: Table,
+    changes: Table,
+    gates: Table,
+    queue: Table,
+) -> Table:
+    places = {scope.scope_key: scope for scope in scopes_of(engine, scopes)}
+    biases = {
+        (each.scope_key, each.worker_key): each for each in engine.records(fit, SideBias, part="side_bias")
+    }
+    known = _figures(engine, list(places.values()), biases, labels, fit, metrics, actions, gates)
+    names, doubts = (
+        names_of(engine, workers, "worker_key", "worker_id"),
+        engine.records(problems, Problem, part="problems"),
+    )
+    blocking = grouped(
+        (each for each in doubts if each.blocks_pass), lambda each: (each.project, each.question)
+    )
+    alerts = grouped(
+        engine.records(changes, Change, is_alert=True), lambda each: places[each.scope_key].question_key
+    )
+    sliced = engine.records(metrics, Sliced, part="slices", is_different=True)
+    weak = grouped(
+        ((places[each.scope_key], each) for each in sliced if each.is_weak), lambda each: each[0].question_key
+    )
+    suspects = grouped(
+        engine.records(controls, todos.SuspectControl, is_suspect=True), lambda each: each.question_key
+    )
+    judges = grouped(
+        engine.records(metrics, JudgeScores, part="judges", is_main=True), lambda each: each.scope_key
+    )
+    outcomes = grouped(engine.records(problems, checks.Outcome, part="outcomes"), lambda each: each[:2])
+
+    cards: list[Card] = []
+    entries: list[Entry] = []
+    work: defaultdict[str, list[todos.Todo]] = defaultdict(list)
+    for key, own in grouped(known, lambda each: each.scope.question_key).items():
+        name = places[key].project, places[key].question
+        found = list(_cards(own, blocking[name], alerts[key], weak[key], places, names))
+        cards += found
+        failing = [places[card.scope_key] for card in found if card.status == FAIL]
+        listed = [
+            *todos.mend_input(blocking[name]),
+            *todos.hold_labels(failing),
+            *todos.check_controls(suspects[key]),
+            *todos.look_into_changes(alerts[key], places),
+            *todos.look_into_slices(scope for scope, _ in weak[key]),
+        ]
+        work[name[0]] += [each._replace(question=name[1]) for each in listed]
+        models = [
+            (names[each.worker_key], each, biases.get((key, each.worker_key), SideBias()))
+            for each in judges[key]
+        ]
+        counts = {each.outcome: each.n_rows for each in outcomes[name]}
+        entries += [
+            Entry(card, each, own[0], counts, models)
+            for card, each in zip(found, own, strict=True)
+            if each.scope.is_tested
+        ]
+
+    people = grouped(engine.records(actions, todos.Person, part="people"), lambda each: each.project)
+    queued = grouped(_queued(engine, queue), lambda each: each.project)
+    ordered = {
+        project: todos.in_order(
+            [*own, *todos.talk_to_workers(people[project]), *todos.send_queues(queued[project])]
+        )
+        for project, own in work.items()
+    }
+    firsts = {scope.project: scope.question for scope in reversed(places.values()) if scope.is_whole_project}
+    ranked = [
+        RankedTodo(project, each.question or firsts[project], rank, *each[:3], each.question is None)
+        for project, own in ordered.items()
+        for rank, each in enumerate(own, 1)
+    ]
+    layouts = "; ".join(sorted(engine.read(problems, ["message"], part="layouts")["message"]))
+    level = f"{100 * settings.confidence:g}%"
+    title = f"Annotation quality of {settings.annotations} (layout: {layouts}), with {level} intervals"
+    return engine.write(
+        Part("cards", frame(cards, Card).merge(_headlines(known)), schema_of(Card) | FIGURES),
+        Part.of("todos", ranked, RankedTodo),
+        Part.of("summary", [summary_of(title, entries, ordered, doubts)], Summary),
+    )
+
+
+def _figures(
+    engine: Engine,
+    scopes: Sequence[Scope],
+    biases: Mapping[tuple[int, int], SideBias],
+    labels: Table,
+    fit: Table,
+    metrics: Table,
+    actions: Table,
+    gates: Table,
+) -> list[Figures]:
+    """Of the scopes that the scorecard lists."""
+    estimates, names = (
+        estimates_of(engine, metrics, is_reviewed=True),
+        names_of(engine, labels, "label_key", "label", is_named=True),
+    )
+    limits = grouped(engine.records(gates, Gate), lambda each: each.scope_key)
+    teams = {each.scope_key: each for each in engine.records(actions, Team, part="teams")}
+    mixes = {each.scope_key: each for each in engine.records(metrics, ClassMix, part="mixes")}
+    evidence = grouped(engine.records(fit, Evidence, part="evidence"), lambda each: each.question_key)
+    ranking = grouped(
+        engine.records(fit, Ranked, part="rankings", judge_key=0), lambda each: each.question_key
+    )
+    return [
+        Figures(
+            scope,
+            estimates[key],
+            limits[key],
+            names,
+            teams.get(key, Team()),
+            mixes.get(key, ClassMix()) if KINDS[scope.kind].is_choice else None,
+            biases.get((key, 0), SideBias()),
+            evidence[key],
+            ranking[key],
+        )
+        for key, scope in ((scope.scope_key, scope) for scope in scopes if not scope.slice)
+    ]
+
+
+def _cards(
+    scopes: Sequence[Figures],
+    blocking: Sequence[Problem],
+    alerts: Sequence[Change],
+    weak: Sequence[tuple[Scope, Sliced]],
+    places: Mapping[int, Scope],
+    names: Mapping[int, str],
+) -> Iterator[Card]:
+    """Of one question: its whole project, and then its periods."""
+    codes = sorted(each.code for each in blocking)
+    statuses = [(each.scope, status_of(each, bool(codes))) for each in scopes]
+    failing = [scope.period for scope, status in statuses if scope.is_recent and status == FAIL]
+    latest = next(((scope.period, status) for scope, status in statuses if scope.is_latest), (None, None))
+    for figures, (scope, status) in zip(scopes, statuses, strict=True):
+        is_whole = scope.is_whole_project
+        outcome = Outcome(status, evidence_of(figures), codes, failing if is_whole else ())
+        others = [
+            *changed(alerts, scope, places, figures.labels, names),
+            *weakest_slice(weak if is_whole else ()),
+        ]
+        found = findings_of(figures, outcome, others)
+        yield Card(
+            scope.scope_key,
+            status,
+            outcome.evidence,
+            " ".join(each.diagnosis for each in found) or "No sign of trouble.",
+            " ".join(each.advice for each in found)
+            or "Carry on, and read the spot_check queue now and then.",
+            ",".join(each.code for each in found) or None,
+            *(latest if is_whole else ()),
+        )
+
+
+def _headlines(known: Sequence[Figures]) -> pd.DataFrame:
+    rows = [
+        [
+            each.scope.scope_key,
+            *(each.headline(name).value for name in catalogue.HEADLINES),
+            (each.mix or ClassMix()).control_mix_distance,
+        ]
+        for each in known
+    ]
+    return pd.DataFrame(rows, columns=["scope_key", *FIGURES])
+
+
+def _queued(engine: Engine, queue: Table) -> list[todos.Queued]:
+    """The queues grow with the tasks, so they are counted in blocks."""
+    keys = ["project", "question", "queue"]
+    blocks = engine.split(
+        [engine.select(queue, [*keys, "rank"])], lambda rows: rows.groupby(keys).size().to_frame("n"), "rank"
+    )
+    counts = named_totals(blocks, lambda sizes: [(0, sizes)])
+    return records(counts[0].reset_index(), todos.Queued) if counts else []

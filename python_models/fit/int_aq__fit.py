@@ -1,0 +1,20 @@
+"""What each kind makes of its questions: the answers to ship, and the evidence on each worker."""
+
+from typing import Any
+
+
+def model(dbt: Any, session: Any) -> Any:
+    from aq_lib.steps import context
+    from aq_lib.steps.fit import fit_questions
+
+    return fit_questions(
+        *context(session, globals()),
+        scopes=dbt.ref("int_aq__scopes"),
+        labels=dbt.ref("int_aq__labels"),
+        workers=dbt.ref("stg_aq__workers"),
+        skills=dbt.ref("int_aq__skills"),
+        votes=dbt.ref("stg_aq__votes"),
+        verdicts=dbt.ref("int_aq__verdicts"),
+        answers=dbt.ref("int_aq__answers"),
+        comparisons=dbt.ref("int_aq__comparisons"),
+    )

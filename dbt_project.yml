@@ -1,5 +1,5 @@
 name: annotation_quality
-version: "1.1.0"
+version: "1.2.0"
 config-version: 2
 require-dbt-version: [">=1.11.0", "<2.0.0"]
 profile: annotation_quality
@@ -13,7 +13,7 @@ flags:
 on-run-start:
   - "{{ annotation_quality.restore_materializations() }}{{ annotation_quality.mark_pending_marts() }}"
 on-run-end:
-  - "{{ annotation_quality.stamp_marts(results) }}{{ annotation_quality.print_summary(results) }}"
+  - "{{ annotation_quality.stamp_marts(results) }}{{ annotation_quality.drop_retired_tables(results) }}{{ annotation_quality.print_summary(results) }}"
 
 models:
   annotation_quality:
@@ -21,13 +21,12 @@ models:
     +tags: [aq]
     staging: &internal
       +materialized: "{{ 'aq_table' if target.type in ['duckdb', 'postgres'] else 'table' }}"
-    intermediate:
-      <<: *internal
-      diagnosis: {+tags: [aq_gates]}
+    intermediate: *internal
+    review: {+tags: [aq_gates]}
     # dbt matches a selected name against folders too. So `--select aq_gates` also rebuilds the models that
     # apply the limits, and never reports on old ones. The same goes for the settings of the other two marts.
-    aq_gates: {<<: *internal, +tags: [aq_gates]}
-    aq_changes: {<<: *internal, +tags: [aq_consistency]}
+    aq_gates: {+tags: [aq_gates]}
+    aq_changes: {+tags: [aq_consistency]}
     aq_queue: {<<: *internal, +tags: [aq_queues]}
     marts:
       +contract: {enforced: true}

@@ -1,42 +1,29 @@
-{# Built-in limits and aq_gates, checked. A later row overrides an earlier one; a NULL limit switches a gate off. #}
+{# aq_gates, checked, as `Limit`s of aq_lib/settings.py. A later one overrides an earlier one. #}
 {% macro gate_limits() %}
-    {% set catalogue, rules = annotation_quality.catalogue(), annotation_quality.gate_rules() %}
-    {% set built_in = {} %}
-    {% for name, gate in catalogue.headlines.items() if gate.built_in_limit is not none %}
-        {% do built_in.update({name: gate.built_in_limit}) %}
-    {% endfor %}
-
     {% set rows = [] %}
-    {% for project, question, gates in [(none, none, built_in)] + annotation_quality._gate_sections() %}
-        {% set is_built_in = loop.first %}
-        {% for name, limits in gates.items() %}
+    {% for project, question, gates in annotation_quality._gate_sections() if gates %}
+        {% set rules = annotation_quality.gate_rules() %}
+        {% for name, given in gates.items() %}
             {% set rule = rules.get(name) %}
             {% if not rule %}
-                {% do annotation_quality.stop(
-                    'aq_gates: ' ~ name ~ ' is not a gate. The usual gates are: ' ~ catalogue.headlines | join(', ')
-                    ~ '. docs/catalogue.md lists the others.'
-                ) %}
-            {% elif not rule.kinds and limits is not mapping %}
+                {% do annotation_quality.stop('aq_gates: ' ~ name ~ ' is not a gate. The usual gates are: ' ~ annotation_quality.headline_metrics() | join(', ') ~ '. docs/catalogue.md lists the others.') %}
+            {% elif rule.needs_label and given is not mapping %}
                 {% do annotation_quality.stop('aq_gates: ' ~ name ~ ' needs a label, as in {' ~ name ~ ': {spam: 0.9} }.') %}
-            {% else %}
-                {% set metric, is_per_label = catalogue.metrics[rule.metric], rule.label_kinds and limits is mapping %}
-                {% for label, written in (limits if is_per_label else {none: limits}).items() %}
-                    {% set limit = written | float(written) if written is string else written %}
-                    {% set expected = limit is not none and annotation_quality.unmet_rule(limit, {'kind': 'number', 'min': 0 if metric.is_error else metric.lowest, 'max': metric.highest}) %}
-                    {% if expected %}
-                        {% do annotation_quality.stop('aq_gates: ' ~ name ~ ' is ' ~ limit ~ ', but it must be ' ~ expected ~ '.') %}
-                    {% endif %}
-                    {% do rows.append([
-                        rows | length, project, question, name, label, limit, metric.is_error, is_built_in, rule.comparison, rule.metric,
-                        ',' ~ (rule.label_kinds if is_per_label else rule.kinds) | join(',') ~ ',',
-                    ]) %}
-                {% endfor %}
             {% endif %}
+            {% for label, written in (given if rule.takes_label and given is mapping else {none: given}).items() %}
+                {% set limit = written | float(written) if written is string else written %}
+                {% set expected = limit is not none and annotation_quality.unmet_rule(limit, rule) %}
+                {% do annotation_quality.stop('aq_gates: ' ~ name ~ ' is ' ~ limit ~ ', but it must be ' ~ expected ~ '.') if expected %}
+                {% set row = {'name': name, 'threshold': limit} %}
+                {% for key, text in {'label': label, 'project': project, 'question': question}.items() if text is not none %}
+                    {% do row.update({key: text | string}) %}
+                {% endfor %}
+                {% do rows.append(row) %}
+            {% endfor %}
         {% endfor %}
     {% endfor %}
     {{ return(rows) }}
 {% endmacro %}
-
 
 {# The parts of aq_gates as project, question and limits, from the widest to the narrowest. #}
 {% macro _gate_sections() %}
@@ -62,14 +49,6 @@
 {% endmacro %}
 
 
-{% macro gate_limit_rows() %}
-    {{ annotation_quality.constant_rows({
-        'precedence': 'integer', 'project': 'string', 'question': 'string', 'name': 'string', 'label': 'string', 'threshold': 'double',
-        'is_upper_limit': 'boolean', 'is_built_in': 'boolean', 'comparison': 'string', 'metric': 'string', 'kinds': 'string',
-    }, annotation_quality.gate_limits()) }}
-{% endmacro %}
-
-
 {# Of a row of aq_gates: whether it fails the build. #}
 {% macro gate_blocks() -%}
     (
@@ -79,20 +58,18 @@
     )
 {%- endmacro %}
 
-
 {#
-    The rows of a test that must fail the build. A project's own `+severity: warn` reaches every package's tests,
-    and would turn the gates off unasked, so the test then raises instead. Set under `annotation_quality:`, it holds.
+The rows of a test that must fail the build. A project's own `+severity: warn` reaches every package's tests,
+and would turn the gates off unasked, so the test then raises instead. Set under `annotation_quality:`, it holds.
 #}
-{% macro armed(rows) %}
+{% macro failing_rows(rows) %}
     {% if execute and flags.WHICH in ['build', 'test', 'retry'] %}
-        {% set is_disarmed = config.get('severity') | lower != 'error' or config.get('error_if') != '!= 0' %}
-        {% set own = (adapter.config.data_tests or {}).get('annotation_quality') or {} %}
-        {% if is_disarmed and not modules.re.search('severity|error_if', own | string) and run_query(rows ~ ' limit 1') | length %}
+        {% set only_warns = config.get('severity') | lower != 'error' or config.get('error_if') != '!= 0' %}
+        {% if only_warns and not annotation_quality.sets_our_tests_severity() and run_query(rows ~ ' limit 1') | length %}
             {% do annotation_quality.stop(
-                model.name ~ ' has failed. The severity that your project sets for all tests does not apply to it. '
-                ~ 'To have it only warn, set +severity: warn under data_tests: annotation_quality: in dbt_project.yml.'
-            ) %}
+    model.name ~ ' has failed. The severity that your project sets for all tests does not apply to it. '
+    ~ 'To have it only warn, set +severity: warn under data_tests: annotation_quality: in dbt_project.yml.'
+) %}
         {% endif %}
     {% endif %}
     {{ rows }}

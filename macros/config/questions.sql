@@ -19,7 +19,7 @@
         {% set fault = annotation_quality._question_fault(written) %}
         {% if fault %} {% do annotation_quality.stop('aq_questions: ' ~ name ~ ' ' ~ fault) %}
         {% else %}
-            {% set defaults = {'kind': 'choice', 'separator': '|', 'blank': 'answer' if written.get('kind') in ['multi_select', 'spans'] else 'missing', 'counted_as': written.get('kind', 'choice') | replace('pairwise', 'choice')} %}
+            {% set defaults = {'kind': 'choice', 'blank': annotation_quality.kinds()[written.get('kind', 'choice')].blanks[0]} %}
             {% do questions.update({name | string: dict(defaults, name=name | string, says_blank='blank' in written and annotation_quality.setting('aq_questions') | length > 0, **written)}) %}
         {% endif %}
     {% endfor %}
@@ -29,13 +29,11 @@
 
 {% macro _question_fault(written) %}
     {% if written is not mapping %} {{ return('must look like {kind: rating}.') }} {% endif %}
-    {% set keys_by_kind = {'choice': ['blank'], 'rating': ['blank', 'min', 'max'], 'multi_select': ['blank', 'separator'], 'pairwise': ['blank', 'left', 'right', 'weighting'], 'spans': ['blank', 'start', 'end']} %}
-    {% set kind = written.get('kind', 'choice') %}
-    {% if kind not in keys_by_kind | list %}
-        {{ return('has the kind ' ~ kind ~ '. The kinds are: ' ~ keys_by_kind | join(', ') ~ '.') }}
+    {% set kinds, kind = annotation_quality.kinds(), written.get('kind', 'choice') %}
+    {% if kind not in kinds | list %}
+        {{ return('has the kind ' ~ kind ~ '. The kinds are: ' ~ kinds | join(', ') ~ '.') }}
     {% endif %}
-    {% set keys = ['kind', 'column', 'control'] + keys_by_kind[kind] %}
-    {% set blanks = ['missing'] if kind in ['rating', 'pairwise'] else ['answer', 'missing'] %}
+    {% set keys, blanks = ['kind', 'column', 'control', 'blank'] + kinds[kind]['keys'], kinds[kind].blanks | sort %}
     {% for key, value in written.items() %}
         {% if key not in keys %}
             {{ return('sets ' ~ key ~ ', but a ' ~ kind ~ ' takes only: ' ~ keys | join(', ') ~ '.') }}
@@ -64,34 +62,27 @@
 {% endmacro %}
 
 
-{# A pairwise answer is counted as a choice between left, right and tie. #}
 {% macro kind_of(question) %}
-    {{ return(annotation_quality.per_question(question, 'counted_as', 'choice')) }}
+    {{ return(annotation_quality.per_question(question, 'kind', 'choice')) }}
 {% endmacro %}
 
-
-{% macro is_pairwise(question) %}
-    {{ return('(' ~ annotation_quality.per_question(question, 'kind', 'choice') ~ " = 'pairwise')") }}
-{% endmacro %}
-
-
-{# The models of a kind are enabled by the same test, in their properties. #}
+{# Whether a question may be of this kind. It is known while dbt parses, so it can enable a model. #}
 {% macro uses_kind(kind) %}
     {{ return("'kind': '" ~ kind ~ "'" in var('aq_questions', '') | string or annotation_quality.takes_any_kind()) }}
 {% endmacro %}
 
-
-{# Graded answers can be partly right. This gives the word in the model names of each such kind that is in use. #}
-{% macro graded_kinds() %}
-    {{ return(['rating'] * annotation_quality.uses_kind('rating') + ['option'] * annotation_quality.uses_kind('multi_select') + ['span'] * annotation_quality.uses_kind('spans')) }}
+{# The same of any kind whose attribute has this value, such as `is_set` true. #}
+{% macro uses_kinds(attribute, value) %}
+    {% for name, kind in annotation_quality.kinds().items() if kind[attribute] == value and annotation_quality.uses_kind(name) %}
+        {{ return(true) }}
+    {% endfor %}
+    {{ return(false) }}
 {% endmacro %}
 
-
-{# Whether a row belongs to a question with one label for an answer, which the chain of classes measures. #}
-{% macro is_choice(key='question_key') %}
-    {{ return(key ~ ' in (select question_key from ' ~ ref('stg_aq__questions') ~ " where kind = 'choice')" if annotation_quality.graded_kinds() else 'true') }}
+{# SQL that says whether a column names a kind with this attribute. #}
+{% macro kind_has(attribute, column='kind') %}
+    {{ return("%s in ('%s')" % (column, annotation_quality.kinds().items() | selectattr('1.' ~ attribute) | map('first') | join("', '"))) }}
 {% endmacro %}
-
 
 {# The columns that aq_slices names, by our name for each. #}
 {% macro slice_columns() %}
@@ -101,9 +92,4 @@
     {% endif %}
     {% for name in names %} {% do columns.update({'slice_' ~ loop.index: name}) %} {% endfor %}
     {{ return(columns) }}
-{% endmacro %}
-
-
-{% macro has_form() %}
-    {{ return(annotation_quality.is_long_form() or annotation_quality.may_take_questions() or annotation_quality.setting('aq_questions') | length + annotation_quality.setting('aq_slices') | length > 0) }}
 {% endmacro %}

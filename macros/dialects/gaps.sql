@@ -1,4 +1,8 @@
 {# Where SQL engines differ. Each engine's file spells these, and takes DuckDB's spelling for those it leaves out. #}
+{% macro _spelt(gap) %}
+    {{ return(adapter.dispatch('spellings', 'annotation_quality')()[gap].format(*varargs)) }}
+{% endmacro %}
+
 {# Text as a SQL literal: the only way by which a user's text enters a query. #}
 {% macro literal(text) %}
     {{ return(annotation_quality.as_string('null') if text is none else adapter.dispatch('quoted_text', 'annotation_quality')(text | string)) }}
@@ -43,33 +47,25 @@
 {% endmacro %}
 
 {# ---- Types #}
-{% macro double() %} {{ return(adapter.dispatch('double', 'annotation_quality')()) }} {% endmacro %}
+{% macro double() %} {{ return(annotation_quality._spelt('double')) }} {% endmacro %}
 
 {# Text that sorts by code point on every engine. #}
-{% macro as_string(value) %}
-    {{ return(adapter.dispatch('as_string', 'annotation_quality')(value)) }}
-{% endmacro %}
+{% macro as_string(value) %} {{ return(annotation_quality._spelt('as_string', value)) }} {% endmacro %}
 
 {# NULL for text that is no number. #}
-{% macro try_double(text) %}
-    {{ return(adapter.dispatch('try_double', 'annotation_quality')(text)) }}
-{% endmacro %}
+{% macro try_double(text) %} {{ return(annotation_quality._spelt('try_double', text)) }} {% endmacro %}
 
 {# Of ten hexadecimal digits in lower case. #}
-{% macro hex_number(digits) %}
-    {{ return(adapter.dispatch('hex_number', 'annotation_quality')(digits)) }}
-{% endmacro %}
+{% macro hex_number(digits) %} {{ return(annotation_quality._spelt('hex_number', digits)) }} {% endmacro %}
 
 {# Halves go away from zero. #}
 {% macro round_to(value, digits) %}
-    {{ return(adapter.dispatch('round_to', 'annotation_quality')(value, digits)) }}
+    {{ return(annotation_quality._spelt('round_to', value, digits)) }}
 {% endmacro %}
 
 
 {# ---- Text #}
-{% macro lower_case(text) %}
-    {{ return(adapter.dispatch('lower_case', 'annotation_quality')(text)) }}
-{% endmacro %}
+{% macro lower_case(text) %} {{ return(annotation_quality._spelt('lower_case', text)) }} {% endmacro %}
 
 {% macro matches(text, pattern) %}
     {{ return(adapter.dispatch('matches', 'annotation_quality')(text, pattern)) }}
@@ -90,22 +86,9 @@
     {{ return(adapter.dispatch('joined_texts', 'annotation_quality')(separator, texts)) }}
 {% endmacro %}
 
-{# After a table: a row per line of the text, as `parts.value`. #}
-{% macro joined_to_lines(text) %}
-    {{ return(adapter.dispatch('joined_to_lines', 'annotation_quality')(text)) }}
-{% endmacro %}
-
-{# The texts of a JSON list, each on a line. NULL for other text, and where the engine cannot try. #}
-{% macro json_list_lines(text) %}
-    {{ return(adapter.dispatch('json_list_lines', 'annotation_quality')(text)) }}
-{% endmacro %}
-
-{# Composed Unicode. #}
-{% macro nfc(text) %} {{ return(adapter.dispatch('nfc', 'annotation_quality')(text)) }} {% endmacro %}
-
 {# Composed, and without blanks of any kind around it. Plain text, the usual case, skips the slow functions. #}
 {% macro trimmed_nfc(text) %}
-    {{ return(adapter.dispatch('trimmed_nfc', 'annotation_quality')(text)) }}
+    {{ return(annotation_quality._spelt('trimmed_nfc', text, annotation_quality._spaces())) }}
 {% endmacro %}
 
 {# Whether text needs composing that the engine cannot do. #}
@@ -116,17 +99,11 @@
 
 {# ---- Times #}
 {# Of a year, month and day with dashes, and perhaps a time. NULL if there is no such day. #}
-{% macro try_timestamp(text) %}
-    {{ return(adapter.dispatch('try_timestamp', 'annotation_quality')(text)) }}
-{% endmacro %}
+{% macro try_timestamp(text) %} {{ return(annotation_quality._spelt('try_timestamp', text)) }} {% endmacro %}
 
-{% macro epoch_seconds(time) %}
-    {{ return(adapter.dispatch('epoch_seconds', 'annotation_quality')(time)) }}
-{% endmacro %}
+{% macro epoch_seconds(time) %} {{ return(annotation_quality._spelt('epoch_seconds', time)) }} {% endmacro %}
 
-{% macro time_at(seconds) %}
-    {{ return(adapter.dispatch('time_at', 'annotation_quality')(seconds)) }}
-{% endmacro %}
+{% macro time_at(seconds) %} {{ return(annotation_quality._spelt('time_at', seconds)) }} {% endmacro %}
 
 {# A date or time column, with or without a zone, as a time in UTC. #}
 {% macro utc_time(column, type) %}
@@ -141,38 +118,32 @@
 
 {# ---- Keys and aggregates #}
 {# After the `as` of a CTE whose columns are costly: they are not worked out again wherever they are named. #}
-{% macro computed_once() %}
-    {{ return(adapter.dispatch('computed_once', 'annotation_quality')()) }}
-{% endmacro %}
+{% macro computed_once() %} {{ return(annotation_quality._spelt('computed_once')) }} {% endmacro %}
 
 {# A distinct whole number per row, in no order, so that millions of ids need no sort. #}
-{% macro row_key() %} {{ return(adapter.dispatch('row_key', 'annotation_quality')()) }} {% endmacro %}
+{% macro row_key() %} {{ return(annotation_quality._spelt('row_key')) }} {% endmacro %}
 
 {# A 64-bit hash for grouping. It differs between engines, so no result may depend on its value. #}
-{% macro fingerprint(value) %}
-    {{ return(adapter.dispatch('fingerprint', 'annotation_quality')(value)) }}
-{% endmacro %}
+{% macro fingerprint(value) %} {{ return(annotation_quality._spelt('fingerprint', value)) }} {% endmacro %}
 
 {# The same of a group's distinct values, in any order. #}
 {% macro set_fingerprint(value) %}
-    {{ return(adapter.dispatch('set_fingerprint', 'annotation_quality')(value)) }}
+    {{ return(annotation_quality._spelt('set_fingerprint', annotation_quality.fingerprint(value))) }}
 {% endmacro %}
 
 {# The name of the aggregate, so that it can also take a window. #}
-{% macro any_true() %} {{ return(adapter.dispatch('any_true', 'annotation_quality')()) }} {% endmacro %}
+{% macro any_true() %} {{ return(annotation_quality._spelt('any_true')) }} {% endmacro %}
 
-{% macro median(value) %} {{ return(adapter.dispatch('median', 'annotation_quality')(value)) }} {% endmacro %}
+{% macro median(value) %} {{ return(annotation_quality._spelt('median', value)) }} {% endmacro %}
 
-{% macro min_by(value, key) %}
-    {{ return(adapter.dispatch('min_by', 'annotation_quality')(value, key)) }}
-{% endmacro %}
+{% macro min_by(value, key) %} {{ return(annotation_quality._spelt('min_by', value, key)) }} {% endmacro %}
 
 {# The key of the earliest row. Of several, the lowest. #}
 {% macro earliest_key(key, time) %}
-    {{ return(adapter.dispatch('earliest_key', 'annotation_quality')(key, time)) }}
+    {{ return(annotation_quality._spelt('earliest_key', key, time)) }}
 {% endmacro %}
 
 {# The texts in order, joined; NULL if there are none. #}
 {% macro joined(text, separator, order_by) %}
-    {{ return(adapter.dispatch('joined', 'annotation_quality')(text, separator, order_by)) }}
+    {{ return(annotation_quality._spelt('joined', text, annotation_quality.literal(separator), order_by)) }}
 {% endmacro %}

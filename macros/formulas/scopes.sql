@@ -1,12 +1,11 @@
-{# Repeats each row, which has a period_key, for every scope that it counts in. #}
-{% macro in_scopes(rows) -%}
-    (
-        select counted.*, members.scope_key, members.is_whole_project
-        from {{ rows }} as counted
-        inner join {{ ref('stg_aq__scope_members') }} as members on counted.period_key = members.period_key
-    )
-{%- endmacro %}
-
+{# A scope is what a figure is about. A whole project has its question's key, and a period its own. #}
+{# Repeats each row, which has both of those keys, for the two scopes that it counts in. #}
+{% macro in_scopes(rows) %}
+    {{ return(
+    '(select counted.*, case when is_whole_project then counted.question_key else counted.period_key end as scope_key, is_whole_project from '
+    ~ rows ~ ' as counted cross join (values (true), (false)) as scopes(is_whole_project))'
+) }}
+{% endmacro %}
 
 {# An aggregate: the period of the earliest row. Keys order the rows that have no time. #}
 {% macro first_period(time) -%}
@@ -39,18 +38,12 @@
     {%- endif -%}
 {%- endmacro %}
 
-
-{# The scopes that have metrics: those that are reported, and the slices' values. #}
-{% macro measured_scopes() -%}
-    (
-        select scope_key, question_key, kind
-        from {{ ref('int_aq__scopes') }}
-        {% if annotation_quality.slice_columns() %}
-            union all
-            select distinct members.scope_key, members.question_key, questions.kind
-            from {{ ref('stg_aq__slice_members') }} as members
-            inner join
-                {{ ref('stg_aq__questions') }} as questions on members.question_key = questions.question_key
-        {% endif %}
-    )
-{%- endmacro %}
+{# After a table with a slice_key: the scope of each of its slices, in columns slice_1 and so on. #}
+{% macro slice_scopes(rows) %}
+    {% set columns, joins = [], [] %}
+    {% for name in annotation_quality.slice_columns() %}
+        {% do columns.append('%s.scope_key as %s, ' % ('of_' ~ name, name)) %}
+        {% do joins.append(' inner join {0} as of_{1} on {2}.slice_key = of_{1}.slice_key and of_{1}.slice_number = {3}'.format(ref('stg_aq__slice_members'), name, rows, loop.index)) %}
+    {% endfor %}
+    {{ return({'columns': columns | join, 'joins': joins | join}) }}
+{% endmacro %}

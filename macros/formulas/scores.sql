@@ -1,39 +1,31 @@
 {# The chain from confusion cells to scores. It serves workers and scopes alike: `keys` says which. #}
-{# One row per group and class that either side uses: one-vs-rest counts, and the class's own scores. #}
-{% macro class_scores(cells, keys) %}
-    {% set beta2 = annotation_quality.setting('aq_beta') ** 2 %}
+{# One row per group and class that either side uses: one-vs-rest counts. Products of large counts overflow integers. #}
+{% macro class_counts(cells, keys) %}
+    select
+        {{ keys }},
+        case when is_reference then reference_key else assigned_key end as label_key
+        {% for name, condition in {'right': 'is_reference and reference_key = assigned_key', 'reference': 'is_reference', 'assigned': 'not is_reference'}.items() %}
+            ,
+            cast(
+                sum(case when {{ condition }} then n else 0 end) as {{ annotation_quality.double() }}
+            ) as n_{{ name }}
+        {% endfor %}
+    from {{ cells }}
+    cross join (values (true), (false)) as sides(is_reference)
+    group by {{ keys }}, case when is_reference then reference_key else assigned_key end
+{% endmacro %}
+
+{# Those counts, with each class's own scores. #}
+{% macro class_scores(counts) %}
     select
         *,
         {{ annotation_quality.ratio('n_right', 'n_assigned') }} as precision,
-        {{ annotation_quality.ratio('n_right', 'n_reference') }} as recall,
-        {% for name, weight in [('f1', 1), ('fbeta', beta2)] %}
-            (1 + {{ weight }})
-            * n_right
-            / ({{ weight }} * n_reference + n_assigned) as {{ name }}{{ ',' if not loop.last }}
+        {{ annotation_quality.ratio('n_right', 'n_reference') }} as recall
+        {% for name, weight in [('f1', 1), ('fbeta', annotation_quality.setting('aq_beta') ** 2)] %}
+            , (1 + {{ weight }}) * n_right / ({{ weight }} * n_reference + n_assigned) as {{ name }}
         {% endfor %}
-    from
-        (
-            select
-                {{ keys }},
-                case when is_reference then reference_key else assigned_key end as label_key,
-                -- Doubles, because products of large counts overflow integers.
-                cast(
-                    sum(
-                        case when is_reference and reference_key = assigned_key then n else 0 end
-                    ) as {{ annotation_quality.double() }}
-                ) as n_right,
-                cast(
-                    sum(case when is_reference then n else 0 end) as {{ annotation_quality.double() }}
-                ) as n_reference,
-                cast(
-                    sum(case when is_reference then 0 else n end) as {{ annotation_quality.double() }}
-                ) as n_assigned
-            from {{ cells }}
-            cross join (values (true), (false)) as sides(is_reference)
-            group by {{ keys }}, case when is_reference then reference_key else assigned_key end
-        ) as counts
+    from {{ counts }}
 {% endmacro %}
-
 
 {# The columns of scores that class_scores and overall_scores give. #}
 {% macro score_names() %}
@@ -46,9 +38,10 @@
 
 
 {# One row per group of class_scores, with a column for each score that is not per label. #}
-{% macro overall_scores(classes, keys) %}
+{% macro overall_scores(classes, keys, more=none) %}
     select
         {{ keys }},
+        {{ more ~ ',' if more }}
         sum(n_reference) as n_answers,
         sum(n_right) as n_right,
         sum(n_right) / sum(n_reference) as accuracy,
@@ -71,30 +64,3 @@
     from {{ classes }}
     group by {{ keys }}
 {% endmacro %}
-
-
-{# An aggregate over one group's rows of class_scores. #}
-{% macro cohen_kappa() -%}
-    {{ annotation_quality.ratio('sum(n_right) * sum(n_reference) - sum(n_reference * n_assigned)', 'power(sum(n_reference), 2) - sum(n_reference * n_assigned)') }}
-{%- endmacro %}
-
-
-{# Pearson's correlation. `mean` is an aggregate with %s for its argument. A row may bring its own mean product and squares. #}
-{% macro correlation(mean, one, other, product=none, square=none, other_square=none) -%}
-    {%- set variances = [] -%}
-    {%- for value, squared in [(one, square), (other, other_square)] -%}
-        {%- do variances.append('(%s - power(%s, 2))' % (mean % (squared or value ~ ' * ' ~ value), mean % value)) -%}
-    {%- endfor -%}
-    case
-        when {{ variances[0] }} > 1e-9 and {{ variances[1] }} > 1e-9
-        then
-            greatest(
-                -1,
-                least(
-                    1,
-                    ({{ mean % (product or one ~ ' * ' ~ other) }} - {{ mean % one }} * {{ mean % other }})
-                    / sqrt({{ variances | join(' * ') }})
-                )
-            )
-    end
-{%- endmacro %}

@@ -6,11 +6,6 @@
 {% endmacro %}
 
 
-{% macro rows_of(name, condition) %}
-    {{ return(annotation_quality.query_rows('select * from ' ~ annotation_quality.model_relation(name) ~ ' where ' ~ condition)) }}
-{% endmacro %}
-
-
 {% macro query_rows(query) %}
     {% set rows = [] %}
     {% for row in run_query(query) %}

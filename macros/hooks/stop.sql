@@ -12,7 +12,7 @@
 {% macro stop_on_input_errors(problems) %}
     {% do annotation_quality.stop_on_changed_files() %}
     {# A column that is past a limit is the wrong one, and causes the other errors. #}
-    {% do annotation_quality.stop_on_errors('select message from ' ~ problems ~ " where severity = 'error'", "code not like 'too%', message") %}
+    {% do annotation_quality.stop_on_errors("select message from (select distinct message, code not like 'too%' as is_minor from " ~ problems ~ " where severity = 'error') as errors", 'is_minor, message') %}
 {% endmacro %}
 
 
@@ -27,12 +27,4 @@
             {% endif %}
         {% endfor %}
     {% endif %}
-{% endmacro %}
-
-
-{% macro stop_on_undeclared_metrics(metrics) %}
-    {% do annotation_quality.stop_on_errors(
-        "select distinct metric || ' of ' || comparison || ' is measured, but aq_lib/catalogue.py does not declare it.' from "
-        ~ metrics ~ ' where not is_declared'
-    ) %}
 {% endmacro %}

@@ -1,11 +1,3 @@
-{% macro annotation_columns() %}
-    {{ return([
-        'project', 'task_id', 'worker_id', 'label', 'control_label', 'batch', 'round', 'status', 'assignment_id',
-        'started_at', 'submitted_at', 'duration_seconds', 'worker_kind', 'sample', 'task_text',
-    ]) }}
-{% endmacro %}
-
-
 {#
     The first layout that recognises the table. Each macro in layouts/ takes the table and the columns that
     the user chose, and returns none or a `name` and `columns`. It may add `from`, `date_order`, a `doubt`, and the `answers`
@@ -44,7 +36,7 @@
             ~ ('.' if columns.get('worker_id') else '. For one column per rater, write aq_columns: {raters: [first, second]}' ~ (', and for one file per rater, {worker_id: aq_file}.' if table.place_columns else '.'))
         ) %}
     {% endfor %}
-    {% if modules.re.search('\\[|^(struct|map|array|object)', columns.label.type) and not (annotation_quality.uses_kind('multi_select') or annotation_quality.uses_kind('spans')) %}
+    {% if modules.re.search('\\[|^(struct|map|array|object)', columns.label.type) and not annotation_quality.uses_kinds('is_set', true) %}
         {% do annotation_quality.stop(
             table.title ~ ': ' ~ columns.label.name ~ ' holds lists or objects, which are not single labels. '
             ~ 'For lists of options, set aq_questions: {' ~ columns.label.name ~ ': {kind: multi_select} }.'

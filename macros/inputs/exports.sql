@@ -8,21 +8,18 @@
 {% endmacro %}
 
 
-{#
-    dbt picks its models before any file is read. So that a plain sheet does not pay for the models of every kind, they
-    are ready unasked only for JSON. python_models/_python_models.yml makes the same test.
-#}
+{# dbt picks its models before any file is read. So that a plain sheet does not pay for every kind, they are ready unasked only for JSON. #}
 {% macro takes_any_kind() %}
     {% set asked, input = var('aq_questions', none), annotation_quality.input_name('aq_annotations') | string | lower %}
     {{ return(asked == 'auto' or (asked is none and input.endswith(('json', 'jsonl', 'json.gz', 'jsonl.gz', '*')))) }}
 {% endmacro %}
 
 
-{# What stg_aq__export_questions found, in the form of aq_questions. #}
+{# What stg_aq__settings found, in the form of aq_questions. #}
 {% macro taken_questions() %}
     {% if not execute or not annotation_quality.may_take_questions() %} {{ return({}) }} {% endif %}
-    {% set found = annotation_quality.model_relation('stg_aq__export_questions') %}
-    {{ return(fromjson(run_query('select questions from ' ~ found)[0][0]) if load_relation(found) else {}) }}
+    {% set found = annotation_quality.model_relation('stg_aq__settings') %}
+    {{ return(fromjson(annotation_quality.query_rows('select * from ' ~ found)[0].get('questions', '{}')) if load_relation(found) else {}) }}
 {% endmacro %}
 
 

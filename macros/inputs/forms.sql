@@ -87,32 +87,6 @@
 {%- endmacro %}
 
 
-{# A multi-select answer with each option on a line. It may come joined by a separator, or as a JSON or SQL list. #}
-{% macro option_lines(text, separator) -%}
-    {%- set list = '^(?:\\[((?:.|\\n)*)\\]|[{]((?:.|\\n)*)[}])$' -%}
-    {%- set item = '\\s*(?:"([^"]*)"|\'([^\']*)\'|([^,"\'\\s][^,]*))\\s*,?' -%}
-    {#- An escaped backslash or quote waits as a control character while the list is split. -#}
-    {%- set sql = namespace(lines=annotation_quality.replace_all(text, list, '\\1\\2')) -%}
-    {%- for code in [92, 34, 39] -%}
-        {%- set sql.lines = 'replace(%s, chr(92) || chr(%s), chr(%s))' % (sql.lines, code, loop.index) -%}
-    {%- endfor -%}
-    {%- set sql.lines = annotation_quality.replace_all(sql.lines, item, '\\1\\2\\3\n') -%}
-    {%- for code in [92, 34, 39] -%}
-        {%- set sql.lines = 'replace(%s, chr(%s), chr(%s))' % (sql.lines, loop.index, code) -%}
-    {%- endfor -%}
-    case
-        when
-            {{ annotation_quality.matches(text, list) }}
-            and not {{ annotation_quality.matches(text, '\\][^"\']*\\[') }}
-        then coalesce({{ annotation_quality.json_list_lines(text) }}, {{ sql.lines }})
-        -- CrowdFlower writes [A] [B].
-        when {{ annotation_quality.matches(text, '^\\[.*\\]$') }}
-        then {{ annotation_quality.replace_all(text, '^\\[|\\] *\\[|\\]$', '\n') }}
-        else replace({{ text }}, {{ separator }}, chr(10))
-    end
-{%- endmacro %}
-
-
 {# The columns that pairs and spans have beside their answer, as far as those kinds are in use. #}
 {% macro kind_column_names() %}
     {{ return(['left_item', 'right_item'] * annotation_quality.uses_kind('pairwise') + ['span_start', 'span_end'] * annotation_quality.uses_kind('spans')) }}

@@ -77,7 +77,7 @@
                     when left_item < right_item then 1 when left_item > right_item then -1 else 0
                 end as direction
             from {{ rows }}
-            where {{ annotation_quality.is_pairwise('question') }}
+            where {{ annotation_quality.kind_of('question') }} = 'pairwise'
         ),
 
         placed as (
@@ -143,7 +143,7 @@
     union all
     select {{ columns | join(', ') }}, null, false, null
     from {{ rows }}
-    where not {{ annotation_quality.is_pairwise('question') }}
+    where {{ annotation_quality.kind_of('question') }} != 'pairwise'
 {% endmacro %}
 
 

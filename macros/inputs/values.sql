@@ -62,22 +62,6 @@
 {% endmacro %}
 
 
-{# A label as it is shown: composed, and without blanks of any kind around it. #}
-{% macro tidy_label(text) %}
-    {% set blank = '[\\s\\x00\u00a0\u200b\u3000\ufeff]+' %}
-    {{ return(annotation_quality.nfc(annotation_quality.replace_all(text, '^' ~ blank ~ '|' ~ blank ~ '$', ''))) }}
-{% endmacro %}
-
-
-{# A label as it is matched. lower() alone leaves the sharp s and the final sigma unfolded. #}
-{% macro normalised_label(text) %}
-    {% set spaced = annotation_quality.replace_all(annotation_quality.tidy_label(text), '[ \\t\u00a0\u202f\u3000]+', ' ') %}
-    {% set folded = 'replace(replace(' ~ annotation_quality.lower_case(spaced) ~ ", 'ß', 'ss'), 'ς', 'σ')" %}
-    {% set dotted = annotation_quality.replace_all(folded, '^([-+]?[0-9]+),([0-9]{1,2})$', '\\1.\\2') %}
-    {{ return(annotation_quality.replace_all(dotted, '^([-+]?[0-9]+)[.]0+$', '\\1')) }}
-{% endmacro %}
-
-
 {# A group of the pattern's first match, or NULL. #}
 {% macro extracted(text, pattern, group=1) %}
     {{ return('nullif(' ~ annotation_quality.matched_group(text, pattern, group) ~ ", '')") }}

@@ -9,7 +9,7 @@
     {% set filters = [] %}
     {% for name, span in sides %}
         {% set filter = 'project = ' ~ annotation_quality.literal(name) ~ ' and period = ' ~ annotation_quality.literal(span) %}
-        {% if not annotation_quality.rows_of('aq_scorecard', filter) %}
+        {% if not annotation_quality.query_rows('select 1 as found from ' ~ cards ~ ' where ' ~ filter) %}
             {% do annotation_quality.stop('aq_scorecard has no project "' ~ name ~ '" with period "' ~ span ~ '". Pass project and period as they stand there.') %}
         {% endif %}
         {% do filters.append('(select * from ' ~ ref('aq_metrics') ~ ' where label is null and ci_low is not null and ci_high is not null and ' ~ filter ~ ')') %}
@@ -23,8 +23,8 @@
             one.question, one.comparison, one.metric,
             one.value,
             other.value as other_value,
-            one.value - other.value - {{ annotation_quality.joint_arm('one.value - one.ci_low', 'other.ci_high - other.value') }} as ci_low,
-            one.value - other.value + {{ annotation_quality.joint_arm('one.ci_high - one.value', 'other.value - other.ci_low') }} as ci_high
+            one.value - other.value - sqrt(power(one.value - one.ci_low, 2) + power(other.ci_high - other.value, 2)) as ci_low,
+            one.value - other.value + sqrt(power(one.ci_high - one.value, 2) + power(other.value - other.ci_low, 2)) as ci_high
         from {{ filters[0] }} as one
         inner join {{ filters[1] }} as other on one.question = other.question and one.comparison = other.comparison and one.metric = other.metric
     {% endset %}
@@ -33,7 +33,7 @@
     {% for question in rows | map(attribute='question') | unique(case_sensitive=true) | sort %}
         {% if question != 'label' %} {% do lines.append(question) %} {% endif %}
         {% for name, headline in annotation_quality.headline_metrics().items() %}
-            {% for row in rows if row['question'] == question and row['comparison'] == headline.comparison and row['metric'] == headline.metric %}
+            {% for row in rows if row['question'] == question and [row['comparison'], row['metric']] == headline %}
                 {% do lines.append('  %-19s %7.4f against %7.4f, difference %+.4f [%+.3f, %+.3f]: %s' | format(
                 name, row['value'], row['other_value'], row['value'] - row['other_value'], row['ci_low'], row['ci_high'],
                 'higher' if row['ci_low'] > 0 else 'lower' if row['ci_high'] < 0 else 'no clear difference'

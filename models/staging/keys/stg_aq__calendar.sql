@@ -1,6 +1,8 @@
--- One row per question, batch and day of the input, with its period. Period keys follow time.
-{% set limits = annotation_quality.limits() %}
-{% set unit = annotation_quality.setting('aq_period') %}
+-- One row per question, batch and day of the input, with its period. Period keys follow time, and come
+-- after those of the questions.
+{% set aq = annotation_quality %}
+{% set limits = aq.limits() %}
+{% set unit = aq.setting('aq_period') %}
 {% set span = unit if unit in ['day', 'month'] else 'week' %}
 with
     counted as (
@@ -12,8 +14,9 @@ with
             -- Only people's usable rows choose the kind of period, and order batches.
             min(case when set_aside_as is null and not is_model then answered_at end) as first_at,
             count(case when set_aside_as is null and not is_model then answered_at end) as n_timed,
-            {{ annotation_quality.any_true() }} (set_aside_as is null and not is_model) as is_used
+            {{ aq.any_true() }} (set_aside_as is null and not is_model) as is_used
         from {{ ref('stg_aq__rows') }}
+        where question is not null
         group by project, question, batch, cast(answered_at as date)
     ),
 
@@ -70,13 +73,13 @@ with
             {% else %}
                 -- The batches of models count only where no person has answered.
                 coalesce(
-                    {{ annotation_quality.any_true() }} (case when is_used then batch != '' end) over (
+                    {{ aq.any_true() }} (case when is_used then batch != '' end) over (
                         partition by project, question
                     ),
-                    {{ annotation_quality.any_true() }} (batch != '') over (partition by project, question)
+                    {{ aq.any_true() }} (batch != '') over (partition by project, question)
                 )
             {% endif %} as is_by_batch,
-            case when not is_stray then {{ annotation_quality.start_of(span, 'day') }} end as span_start
+            case when not is_stray then {{ aq.start_of(span, 'day') }} end as span_start
         from days
     ),
 
@@ -84,11 +87,7 @@ with
         select
             *,
             coalesce(
-                case
-                    when is_by_batch
-                    then nullif(batch, '')
-                    else {{ annotation_quality.as_string('span_start') }}
-                end,
+                case when is_by_batch then nullif(batch, '') else {{ aq.as_string('span_start') }} end,
                 'undated'
             ) as period
         from spans
@@ -116,9 +115,10 @@ with
     ),
 
     keyed as (
-        {% set padded = annotation_quality.replace_all('period', '([0-9]+)', '0' * 20 ~ '\\1') %}
+        {% set padded = aq.replace_all('period', '([0-9]+)', '0' * 20 ~ '\\1') %}
         select
             *,
+            cast(dense_rank() over (order by project, question) as integer) as question_key,
             cast(
                 row_number() over (
                     order by
@@ -126,18 +126,20 @@ with
                         question,
                         is_in_series desc,
                         starts_at nulls last,
-                        {{ annotation_quality.replace_all(padded, '0*([0-9]{20})', '\\1') }},
+                        {{ aq.replace_all(padded, '0*([0-9]{20})', '\\1') }},
                         period
                 ) as integer
-            ) as period_key
+            ) as period_place
         from periods
     )
 
 select
     keyed.project,
     keyed.question,
-    cast(dense_rank() over (order by keyed.project, keyed.question) as integer) as question_key,
-    keyed.period_key,
+    keyed.question_key,
+    {{ aq.as_string(aq.kind_of('keyed.question')) }} as kind,
+    {{ aq.kind_has('is_choice', aq.kind_of('keyed.question')) }} as is_choice,
+    max(keyed.question_key) over () + keyed.period_place as period_key,
     keyed.period,
     case when keyed.is_in_series then cast(keyed.starts_at as date) end as period_start,
     keyed.period_end,

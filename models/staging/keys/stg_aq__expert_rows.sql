@@ -1,25 +1,26 @@
 -- One row per expert label and task that it applies to. `task_key` is NULL when there is none.
-{% set has_pairs = annotation_quality.uses_kind('pairwise') %}
+{% set aq = annotation_quality %}
+{% set has_pairs = aq.uses_kind('pairwise') %}
 {% set pair = ', left_item, right_item' if has_pairs else '' %}
-{% set keys = 'task_id, project, question, ' ~ annotation_quality.column_name('sample') ~ pair %}
+{% set keys = 'task_id, project, question, ' ~ aq.column_name('sample') ~ pair %}
 
 with
     written as (
-        {{ annotation_quality.optional_input('aq_expert_labels', ['task_id', 'label'], ['project', 'question', 'sample']) }}
+        {{ aq.optional_input('aq_expert_labels', ['task_id', 'label'], ['project', 'question', 'sample']) }}
     ),
 
-    {% if annotation_quality.uses_kind('spans') %}
+    {% if aq.uses_kind('spans') %}
         -- Where the table names no question, there is only one.
         checked as (
-            select *, {{ annotation_quality.is_span_row('coalesce(question, only_question)') }} as is_span_row
+            select *, {{ aq.is_span_row('coalesce(question, only_question)') }} as is_span_row
             from written
-            cross join (select min(question) as only_question from {{ ref('stg_aq__questions') }}) as asked
+            cross join (select min(question) as only_question from {{ aq.questions() }} as questions) as asked
         ),
     {% endif %}
 
     given as (
-        {% if annotation_quality.uses_kind('spans') %}
-            select {{ keys }}, {{ annotation_quality.listed_spans() }} as label
+        {% if aq.uses_kind('spans') %}
+            select {{ keys }}, {{ aq.listed_spans() }} as label
             from checked
             where is_span_row
             group by {{ keys }}
@@ -53,20 +54,20 @@ select
     given.project as written_project,
     given.question as written_question,
     given.task_id,
-    {% set label = annotation_quality.or_blank('given.label', 'tasks.question') %}
+    {% set label = aq.or_blank('given.label', 'tasks.question') %}
     {% if has_pairs %}
-        {% set side = annotation_quality.chosen_side(label, 'coalesce(given.left_item, tasks.left_item)', 'coalesce(given.right_item, tasks.right_item)') %}
+        {% set side = aq.chosen_side(label, 'coalesce(given.left_item, tasks.left_item)', 'coalesce(given.right_item, tasks.right_item)') %}
         case
-            when {{ annotation_quality.is_pairwise('tasks.question') }}
-            then {{ annotation_quality.turned(side, 'given.left_item != tasks.left_item') }}
+            when {{ aq.kind_of('tasks.question') }} = 'pairwise'
+            then {{ aq.turned(side, 'given.left_item != tasks.left_item') }}
             else {{ label }}
         end as label,
         tasks.has_both_orders
         and given.left_item is null
-        and {{ annotation_quality.spelt_side('given.label') }} in ('left', 'right') as is_order_unknown,
+        and {{ aq.spelt_side('given.label') }} in ('left', 'right') as is_order_unknown,
     {% else %} {{ label }} as label,
     {% endif %}
-    coalesce(lower(given.{{ annotation_quality.column_name('sample') }}), 'random') as sampling
+    coalesce(lower(given.{{ aq.column_name('sample') }}), 'random') as sampling
 from given
 left join
     names as tasks
@@ -75,8 +76,8 @@ left join
     and coalesce(given.question, tasks.question) = tasks.question
     {% if has_pairs %}
         and coalesce(
-            {{ annotation_quality.pair_name('given.left_item', 'given.right_item') }}
-            = {{ annotation_quality.pair_name('tasks.left_item', 'tasks.right_item') }},
+            {{ aq.pair_name('given.left_item', 'given.right_item') }}
+            = {{ aq.pair_name('tasks.left_item', 'tasks.right_item') }},
             tasks.name = tasks.task_id
         )
     {% endif %}

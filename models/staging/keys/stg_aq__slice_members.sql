@@ -1,7 +1,8 @@
 -- One row per scope of a slice's value, and combination of slice values that counts in it.
 -- Its scope keys follow those of the periods.
-{{ config(enabled=annotation_quality.slice_columns() | length > 0) }}
-{% set columns = annotation_quality.slice_columns() %}
+{% set aq = annotation_quality %}
+{{ config(enabled=aq.slice_columns() | length > 0) }}
+{% set columns = aq.slice_columns() %}
 
 with
     combinations as (
@@ -21,12 +22,10 @@ with
             select
                 combinations.*,
                 {{ loop.index }} as slice_number,
-                {{ annotation_quality.as_string(annotation_quality.literal(name)) }} as slice,
-                {{ annotation_quality.lower_case(column) }} as match_text,
+                {{ aq.as_string(aq.literal(name)) }} as slice,
+                {{ aq.lower_case(column) }} as match_text,
                 -- Spellings that differ in case are one value.
-                min({{ column }}) over (
-                    partition by project, {{ annotation_quality.lower_case(column) }}
-                ) as slice_value
+                min({{ column }}) over (partition by project, {{ aq.lower_case(column) }}) as slice_value
             from combinations {{ 'union all' if not loop.last }}
         {% endfor %}
     )
@@ -40,7 +39,7 @@ select
     members.*
 from members
 inner join
-    {{ ref('stg_aq__questions') }} as questions
+    {{ aq.questions() }} as questions
     on members.project = questions.project
     and members.question = questions.question
-cross join (select max(scope_key) as last_key from {{ ref('stg_aq__scope_members') }}) as used
+cross join (select max(period_key) as last_key from {{ ref('stg_aq__calendar') }}) as used

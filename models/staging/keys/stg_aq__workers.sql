@@ -7,11 +7,12 @@ select
     ids.worker_id
 from
     (
-        select distinct project, question, worker_id
+        select project, question, worker_id
         from {{ ref('stg_aq__rows') }}
-        where worker_id is not null
+        group by project, question, worker_id
+        having count(worker_id) > 0
     ) as ids
 inner join
-    {{ ref('stg_aq__questions') }} as questions
+    {{ annotation_quality.questions() }} as questions
     on ids.project = questions.project
     and ids.question = questions.question

@@ -1,48 +1,9 @@
 -- One row per row of aq_annotations, as integer keys, with its outcome before repeats are looked at.
-{% set slices = annotation_quality.slice_columns() %}
-{% set gap_days = annotation_quality.setting('aq_round_gap_days') %}
+{% set aq = annotation_quality %}
+{% set slices, has_pairs = aq.slice_columns(), aq.uses_kind('pairwise') %}
+{% set gap_days = aq.setting('aq_round_gap_days') %}
 with
-    matches as {{ annotation_quality.answer_matches() }},
-
-    -- What each written pair of label and control label means. Of several accepted labels, the one given is
-    -- the reference.
-    meanings as (
-        select
-            pairs.project,
-            pairs.question,
-            pairs.label,
-            pairs.control_label,
-            given.label_key,
-            coalesce(
-                min(case when accepted.label_key = given.label_key then accepted.label_key end),
-                min(accepted.label_key)
-            ) as control_key,
-            coalesce(
-                given.set_aside_as,
-                max(case when accepted.set_aside_as = 'undeclared_label' then accepted.set_aside_as end)
-            ) as set_aside_as
-        from {{ ref('stg_aq__spellings') }} as pairs
-        inner join
-            matches as given
-            on pairs.project = given.project
-            and pairs.question = given.question
-            and pairs.label = given.written
-            and not given.is_control
-        inner join
-            matches as accepted
-            on pairs.project = accepted.project
-            and pairs.question = accepted.question
-            and pairs.control_label = accepted.written
-            and accepted.is_control
-        group by
-            pairs.project,
-            pairs.question,
-            pairs.label,
-            pairs.control_label,
-            given.label_key,
-            given.set_aside_as
-    ),
-
+    meanings as {{ aq.meanings('answer') }},
     keyed as (
         select
             calendar.question_key,
@@ -57,12 +18,22 @@ with
             case when not calendar.is_stray then given.answered_at end as answered_at,
             given.is_approved,
             given.n_rows,
+            given.is_targeted and given.set_aside_as is null and not given.is_model as is_targeted,
+            {% if has_pairs %}
+                given.is_swapped,
+                case
+                    when
+                        coalesce(given.set_aside_as, 'other_order') = 'other_order'
+                        and coalesce(given.round, 1) = 1
+                    then given.shown_side
+                end as shown_side,
+            {% endif %}
             given.seconds,
             -- Rows that were handed in together share a page.
             case
                 when given.assignment_id is not null or given.started_at is not null
                 then
-                    {{ annotation_quality.fingerprint(annotation_quality.joined_texts('|', ['given.assignment_id', annotation_quality.as_string('given.started_at')])) }}
+                    {{ aq.fingerprint(aq.joined_texts('|', ['given.assignment_id', aq.as_string('given.started_at')])) }}
             end as page_key,
             coalesce(
                 given.set_aside_as,
@@ -108,7 +79,7 @@ with
     ),
 
     {% set votes_in_time = 'partition by task_key, outcome, stated_round order by answered_at nulls first' %}
-    {% set now = annotation_quality.epoch_seconds('answered_at') %}
+    {% set now = aq.epoch_seconds('answered_at') %}
     gaps as (
         select
             *,
@@ -119,13 +90,7 @@ with
     )
 
 select
-    question_key,
-    period_key,
-    slice_key,
-    task_key,
-    worker_key,
-    label_key,
-    control_key,
+    {{ aq.answer_keys() }},
     cast(
         coalesce(
             stated_round,
@@ -134,10 +99,7 @@ select
             {% endif %}
         ) as integer
     ) as round,
-    answered_at,
-    seconds,
-    page_key,
-    is_approved,
-    n_rows,
+    is_targeted,
+    {{ 'is_swapped, shown_side,' if has_pairs }}
     outcome
 from gaps

@@ -5,10 +5,9 @@ select
     {{ annotation_quality.any_true() }} (experts.sampling = 'random') as is_random
 from {{ ref('stg_aq__expert_rows') }} as experts
 inner join
-    {{ annotation_quality.answer_matches() }} as matches
+    {{ annotation_quality.meanings('expert') }} as matches
     on experts.project = matches.project
     and experts.question = matches.question
-    and experts.label = matches.written
-    and not matches.is_control
+    and experts.label = matches.label
 where matches.label_key is not null
 group by experts.task_key

@@ -63,19 +63,8 @@ with
     )
 
 select
-    question_key,
-    period_key,
-    slice_key,
-    task_key,
-    worker_key,
-    label_key,
-    control_key,
+    {{ annotation_quality.answer_keys() }},
     round,
-    answered_at,
-    seconds,
-    page_key,
-    is_approved,
-    n_rows,
     case
         when is_duplicate
         then 'duplicate'

@@ -1,6 +1,37 @@
 -- One row per task, round and worker: the vote that counts.
-{{ config(materialized=annotation_quality.internal('view')) }}
-
+-- Round 0 is the work before a review, on each task that has both an expert label and a rejected answer.
+-- Scoring
+-- only what a reviewer left standing would find every answer right.
+with
+    reviewed as (
+        select
+            *,
+            row_number() over (
+                partition by task_key, worker_key
+                order by outcome = 'vote', answered_at nulls last, period_key, label_key, slice_key
+            ) as place,
+            {{ annotation_quality.any_true() }} (outcome != 'vote') over (
+                partition by task_key
+            ) as has_rejection
+        from {{ ref('stg_aq__outcomes') }}
+        where
+            round = 1
+            and label_key is not null
+            and control_key is null
+            and worker_key is not null
+            and (outcome = 'vote' or not is_approved)
+            and task_key in (
+                select rejected.task_key
+                from {{ ref('stg_aq__answers') }} as rejected
+                inner join
+                    {{ ref('stg_aq__expert_labels') }} as experts on rejected.task_key = experts.task_key
+                where not rejected.is_approved and experts.label_key is not null
+            )
+    )
 select question_key, period_key, slice_key, task_key, round, worker_key, label_key, answered_at
 from {{ ref('stg_aq__outcomes') }}
 where outcome = 'vote'
+union all
+select question_key, period_key, slice_key, task_key, 0, worker_key, label_key, answered_at
+from reviewed
+where place = 1 and has_rejection

@@ -3,55 +3,44 @@
 -- `n_rows`.
 -- depends_on: {{ ref('stg_aq__settings') }}
 -- A Parquet file is read where it is, which is quicker than a copy. Any other input is read once.
-{% set name = annotation_quality.input_name('aq_annotations') %}
-{% do ref('stg_aq__export_questions') if annotation_quality.may_take_questions() %}
-{% set has_pairs, has_spans = annotation_quality.uses_kind('pairwise'), annotation_quality.uses_kind('spans') %}
+{% set aq = annotation_quality %}
+{% set name = aq.input_name('aq_annotations') %}
+{% set has_pairs, has_spans = aq.uses_kind('pairwise'), aq.uses_kind('spans') %}
 {% set is_view = (name or '').endswith('.parquet') and not (has_pairs or has_spans) %}
-{{ config(materialized=annotation_quality.internal('view' if is_view else 'table')) }}
+{{ config(materialized=aq.internal('view' if is_view else 'table')) }}
 {% set columns = [
     'layout', 'doubt', 'task_content', 'project', 'question', 'task_id', 'task_text', 'worker_id', 'label', 'control_label', 'batch', 'round', 'is_targeted',
     'is_round_overruled', 'is_model', 'assignment_id', 'started_at', 'answered_at', 'seconds', 'set_aside_as', 'is_expert', 'is_approved',
     'unknown_status', 'fault', 'n_rows',
-] + annotation_quality.slice_columns() | list + annotation_quality.kind_column_names() %}
+] + aq.slice_columns() | list + aq.kind_column_names() %}
 
+{% set statuses = {
+    'submitted': ['approved', 'accepted', 'submitted', 'completed', 'complete', 'done', 'pending'],
+    'rejected': ['rejected', 'declined', 'tainted'], 'expired': ['expired', 'overdue', 'timed out', 'timed_out'],
+    'skipped': ['skipped', 'cancelled', 'canceled', 'returned', 'abandoned'], 'unfinished': ['active', 'draft', 'in progress', 'in_progress'],
+    'expert_label': ['expert'], 'training': ['training'], 'corrected': ['corrected'], 'unscored_control': ['unscored control'],
+} %}
 with
-    mapped as {{ annotation_quality.computed_once() }} (
-        {% for table in annotation_quality.input_tables('aq_annotations') %}
-            {{ annotation_quality.mapped_annotations(table, annotation_quality.setting('aq_columns')) }}
-            {{ 'union all' if not loop.last }}
+    mapped as {{ aq.computed_once() }} (
+        {% for table in aq.input_tables('aq_annotations') %}
+            {{ aq.mapped_annotations(table, aq.setting('aq_columns')) }} {{ 'union all' if not loop.last }}
         {% endfor %}
     ),
 
     typed as (
         select
             *,
-            lower({{ annotation_quality.column_name('sample') }}) as sampling,
-            {{ annotation_quality.as_number('round') }} as round_number,
-            {{ annotation_quality.as_seconds('duration_seconds') }} as stated_seconds,
+            lower({{ aq.column_name('sample') }}) as sampling,
+            {{ aq.as_number('round') }} as round_number,
+            {{ aq.as_seconds('duration_seconds') }} as stated_seconds,
             case
-                when status is null
-                then 'submitted'
-                when
-                    lower(status)
-                    in ('approved', 'accepted', 'submitted', 'completed', 'complete', 'done', 'pending')
-                then 'submitted'
-                when lower(status) in ('rejected', 'declined', 'tainted')
-                then 'rejected'
-                when lower(status) in ('expired', 'overdue', 'timed out', 'timed_out')
-                then 'expired'
-                when lower(status) in ('skipped', 'cancelled', 'canceled', 'returned', 'abandoned')
-                then 'skipped'
-                when lower(status) in ('active', 'draft', 'in progress', 'in_progress')
-                then 'unfinished'
-                when lower(status) = 'expert'
-                then 'expert_label'
-                when lower(status) in ('training', 'corrected', 'unscored control')
-                then replace(lower(status), ' ', '_')
+                coalesce(lower(status), 'submitted')
+                {% for meaning, words in statuses.items() %}
+                    {% for word in words %} when '{{ word }}' then '{{ meaning }}' {% endfor %}
+                {% endfor %}
             end as known_status
         from mapped
-        {% if annotation_quality.is_long_form() %}
-            where coalesce(question, task_id, worker_id) is not null
-        {% endif %}
+        {% if aq.is_long_form() %} where coalesce(question, task_id, worker_id) is not null {% endif %}
     ),
 
     rows_read as (
@@ -62,12 +51,12 @@ with
             1 as n_rows,
             coalesce(project, 'default') as project,
             question,
-            {% for name in annotation_quality.slice_columns() | list + annotation_quality.kind_column_names() %}
+            {% for name in aq.slice_columns() | list + aq.kind_column_names() %}
                 {{ name }},
             {% endfor %} task_id,
             task_text,
             worker_id,
-            {{ annotation_quality.or_blank('label', 'question') }} as label,
+            {{ aq.or_blank('label', 'question') }} as label,
             coalesce(control_label, '') as control_label,
             coalesce(batch, '') as batch,
             -- Answers to the relabel queue are more first-round votes, however late they come.
@@ -83,9 +72,7 @@ with
             started_at,
             coalesce(submitted_at, started_at) as answered_at,
             coalesce(
-                stated_seconds,
-                {{ annotation_quality.epoch_seconds('submitted_at') }}
-                - {{ annotation_quality.epoch_seconds('started_at') }}
+                stated_seconds, {{ aq.epoch_seconds('submitted_at') }} - {{ aq.epoch_seconds('started_at') }}
             ) as seconds,
             case
                 when known_status != 'submitted'
@@ -123,7 +110,7 @@ with
                         || '", which is not a time. Write it as 2026-01-31 09:30:00, or leave the column out by mapping {{ name }} to null in aq_columns.'
                 {% endfor %}
                 when
-                    {{ annotation_quality.cannot_compose(annotation_quality.joined_texts(' ', ['project', 'task_id', 'worker_id', 'label', 'control_label', 'batch'])) }}
+                    {{ aq.cannot_compose(aq.joined_texts(' ', ['project', 'task_id', 'worker_id', 'label', 'control_label', 'batch'])) }}
                 then
                     file
                     || ': an id or a label of task "'
@@ -134,7 +121,7 @@ with
                 when
                     round is not null
                     and not coalesce(
-                        round_number between 1 and {{ annotation_quality.limits().max_round }}
+                        round_number between 1 and {{ aq.limits().max_round }}
                         and round_number = floor(round_number),
                         false
                     )
@@ -146,10 +133,8 @@ with
         from typed
     ),
 
-    answers as (
-        {{ annotation_quality.gathered_spans('rows_read', columns) if has_spans else 'select * from rows_read' }}
-    )
+    answers as ({{ aq.gathered_spans('rows_read', columns) if has_spans else 'select * from rows_read' }})
 
-{% if has_pairs %} select * from ({{ annotation_quality.oriented_pairs('answers', columns) }}) as oriented
+{% if has_pairs %} select * from ({{ aq.oriented_pairs('answers', columns) }}) as oriented
 {% else %} select * from answers
 {% endif %}

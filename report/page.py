@@ -41,7 +41,7 @@ def render(questions: Questions, stamps: list[Row], limit: Limit) -> str:
         "headlines": {name: asdict(headline) for name, headline in catalogue.HEADLINES.items()},
         "comparisons": {name: asdict(comparison) for name, comparison in catalogue.COMPARISONS.items()},
         "meanings": {name: metric.meaning for name, metric in catalogue.METRICS.items()},
-        "gates": catalogue.gates(),
+        "gates": {name: rule[:2] for name, rule in catalogue.gate_rules().items()},
     }
     template = jinja2.Template((FOLDER / "static" / "page.html").read_text(encoding="utf-8"))
     return template.render(

@@ -2,4 +2,4 @@
 -- depends_on: {{ ref('aq_scorecard') }}
 {{ annotation_quality.config_with_settings(severity='error', tags=['aq', 'aq_gates']) }}
 
-{{ annotation_quality.armed('select * from ' ~ ref('aq_gates') ~ ' where ' ~ annotation_quality.gate_blocks()) }}
+{{ annotation_quality.failing_rows('select * from ' ~ ref('aq_gates') ~ ' where ' ~ annotation_quality.gate_blocks()) }}

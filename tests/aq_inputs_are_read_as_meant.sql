@@ -3,4 +3,4 @@
 {{ annotation_quality.config_with_settings(severity='error' if annotation_quality.setting('aq_strict') else 'warn', tags=['aq', 'aq_gates']) }}
 
 {% set doubts = 'select * from ' ~ ref('aq_input_warnings') ~ ' where blocks_pass' %}
-{{ annotation_quality.armed(doubts) if annotation_quality.setting('aq_strict') else doubts }}
+{{ annotation_quality.failing_rows(doubts) if annotation_quality.setting('aq_strict') else doubts }}

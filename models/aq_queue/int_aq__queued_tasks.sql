@@ -1,44 +1,32 @@
 -- One row per queue and task to send out. Samples are drawn by hash, so every build agrees, and so do a
 -- form's questions. A task stands once, under the question that needs it most.
-{% set limits = annotation_quality.limits() %}
-{% set days = annotation_quality.setting('aq_reannotation_days') %}
+{% set aq = annotation_quality %}
+{% set limits = aq.limits() %}
+{% set days = aq.setting('aq_reannotation_days') %}
 with
-    hashed as (
-        select
-            verdicts.task_key,
-            verdicts.question_key,
-            verdicts.verdict_key,
-            -- The answers of other kinds are too many to draw from each.
-            case
-                when {{ annotation_quality.is_choice('verdicts.question_key') }} then verdicts.verdict_key
-            end as class_key,
-            verdicts.n_votes,
-            verdicts.n_verdict_votes,
-            verdicts.first_at,
-            md5(tasks.project || '|' || tasks.task_id) as digest
-        from {{ ref('int_aq__verdicts') }} as verdicts
-        inner join {{ ref('stg_aq__tasks') }} as tasks on verdicts.task_key = tasks.task_key
-        where verdicts.round = 1
-    ),
-
     -- Each queue reads its own digits, so that the samples are independent.
     tasks as (
         select
             task_key,
             question_key,
             verdict_key,
-            class_key,
             n_votes,
             n_verdict_votes,
-            first_at
+            first_at,
+            -- The answers of other kinds are too many to draw from each.
+            case when is_choice then verdict_key end as class_key
             {% for draw in ['audit_draw', 'reannotation_draw', 'spot_draw'] %}
                 ,
-                {{ annotation_quality.hex_number('substr(digest, ' ~ (10 * loop.index0 + 1) ~ ', 10)') }}
-                / cast({{ 16 ** 10 }} as {{ annotation_quality.double() }}) as {{ draw }}
+                {{ aq.draw('digest', loop.index0) }} / cast({{ 16 ** 10 }} as {{ aq.double() }}) as {{ draw }}
             {% endfor %}
-        from hashed
+        from
+            (
+                select verdicts.*, md5(ids.project || '|' || ids.task_id) as digest
+                from {{ ref('int_aq__verdicts') }} as verdicts
+                inner join {{ ref('stg_aq__tasks') }} as ids on verdicts.task_key = ids.task_key
+                where verdicts.round = 1
+            ) as hashed
     ),
-
     spot_checks as (
         select *, row_number() over (partition by question_key, class_key order by spot_draw) as place
         from tasks
@@ -64,26 +52,39 @@ with
     ),
 
     doubts as (
-        select
-            task_key,
-            doubt,
-            best_key,
-            cast(null as {{ annotation_quality.double() }}) as best_value,
-            {{ annotation_quality.as_string('null') }} as best_label
-        from {{ ref('int_aq__best_labels') }}
-        union all
-        select task_key, doubt, null, best_value, best_label
-        from {{ annotation_quality.graded_rows('tasks') }} as graded
+        select task_key, doubt, best_key, value as best_value, best_label
+        from {{ aq.part('int_aq__fit', 'tasks') }} as fitted
     ),
-
+    -- A worker who cannot be judged yet gets a random draw of their unchecked tasks. `place` lets the
+    -- workers take turns.
+    unreviewed as (
+        select
+            answers.task_key,
+            answers.worker_key,
+            n_to_review,
+            row_number() over (
+                partition by answers.worker_key order by md5(ids.task_id || '|review')
+            ) as place
+        from {{ ref('stg_aq__outcomes') }} as answers
+        inner join
+            {{ aq.part('int_aq__workers', 'actions') }} as workers
+            on answers.worker_key = workers.worker_key
+            and workers.n_to_review > 0
+        inner join {{ ref('stg_aq__tasks') }} as ids on answers.task_key = ids.task_key
+        left join {{ ref('stg_aq__expert_labels') }} as experts on answers.task_key = experts.task_key
+        where
+            answers.outcome = 'vote'
+            and answers.round = 1
+            and experts.task_key is null
+            and not coalesce(answers.is_approved and is_approval_telling, false)
+    ),
     doubted as (
         select
             best.*,
             tasks.question_key,
             tasks.verdict_key,
             row_number() over (
-                partition by tasks.question_key
-                order by {{ annotation_quality.rounded('best.doubt') }} desc, tasks.spot_draw
+                partition by tasks.question_key order by {{ aq.rounded('best.doubt') }} desc, tasks.spot_draw
             ) as place
         from doubts as best
         inner join tasks on best.task_key = tasks.task_key
@@ -101,11 +102,11 @@ with
             cast(null as integer) as worker_key
         from tasks
         where
-            audit_draw < {{ annotation_quality.setting('aq_audit_rate') }}
+            audit_draw < {{ aq.setting('aq_audit_rate') }}
             and not exists (
                 select 1
                 from {{ ref('int_aq__verdicts') }} as audited
-                where audited.task_key = tasks.task_key and audited.audit_key is not null
+                where audited.task_key = tasks.task_key and audited.is_audited
             )
         union all
         select
@@ -123,9 +124,8 @@ with
                 from {{ ref('int_aq__verdicts') }} as redone
                 where tasks.task_key = redone.task_key and redone.round > 1
             )
-            and reannotation_draw < {{ annotation_quality.setting('aq_reannotation_rate') }}
-            and cast(first_at as date)
-            <= cast('{{ annotation_quality.setting("aq_as_of") }}' as date) - {{ days }}
+            and reannotation_draw < {{ aq.setting('aq_reannotation_rate') }}
+            and cast(first_at as date) <= cast('{{ aq.setting("aq_as_of") }}' as date) - {{ days }}
         union all
         select
             'spot_check',
@@ -161,13 +161,13 @@ with
                     'the best label, "'
                     || coalesce(best.label, doubted.best_label)
                     || '", is wrong with a chance of '
-                    || {{ annotation_quality.percent('doubted.doubt') }}
+                    || {{ aq.percent('doubted.doubt') }}
                     || '%'
                 else
                     'the best value, '
-                    || {{ annotation_quality.figure('doubted.best_value') }}
+                    || {{ aq.figure('doubted.best_value') }}
                     || ', has a standard error of '
-                    || {{ annotation_quality.figure('doubted.doubt') }}
+                    || {{ aq.figure('doubted.doubt') }}
             end,
             null
         from doubted
@@ -176,7 +176,7 @@ with
             {{ ref('int_aq__scopes') }} as scopes
             on doubted.question_key = scopes.question_key
             and scopes.is_whole_project
-        where place <= scopes.n_tasks * {{ annotation_quality.setting('aq_relabel_budget') }} + 1e-6
+        where place <= scopes.n_tasks * {{ aq.setting('aq_relabel_budget') }} + 1e-6
         union all
         select
             'worker_review',
@@ -186,7 +186,13 @@ with
             'targeted',
             'too few answers of this worker have been checked',
             worker_key
-        from {{ ref('int_aq__review_tasks') }} as wanted
+        from
+            (
+                select task_key, min(worker_key) as worker_key, min(place) as place
+                from unreviewed
+                where place <= n_to_review
+                group by task_key
+            ) as wanted
         inner join tasks using (task_key)
     ),
 
@@ -196,6 +202,8 @@ with
             ids.project,
             ids.question,
             ids.task_id,
+            ids.left_item,
+            ids.right_item,
             row_number() over (
                 partition by ids.project, ids.task_id, queue order by priority, ids.question
             ) as turn
@@ -208,7 +216,7 @@ with
             project,
             task_id,
             queue,
-            {{ annotation_quality.joined('question', '|', 'question') }} as questions,
+            {{ aq.joined('question', '|', 'question') }} as questions,
             count(*) as n_questions
         from named
         group by project, task_id, queue
@@ -232,11 +240,41 @@ with
         where turn = 1
     )
 
-select queue, task_key, rank, verdict_key, reason, sampling, worker_key, questions
+select
+    ranked.project,
+    question,
+    task_id,
+    queue,
+    task_key,
+    rank,
+    verdict_key,
+    reason,
+    sampling,
+    worker_key,
+    questions,
+    left_item,
+    right_item
 from ranked
 -- A task is sent out whole, so the questions share one budget.
 inner join
     (select project, max(n_tasks) as n_tasks from {{ ref('int_aq__scopes') }} group by project) as sizes
     on ranked.project = sizes.project
-where
-    queue != 'relabel' or rank <= sizes.n_tasks * {{ annotation_quality.setting('aq_relabel_budget') }} + 1e-6
+where queue != 'relabel' or rank <= sizes.n_tasks * {{ aq.setting('aq_relabel_budget') }} + 1e-6
+{% if aq.uses_kind('pairwise') %}
+    union all
+    select
+        project,
+        question,
+        task_id,
+        'comparison',
+        task_key,
+        rank,
+        verdict_key,
+        reason,
+        'targeted',
+        null,
+        question,
+        left_item,
+        right_item
+    from {{ ref('int_aq__open_pairs') }}
+{% endif %}

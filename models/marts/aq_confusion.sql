@@ -8,7 +8,13 @@ select
     assigned.label as assigned_label,
     cells.n,
     scopes.question
-from {{ ref('int_aq__scope_cells') }} as cells
+from
+    (
+        select scope_key, comparison, reference_key, assigned_key, cast(sum(n_tasks * n) as bigint) as n
+        from {{ ref('int_aq__unit_cells') }}
+        group by 1, 2, 3, 4
+    ) as cells
 inner join {{ ref('int_aq__scopes') }} as scopes on cells.scope_key = scopes.scope_key
 inner join {{ ref('int_aq__labels') }} as reference on cells.reference_key = reference.label_key
 inner join {{ ref('int_aq__labels') }} as assigned on cells.assigned_key = assigned.label_key
+where scopes.slice is null

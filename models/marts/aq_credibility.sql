@@ -16,8 +16,8 @@ inner join
     {{ ref('int_aq__labels') }} as labels on scopes.question_key = labels.question_key and labels.is_class
 cross join (values ('votes'), ('votes_and_tasks')) as resamplings(resampling)
 left join
-    {{ ref('int_aq__credibility') }} as credibility
+    {{ annotation_quality.part('int_aq__metrics', 'credibility') }} as credibility
     on scopes.scope_key = credibility.scope_key
     and labels.label_key = credibility.label_key
     and resamplings.resampling = credibility.resampling
-where scopes.n_tasks > 0 and scopes.kind = 'choice'
+where scopes.n_tasks > 0 and scopes.is_choice

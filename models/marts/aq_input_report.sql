@@ -1,3 +1,3 @@
 -- One row per project, question and outcome. A question's counts sum to the rows that could answer it.
--- depends_on: {{ ref('stg_aq__problems') }}
-select project, outcome, n, question from {{ ref('stg_aq__outcome_counts') }}
+select project, outcome, n_rows as n, question
+from {{ annotation_quality.part('stg_aq__problems', 'outcomes') }} as outcomes

@@ -6,8 +6,8 @@ select
     problems.n_rows,
     problems.message,
     problems.blocks_pass
-from {{ ref('stg_aq__problems') }} as problems
+from {{ annotation_quality.part('stg_aq__problems', 'problems') }} as problems
 inner join
-    {{ ref('stg_aq__questions') }} as questions
+    {{ annotation_quality.questions() }} as questions
     on coalesce(problems.project, questions.project) = questions.project
     and coalesce(problems.question, questions.question) = questions.question

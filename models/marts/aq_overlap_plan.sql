@@ -1,17 +1,30 @@
 -- One row per project, question and number of votes a task: how often the verdict would be right.
+{% set aq = annotation_quality %}
+{% set target_accuracy = aq.setting('aq_target_accuracy') %}
 select
     questions.project,
-    plan.n_votes,
-    plan.expected_accuracy,
+    sizes.n_votes,
+    plan.value as expected_accuracy,
     plan.ci_low,
     plan.ci_high,
     plan.basis,
     plan.reference,
-    plan.n_tasks,
-    plan.null_reason,
+    coalesce(plan.n_tasks, 0) as n_tasks,
+    case
+        when not questions.is_choice
+        then 'only a choice has a verdict that is right or wrong'
+        when plan.value is null
+        then 'nothing shows how often votes are wrong'
+    end as null_reason,
     plan.is_ceiling,
-    plan.target_accuracy,
-    plan.votes_needed,
+    cast({{ target_accuracy }} as {{ aq.double() }}) as target_accuracy,
+    min(case when {{ aq.rounded('plan.value') }} >= {{ target_accuracy }} then sizes.n_votes end) over (
+        partition by questions.question_key
+    ) as votes_needed,
     questions.question
-from {{ ref('int_aq__overlap_plan') }} as plan
-inner join {{ ref('stg_aq__questions') }} as questions on plan.question_key = questions.question_key
+from {{ aq.questions() }} as questions
+cross join ({{ aq.constant_rows({'n_votes': 'integer'}, range(1, 16) | batch(1) | list) }}) as sizes
+left join
+    {{ aq.part('int_aq__fit', 'overlap') }} as plan
+    on questions.question_key = plan.question_key
+    and sizes.n_votes = plan.n

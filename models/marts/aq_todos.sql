@@ -1,13 +1,3 @@
 -- One row per project and thing to do this week. One about a whole form stands under its first question.
-select
-    todos.project,
-    coalesce(todos.question, firsts.question) as question,
-    todos.rank,
-    todos.code,
-    todos.n,
-    todos.todo,
-    todos.is_of_form
-from {{ ref('int_aq__todos') }} as todos
-inner join
-    (select project, min(question) as question from {{ ref('stg_aq__questions') }} group by project) as firsts
-    on todos.project = firsts.project
+select project, question, cast(rank as integer) as rank, code, n, todo, is_of_form
+from {{ annotation_quality.part('int_aq__review', 'todos') }} as todos

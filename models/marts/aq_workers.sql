@@ -1,76 +1,42 @@
 -- One row per project, question, period and worker who has a used answer, or whose pages all expired.
+{% set aq = annotation_quality %}
 select
-    scopes.project,
-    scopes.period,
-    scopes.period_start,
+    {{ aq.columns('scopes', 'project period period_start question') }},
     workers.worker_id,
-    profiles.n_votes,
-    profiles.n_control,
-    profiles.n_expert,
-    profiles.control_accuracy,
-    profiles.control_balanced_accuracy,
-    profiles.control_macro_f1,
-    profiles.control_mcc,
-    profiles.mv_accuracy,
-    profiles.mv_balanced_accuracy,
-    profiles.mv_macro_f1,
-    profiles.mv_mcc,
-    profiles.expert_accuracy,
-    profiles.skill,
-    profiles.smoothed_accuracy,
-    profiles.n_repeated,
-    profiles.self_agreement,
-    profiles.seconds_per_task,
-    profiles.is_too_fast,
-    profiles.is_often_overdue,
-    profiles.is_volume_outlier,
-    profiles.is_single_answer,
-    profiles.is_control_gamer,
-    profiles.is_drifting,
-    profiles.drift,
-    profiles.estimated_accuracy,
-    profiles.estimated_accuracy_ci_low,
-    profiles.estimated_accuracy_ci_high,
-    profiles.informedness,
-    profiles.action,
-    profiles.action_reason,
-    profiles.n_reviewed,
-    profiles.acceptance_rate,
-    profiles.acceptance_rate_ci_low,
-    profiles.acceptance_rate_ci_high,
-    scopes.question,
-    profiles.leniency,
-    profiles.noise,
-    profiles.control_mae,
-    profiles.mv_mae,
-    profiles.expert_mae,
-    profiles.control_micro_f1,
-    profiles.mv_micro_f1,
-    profiles.expert_micro_f1,
-    profiles.control_span_f1,
-    profiles.mv_span_f1,
-    profiles.expert_span_f1,
-    profiles.expert_span_precision,
-    profiles.expert_span_recall,
-    profiles.missed_rate,
-    profiles.wrong_label_rate,
-    profiles.wrong_boundary_rate,
-    profiles.extra_rate,
-    profiles.position_bias,
-    profiles.position_bias_ci_low,
-    profiles.position_bias_ci_high,
-    profiles.is_position_biased,
-    {% if annotation_quality.has_form() %} forms.form_action, forms.weak_questions
-    {% else %}
-        profiles.action as form_action,
-        case when profiles.action in ('remove', 'retrain') then scopes.question end as weak_questions
-    {% endif %}
-from {{ ref('int_aq__worker_profiles') }} as profiles
+    {{ aq.columns('skills', 'control_accuracy control_balanced_accuracy control_macro_f1 control_mcc') }},
+    {{ aq.columns('skills', 'mv_accuracy mv_balanced_accuracy mv_macro_f1 mv_mcc expert_accuracy') }},
+    {{ aq.columns('skills', 'skill') }},
+    {{ aq.columns('profiles', 'seconds_per_task is_too_fast is_often_overdue is_volume_outlier') }},
+    {{ aq.columns('profiles', 'is_single_answer is_control_gamer is_drifting drift n_reviewed') }},
+    {{ aq.columns('profiles', 'acceptance_rate control_mae mv_mae expert_mae control_micro_f1') }},
+    {{ aq.columns('profiles', 'mv_micro_f1 expert_micro_f1 control_span_f1 mv_span_f1 expert_span_f1') }},
+    {{ aq.columns('profiles', 'expert_span_precision expert_span_recall is_position_biased') }},
+    {{ aq.columns('fitted', 'estimated_accuracy informedness leniency noise missed_rate') }},
+    {{ aq.columns('fitted', 'wrong_label_rate wrong_boundary_rate extra_rate') }},
+    {{ aq.columns('actions', 'action action_reason form_action weak_questions') }},
+    cast(coalesce(skills.n_votes, 0) as bigint) as n_votes,
+    cast(coalesce(skills.control_n_answers, profiles.control_n, 0) as bigint) as n_control,
+    cast(coalesce(skills.expert_n_answers, profiles.expert_n, 0) as bigint) as n_expert,
+    case when scopes.is_choice then skills.smoothed_accuracy end as smoothed_accuracy,
+    cast(coalesce(skills.own_n_answers, 0) as bigint) as n_repeated,
+    skills.own_accuracy as self_agreement,
+    actions.ci_low as estimated_accuracy_ci_low,
+    actions.ci_high as estimated_accuracy_ci_high,
+    profiles.ci_low as acceptance_rate_ci_low,
+    profiles.ci_high as acceptance_rate_ci_high,
+    sides.value as position_bias,
+    sides.ci_low as position_bias_ci_low,
+    sides.ci_high as position_bias_ci_high
+from {{ aq.part('int_aq__workers', 'profiles') }} as profiles
+inner join {{ aq.part('int_aq__workers', 'actions') }} as actions on profiles.worker_key = actions.worker_key
 inner join {{ ref('int_aq__scopes') }} as scopes on profiles.scope_key = scopes.scope_key
 inner join {{ ref('stg_aq__workers') }} as workers on profiles.worker_key = workers.worker_key
-{% if annotation_quality.has_form() %}
-    left join
-        {{ ref('int_aq__form_actions') }} as forms
-        on workers.project = forms.project
-        and workers.worker_id = forms.worker_id
-{% endif %}
+left join
+    {{ ref('int_aq__skills') }} as skills
+    on profiles.scope_key = skills.scope_key
+    and profiles.worker_key = skills.worker_key
+left join {{ aq.part('int_aq__fit', 'evidence') }} as fitted on profiles.worker_key = fitted.worker_key
+left join
+    {{ aq.part('int_aq__fit', 'side_bias') }} as sides
+    on profiles.scope_key = sides.scope_key
+    and profiles.worker_key = sides.worker_key

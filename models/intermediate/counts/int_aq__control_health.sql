@@ -1,9 +1,10 @@
 -- One row per control task: how the crowd does on it.
-{% set limits = annotation_quality.limits() %}
+{% set aq = annotation_quality %}
+{% set limits, has_scales = aq.limits(), aq.uses_kinds('is_choice', false) %}
 with
     counted as (
         select question_key, task_key, label_key, control_key, count(*) as n
-        from {{ ref('stg_aq__control_answers') }}
+        from {{ aq.control_answers() }} as answers
         group by question_key, task_key, label_key, control_key
     ),
 
@@ -11,8 +12,8 @@ with
         select
             question_key,
             task_key,
-            {{ annotation_quality.lowest_key_with_most('control_key', 'n') }} as control_key,
-            {{ annotation_quality.lowest_key_with_most('label_key', 'n') }} as commonest_key,
+            {{ aq.lowest_key_with_most('control_key', 'n') }} as control_key,
+            {{ aq.lowest_key_with_most('label_key', 'n') }} as commonest_key,
             cast(sum(n) as bigint) as n_answers,
             sum(case when label_key = control_key then n else 0 end) as n_right,
             max(case when label_key = control_key then 0 else n end) as n_rival
@@ -20,11 +21,11 @@ with
         group by question_key, task_key
     ),
 
-    {% if annotation_quality.uses_kind('rating') %}
+    {% if has_scales %}
         positions as (
-            select distinct label_key, position
-            from {{ ref('stg_aq__label_matches') }}
-            where kind = 'rating' and label_key is not null
+            select label_key, position
+            from {{ aq.keyed_labels() }} as labels
+            where position is not null and not {{ aq.is_choice() }}
         ),
 
         spreads as (
@@ -39,9 +40,9 @@ with
         rated as (
             select
                 task_key,
-                {{ annotation_quality.rounded('abs(avg(given.position - truth.position)) - greatest(max(spread), %s * stddev_pop(given.position))' % limits.suspect_rating_gap) }}
+                {{ aq.rounded('abs(avg(given.position - truth.position)) - greatest(max(spread), %s * stddev_pop(given.position))' % limits.suspect_rating_gap) }}
                 > 0 as is_far_off
-            from {{ ref('stg_aq__control_answers') }} as answers
+            from {{ aq.control_answers() }} as answers
             inner join positions as given on answers.label_key = given.label_key
             inner join positions as truth on answers.control_key = truth.label_key
             inner join spreads on answers.question_key = spreads.question_key
@@ -57,18 +58,18 @@ with
     )
 
 select
+    question_key,
     task_key,
+    task_id,
     control_key,
     commonest_key,
     n_answers,
     coalesce(n_repeats, 0) as n_repeats,
-    {{ annotation_quality.ratio('n_right', 'n_answers') }} as accuracy,
+    {{ aq.ratio('n_right', 'n_answers') }} as accuracy,
     n_answers >= {{ limits.suspect_min_answers }}
     and case
-        {% if annotation_quality.uses_kind('rating') %}
-            when is_far_off is not null then is_far_off
-        {% endif %}
-        when {{ annotation_quality.is_choice() }}
+        {% if has_scales %} when is_far_off is not null then is_far_off {% endif %}
+        when {{ aq.is_choice() }}
         then n_rival > n_right
         -- Among many sets, one can lead by chance.
         else 2 * n_rival > n_answers
@@ -80,5 +81,6 @@ select
         false
     ) as is_overexposed
 from scored
+inner join {{ ref('stg_aq__tasks') }} as tasks using (task_key)
 left join repeats using (task_key)
-{% if annotation_quality.uses_kind('rating') %} left join rated using (task_key) {% endif %}
+{% if has_scales %} left join rated using (task_key) {% endif %}

@@ -3,15 +3,7 @@
 {{ config(enabled=annotation_quality.slice_columns() | length > 0) }}
 -- depends_on: {{ ref('stg_aq__problems') }}
 select members.scope_key, votes.task_key, votes.round, votes.label_key, cast(count(*) as integer) as n_votes
-from
-    (
-        select *
-        from {{ ref('stg_aq__votes') }}
-        where round = 1
-        union all
-        select *
-        from {{ ref('stg_aq__prereview_votes') }}
-    ) as votes
+from {{ ref('stg_aq__votes') }} as votes
 inner join {{ ref('stg_aq__slice_members') }} as members on votes.slice_key = members.slice_key
-where {{ annotation_quality.is_choice('votes.question_key') }}
+where votes.round <= 1 and {{ annotation_quality.is_choice('votes.question_key') }}
 group by members.scope_key, votes.task_key, votes.round, votes.label_key

@@ -8,12 +8,5 @@ select
     cast(count(*) as integer) as n_votes,
     min(answered_at) as first_at,
     {{ annotation_quality.first_period('answered_at') }} as period_key
-from
-    (
-        select *
-        from {{ ref('stg_aq__votes') }}
-        union all
-        select *
-        from {{ ref('stg_aq__prereview_votes') }}
-    ) as votes
+from {{ ref('stg_aq__votes') }}
 group by question_key, task_key, round, label_key

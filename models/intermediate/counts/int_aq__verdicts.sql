@@ -1,21 +1,21 @@
 -- One row per task and round: its majority vote. `pattern` is equal for tasks with the same vote counts.
 -- A task's work as submitted is round 0 if a review changed it, and else round 1. Only that is set against
 -- experts.
+{% set aq = annotation_quality %}
 with
     tallied as (
         select
             question_key,
             task_key,
             round,
-            {{ annotation_quality.first_period('first_at') }} as period_key,
+            {{ aq.first_period('first_at') }} as period_key,
             min(first_at) as first_at,
             cast(sum(n_votes) as integer) as n_votes,
             max(n_votes) as n_verdict_votes,
             -- The highest and the lowest label among the leaders differ exactly when there is a tie.
-            {{ annotation_quality.key_with_most('label_key', 'n_votes') }} as last_leader,
-            {{ annotation_quality.lowest_key_with_most('label_key', 'n_votes') }} as first_leader,
-            {{ annotation_quality.set_fingerprint(annotation_quality.packed('n_votes', 'label_key')) }}
-            as pattern
+            {{ aq.key_with_most('label_key', 'n_votes') }} as last_leader,
+            {{ aq.lowest_key_with_most('label_key', 'n_votes') }} as first_leader,
+            {{ aq.set_fingerprint(aq.packed('n_votes', 'label_key')) }} as pattern
         from {{ ref('int_aq__task_labels') }}
         group by question_key, task_key, round
     ),
@@ -24,7 +24,7 @@ with
         select
             tallied.task_key,
             tallied.round,
-            {{ annotation_quality.min_by('leaders.label_key', annotation_quality.tie_order('tasks.task_id', 'greatest(tallied.round, 1)', 'labels.match_text')) }}
+            {{ aq.min_by('leaders.label_key', aq.tie_order('tasks.task_id', 'greatest(tallied.round, 1)', 'labels.match_text')) }}
             as verdict_key
         from tallied
         inner join
@@ -33,18 +33,36 @@ with
             and tallied.round = leaders.round
             and tallied.n_verdict_votes = leaders.n_votes
         inner join {{ ref('stg_aq__tasks') }} as tasks on tallied.task_key = tasks.task_key
-        inner join
-            (
-                select distinct label_key, match_text
-                from {{ annotation_quality.answer_matches() }} as matches
-            ) as labels
-            on leaders.label_key = labels.label_key
+        inner join {{ aq.keyed_labels() }} as labels on leaders.label_key = labels.label_key
         where tallied.first_leader != tallied.last_leader
         group by tallied.task_key, tallied.round
+    ),
+    -- The audit that the fit is calibrated on is drawn by hash, so that it is the same on every engine.
+    audited as (
+        select
+            experts.task_key,
+            row_number() over (partition by questions.question_key order by md5(tasks.task_id)) as place
+        from {{ ref('stg_aq__expert_labels') }} as experts
+        inner join {{ ref('stg_aq__tasks') }} as tasks on experts.task_key = tasks.task_key
+        inner join
+            {{ aq.questions() }} as questions
+            on tasks.project = questions.project
+            and tasks.question = questions.question
+        inner join
+            {{ aq.part('stg_aq__problems', 'audits') }} as audits
+            on questions.question_key = audits.question_key
+        where
+            experts.is_random
+            and audits.is_random
+            and experts.label_key is not null
+            and experts.task_key in (select task_key from {{ ref('int_aq__task_labels') }} where round <= 1)
     )
 
+    {% set is_as_submitted = 'tallied.round = coalesce(reviewed.round, 1)' %}
 select
     tallied.question_key,
+    questions.kind,
+    questions.is_choice,
     tallied.period_key,
     tallied.task_key,
     tallied.round,
@@ -54,15 +72,23 @@ select
     tallied.pattern,
     coalesce(tie_breaks.verdict_key, tallied.first_leader) as verdict_key,
     tie_breaks.verdict_key is not null as is_tie,
-    tallied.round = coalesce(reviewed.round, 1) as is_as_submitted,
-    case
-        when experts.is_random and checks.is_random and tallied.round = coalesce(reviewed.round, 1)
-        then experts.label_key
-    end as audit_key
+    experts.label_key as expert_key,
+    -- A suspect control is no truth.
+    coalesce(experts.label_key, controls.control_key) as known_key,
+    {{ is_as_submitted }} as is_as_submitted,
+    {{ is_as_submitted }} and audited.task_key is not null as is_audited,
+    case when {{ is_as_submitted }} and audited.task_key is not null then experts.label_key end as audit_key,
+    {{ is_as_submitted }}
+    and coalesce(audited.place <= {{ aq.limits().calibration_max_tasks }}, false) as is_sampled
 from tallied
+inner join {{ aq.questions() }} as questions on tallied.question_key = questions.question_key
 left join tie_breaks on tallied.task_key = tie_breaks.task_key and tallied.round = tie_breaks.round
 left join {{ ref('stg_aq__expert_labels') }} as experts on tallied.task_key = experts.task_key
-left join {{ ref('stg_aq__audit_checks') }} as checks on tallied.question_key = checks.question_key
+left join audited on tallied.task_key = audited.task_key
 left join
-    (select distinct task_key, round from {{ ref('stg_aq__prereview_votes') }}) as reviewed
+    {{ ref('int_aq__control_health') }} as controls
+    on tallied.task_key = controls.task_key
+    and not controls.is_suspect
+left join
+    (select distinct task_key, round from {{ ref('int_aq__task_labels') }} where round = 0) as reviewed
     on tallied.task_key = reviewed.task_key

@@ -1,43 +1,41 @@
 -- One row per scope, comparison, sampling unit and confusion cell. A unit stands for `n_tasks` equal tasks,
 -- each with `n` answers in the cell. A new comparison is one more select here.
+{% set aq = annotation_quality %}
 with
     patterns as (select * from {{ ref('int_aq__vote_patterns') }}),
 
     -- The label that would have shipped if no expert had been asked.
     audited as (
-        select
-            verdicts.period_key,
-            verdicts.task_key,
-            verdicts.round,
-            verdicts.audit_key,
-            labels.label_key as blind_key
-        from {{ ref('int_aq__verdicts') }} as verdicts
+        select question_key, period_key, task_key, round, audit_key, blind_key
+        from (select * from {{ ref('int_aq__verdicts') }} where is_audited) as verdicts
         inner join
-            {{ ref('int_aq__task_posteriors') }} as posteriors on verdicts.task_key = posteriors.task_key
-        inner join
-            {{ ref('int_aq__labels') }} as labels
-            on verdicts.question_key = labels.question_key
-            and posteriors.blind_class = labels.class_index
-        where verdicts.audit_key is not null
+            (
+                select task_key, round, blind_key
+                from {{ aq.part('int_aq__fit', 'tasks') }} as fitted
+                where blind_key is not null
+            ) as blind using (task_key, round)
     ),
-
     reannotated as (
-        select original.period_key, original.task_key, original.round, original.verdict_key, later.later_key
+        select
+            original.question_key,
+            original.period_key,
+            original.task_key,
+            original.round,
+            original.verdict_key,
+            later.later_key
         from {{ ref('int_aq__verdicts') }} as original
         inner join
             (
-                select task_key, {{ annotation_quality.key_with_most('verdict_key', 'round') }} as later_key
+                select task_key, {{ aq.key_with_most('verdict_key', 'round') }} as later_key
                 from {{ ref('int_aq__verdicts') }}
                 where round > 1
                 group by task_key
             ) as later
             on original.task_key = later.task_key
-        where original.round = 1 and {{ annotation_quality.is_choice('original.question_key') }}
+        where original.round = 1 and original.is_choice
     ),
 
-    controls as (
-        select * from {{ ref('stg_aq__control_answers') }} where {{ annotation_quality.is_choice() }}
-    )
+    controls as (select * from {{ aq.control_answers() }} as answers where {{ aq.is_choice() }})
 
 select
     scope_key,
@@ -60,13 +58,13 @@ where audit_key is not null and label_key = verdict_key
 group by scope_key, audit_key, verdict_key
 union all
 select scope_key, 'best_vs_expert', min(task_key), count(*), audit_key, blind_key, 1
-from {{ annotation_quality.in_all_scopes('audited') }} as tasks
+from {{ aq.in_all_scopes('audited') }} as tasks
 group by scope_key, audit_key, blind_key
 union all
 select scope_key, 'reannotation_vs_original', min(task_key), count(*), verdict_key, later_key, 1
-from {{ annotation_quality.in_all_scopes('reannotated') }} as tasks
+from {{ aq.in_all_scopes('reannotated') }} as tasks
 group by scope_key, verdict_key, later_key
 union all
 select scope_key, 'vote_vs_control', task_key, 1, control_key, label_key, count(*)
-from {{ annotation_quality.in_all_scopes('controls', is_per_task=false) }} as answers
+from {{ aq.in_all_scopes('controls', is_per_task=false) }} as answers
 group by scope_key, task_key, control_key, label_key

@@ -12,6 +12,9 @@ import yaml
 
 import generate
 from aq_lib import catalogue
+from aq_lib.checks.labels import UNUSED
+from aq_lib.checks.problem import WARNING_CODES
+from aq_lib.review.findings import MOST_URGENT_FIRST
 from aq_lib.stats.bootstrap import Bootstrap
 from aq_lib.stats.estimates import estimates
 from harness import ROOT
@@ -33,41 +36,71 @@ def test_the_macro_holds_the_current_library():
     assert held == generate.library_sources(), "Run `make generate`."
 
 
-def test_statistics_import_no_engine_and_no_reader():
+def python_in(*folders):
+    return "".join(
+        path.read_text() for folder in folders for path in (ROOT / "aq_lib" / folder).rglob("*.py")
+    )
+
+
+@pytest.mark.parametrize("folder", ["stats", "kinds", "review", "checks", "vocabulary"])
+def test_methods_and_rules_import_no_engine_and_no_reader(folder):
     imported = {
         part
-        for path in (ROOT / "aq_lib" / "stats").rglob("*.py")
+        for path in (ROOT / "aq_lib" / folder).rglob("*.py")
         for node in ast.walk(ast.parse(path.read_text()))
         if isinstance(node, ast.Import | ast.ImportFrom)
         for part in re.findall(r"\w+", ast.unparse(node))
     }
-    assert "numpy" in imported
+    assert "typing" in imported
     assert imported & {"engines", "readers", "steps", "duckdb", "pyspark", "dbt"} == set()
 
 
+def test_sql_and_jinja_keep_to_their_budget():
+    assert sql_in("models", "macros", "tests").count("\n") <= 6000
+
+
+def test_only_one_file_reaches_into_dbt():
+    private = re.compile(r"adapter\.(config|connections)|\.manifest|config_call_dict")
+    files = (path for folder in ("models", "macros", "tests") for path in (ROOT / folder).rglob("*.sql"))
+    assert [path.name for path in files if private.search(path.read_text())] == ["dbt_internals.sql"]
+
+
+def test_no_shared_rule_names_a_kind():
+    named = re.findall(
+        r"[\"'](?:choice|rating|multi_select|pairwise|spans)[\"']",
+        python_in("review", "checks", "vocabulary"),
+    )
+    assert named == []
+
+
+def test_no_table_that_the_build_writes_is_listed_as_retired():
+    names = {
+        path.stem for folder in ("models", "python_models") for path in (ROOT / folder).rglob("*_aq__*.*")
+    }
+    listed = re.findall(r"'(\w+_aq__)': '([^']*)'", (ROOT / "macros/hooks/retired.sql").read_text())
+    retired = {prefix + name for prefix, text in listed for name in text.split()}
+    assert "int_aq__estimates" in retired and retired & names == set()
+
+
 def test_each_limit_has_a_reason_and_a_use():
-    # Jinja renders a misspelt name as nothing, which can leave SQL that still runs.
-    lines = re.findall(r"^ +(\w+): [\d.]+(.*)", (ROOT / "macros/config/limits.sql").read_text(), re.MULTILINE)
-    assert [name for name, reason in lines if "#" not in reason] == []
-    used = re.findall(r"\blimits(?:\(\))?\.(\w+)", sql_in("models", "macros"))
-    assert set(used) == {name for name, _ in lines}
+    text = (ROOT / "aq_lib" / "limits.py").read_text()
+    names = set(re.findall(r"^([A-Z_]+) = ", text, re.MULTILINE))
+    explained = re.findall(r"^([A-Z_]+) = .*#|^#.*\n([A-Z_]+) = ", text, re.MULTILINE)
+    assert names == {beside or below for beside, below in explained}
+    in_sql = {name.upper() for name in generate.declarations()["limits"]}
+    assert names == in_sql | set(re.findall(r"\blimits\.([A-Z_]+)", python_in(".")))
 
 
 def test_each_finding_has_a_place_in_the_diagnosis_and_in_the_manual():
-    folder = ROOT / "models" / "intermediate" / "diagnosis"
-    rules = "".join(path.read_text() for path in folder.glob("*_findings.sql"))
-    codes = set(re.findall(r"scope_key,\s+'(\w+)'", rules))
-    (listed,) = re.findall(
-        r"most_urgent_first = (\[.*?\])", (ROOT / "macros/config/findings.sql").read_text(), re.DOTALL
-    )
-    assert codes == set(ast.literal_eval(listed))
+    codes = set(re.findall(r'Finding\(\s*"(\w+)"', python_in("review", "kinds")))
+    assert codes == set(MOST_URGENT_FIRST)
     assert {code for code in codes if f"`{code}`" not in (ROOT / "docs" / "findings.md").read_text()} == set()
 
 
 def test_each_warning_can_be_accepted_and_is_in_the_manual():
-    checks = sql_in("models/staging/checked")
-    codes = set(re.findall(r"'(\w+)'(?: as code)?,\s+(?:'(?:doubt|warning|hint)'|case)", checks))
-    assert codes == set(re.findall(r"'([a-z_]+)',", (ROOT / "macros/config/warnings.sql").read_text()))
+    codes = set(re.findall(r'Problem\(\s*"(\w+)",(?!\s*ERROR,)', python_in("checks", "kinds")))
+    codes |= {f"{side}_label_unused" for side in UNUSED}
+    assert codes == set(WARNING_CODES)
     assert {code for code in codes if f"`{code}`" not in (ROOT / "docs" / "warnings.md").read_text()} == set()
 
 

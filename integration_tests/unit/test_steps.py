@@ -1,5 +1,7 @@
 """The steps on a real DuckDB, without dbt: tables of any size come back typed, and blocks change nothing."""
 
+from functools import partial
+
 import duckdb
 import numpy as np
 import pandas as pd
@@ -8,12 +10,14 @@ from crowdkit.aggregation import DawidSkene
 
 from aq_lib import progress
 from aq_lib.blocks import MemoryBlocks
-from aq_lib.engines import base, engine_for
+from aq_lib.engines import Part, base, engine_for
+from aq_lib.kinds.choice import Choice
+from aq_lib.kinds.kind import Work
+from aq_lib.settings import Settings
 from aq_lib.stats import pairs
 from aq_lib.stats.dawid_skene.batches import batches_of
 from aq_lib.stats.dawid_skene.fit import fit_cells
-from aq_lib.steps.truth import fit_confusions, infer_labels
-from aq_lib.steps.workers import count_pair_cells
+from aq_lib.steps.pairs import count_pair_cells
 from simulator import Period, crowd, simulate
 
 pytestmark = pytest.mark.filterwarnings("ignore:The copy keyword::crowdkit.*")
@@ -36,37 +40,51 @@ def session():
 
 
 def fitted(session):
-    votes = session.table("votes")
-    tasks = session.sql(
-        "select task_key, min(given_class) as verdict_class, null::int as known_class, 3 as n_classes"
-        ", false as is_audited, null::int as sample_class from votes group by 1"
+    engine = engine_for(session)
+    verdicts = session.sql(
+        "select task_key, 1 as round, 1 as question_key, count(*) as n_votes, min(given_class) + 1 as "
+        "verdict_key, null::int as expert_key, null::int as known_key, true as is_as_submitted, false as "
+        "is_audited, false as is_sampled from votes group by 1"
     )
-    controls = session.sql("select 1 as worker_key, 1 as given_class, 1 as true_class, 1 as n limit 0")
-    workers = session.sql("select distinct worker_key, 1 as question_key, 3 as n_classes from votes")
-    mixes = session.sql("select 1 worker_key, 1 class_index, 0.5 as share, false may_be_escalated limit 0")
-    settings = session.sql("select 0.0 as tempering")
-    cells = fit_confusions(session, settings, votes, tasks, controls, workers, mixes, tasks)
-    return infer_labels(session, settings, votes, tasks, cells, tasks).order("task_key").df()
+    votes = session.sql("select task_key, 1 as round, worker_key, given_class + 1 as label_key from votes")
+    labels = pd.DataFrame({"label_key": [1, 2, 3], "label": list("012"), "class_index": range(3)})
+    labels = labels.assign(question_key=1, is_class=True, n_classes=3)
+    workers = pd.DataFrame({"worker_key": range(1, 7), "question_key": 1, "smoothed_accuracy": 0.7})
+    no_controls = lambda _: MemoryBlocks([])  # noqa: E731
+    work = Work(
+        Settings(tempering=0),
+        [],
+        labels,
+        workers,
+        partial(engine.split, [votes, verdicts]),
+        no_controls,
+        no_controls,
+    )
+    return pd.concat(dict(Choice().aggregate(work))["tasks"]).sort_values("task_key", ignore_index=True)
 
 
 def test_best_labels_are_crowdkits_when_the_priors_hardly_count(session):
     theirs = DawidSkene(n_iter=100).fit_predict_proba(VOTES.set_axis(["task", "worker", "label"], axis=1))
     ours = fitted(session)
-    assert (ours["best_class"].to_numpy() == theirs.idxmax(axis=1)).mean() > 0.99
-    assert np.abs(ours["best_probability"].to_numpy() - theirs.max(axis=1)).mean() < 0.01
+    assert (ours["best_key"].to_numpy() - 1 == theirs.idxmax(axis=1)).mean() > 0.99
+    assert np.abs(ours["probability"].to_numpy() - theirs.max(axis=1)).mean() < 0.01
 
 
 def test_the_size_of_blocks_does_not_move_the_fit(session, monkeypatch):
     whole = fitted(session)
-    monkeypatch.setattr(base, "TASKS_PER_BLOCK", 700)
+    monkeypatch.setattr(base, "ROWS_PER_BLOCK", 2100)
     pd.testing.assert_frame_equal(fitted(session), whole, check_exact=True)
 
 
 def test_pairs_are_counted_across_blocks(session, monkeypatch):
     # No pair meets 500 times within one block.
-    monkeypatch.setattr(base, "TASKS_PER_BLOCK", 700)
-    votes = session.sql("select task_key, worker_key, given_class as label_key from votes")
-    cells = count_pair_cells(session, session.sql("select 500 as min_shared_tasks"), votes, votes).df()
+    monkeypatch.setattr(base, "ROWS_PER_BLOCK", 2100)
+    votes = session.sql("select task_key, worker_key, given_class as label_key, 1 as round from votes")
+    whole = "select 1 as question_key, true as is_whole_project, count(*) as n_votes"
+    scopes = session.sql(f"{whole}, count(*) as n_vote_pairs from votes")
+    skills = session.sql(f"{whole}, count(*) as mv_n_answers, worker_key from votes group by all")
+    tables = {"scopes": scopes, "skills": skills, "votes": votes}
+    cells = count_pair_cells(engine_for(session), Settings(min_shared_tasks=500), **tables).df()
     pairs = VOTES.merge(VOTES, on="task_key").query("worker_key_x < worker_key_y")
     expected = pairs.groupby(["worker_key_x", "worker_key_y"]).size()
     assert (
@@ -76,7 +94,11 @@ def test_pairs_are_counted_across_blocks(session, monkeypatch):
 
 @pytest.mark.parametrize("rows", [pd.DataFrame(), pd.DataFrame({"key": [np.nan], "name": [None]})])
 def test_columns_without_values_keep_their_types(session, rows):
-    table = engine_for(session).write(rows, {"key": "integer", "name": "string"})
+    table = (
+        engine_for(session)
+        .write(Part("own", rows, {"key": "integer", "name": "string"}))
+        .project("key, name")
+    )
     assert (table.types, table.fetchall()) == (["INTEGER", "VARCHAR"], [(None, None)] * len(rows))
 
 
@@ -94,7 +116,9 @@ def test_pairs_counted_in_small_chunks_equal_a_join(monkeypatch):
     joined = joined[joined.groupby(["worker_key_x", "worker_key_y"]).transform("size") >= 35]
     expected = joined.value_counts(["worker_key_x", "worker_key_y", "label_key_x", "label_key_y"])
     votes = pairs.in_order(rows)
-    found = pairs.cells(votes, pairs.slot_counts(votes, 35) >= 35).set_index(pairs.KEYS)["n"]
+    found = pairs.cells(votes, pairs.slot_counts(votes, 35, pairs.MAX_SLOT_BITS) >= 35).set_index(pairs.KEYS)[
+        "n"
+    ]
     assert 0 < len(expected) < 78 * 9 and found.to_dict() == expected.to_dict()
 
 

@@ -75,6 +75,7 @@ generate docs: .venv/runtime.stamp
 BENCHMARK := $(SCRIPT) benchmarks
 
 benchmark: .venv/dev.stamp
+	$(BENCHMARK)/speed.py releases 10000
 	$(BENCHMARK)/speed.py peer $(VOTES)
 
 benchmark-shapes: .venv/dev.stamp

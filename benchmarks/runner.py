@@ -33,11 +33,11 @@ def write_parquet(rows: pd.DataFrame, path: Path) -> None:
         connection.from_df(rows).write_parquet(str(path))
 
 
-def timed(command: list[str], **environment: str) -> Cost:
+def timed(command: list[str], project: Path = ROOT, /, **environment: str) -> Cost:
     with tempfile.TemporaryFile("w+") as output:
         start = time.perf_counter()
         env = os.environ | {"DO_NOT_TRACK": "1"} | environment
-        with subprocess.Popen(command, cwd=ROOT, env=env, stdout=output, stderr=output) as process:
+        with subprocess.Popen(command, cwd=project, env=env, stdout=output, stderr=output) as process:
             _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         if status:
@@ -47,7 +47,9 @@ def timed(command: list[str], **environment: str) -> Cost:
     return Cost(seconds, usage.ru_maxrss / 2 ** (30 if sys.platform == "darwin" else 20))
 
 
-def timed_build(directory: Path, memory_limit: str | None = None, /, **variables: object) -> Cost:
+def timed_build(
+    directory: Path, memory_limit: str | None = None, project: Path = ROOT, /, **variables: object
+) -> Cost:
     """One cold `dbt build`, which leaves its database, logs and compiled files in `directory`."""
     command = [
         str(Path(sys.executable).with_name("dbt")),
@@ -57,7 +59,7 @@ def timed_build(directory: Path, memory_limit: str | None = None, /, **variables
     ]
     command += ["--target-path", str(directory / "target"), "--log-path", str(directory / "logs")]
     limit = {"AQ_MEMORY_LIMIT": memory_limit} if memory_limit else {}
-    return timed(command, AQ_DATABASE=str(directory / DATABASE), **limit)
+    return timed(command, project, AQ_DATABASE=str(directory / DATABASE), **limit)
 
 
 def built_tables(tables: Sequence[str], **variables: object) -> list[pd.DataFrame]:
@@ -67,7 +69,7 @@ def built_tables(tables: Sequence[str], **variables: object) -> list[pd.DataFram
             if isinstance(value, pd.DataFrame):
                 variables[var] = path = Path(name, f"{var}.parquet")
                 write_parquet(value, path)
-        built = build(Path(name), ["build"], aq_print_summary=False, **variables).succeeded()
+        built = build(Path(name), ["build"], ROOT, aq_print_summary=False, **variables).succeeded()
         return [built.query(f"from {table}") for table in tables]
 
 

@@ -1,6 +1,7 @@
 """Time the whole `dbt build` on Parquet files of simulated votes.
 
 speed.py peer 1000000 10000000   beside the peer pipeline, checking that the figures agree
+speed.py releases 10000          beside the earlier releases, the best of three builds each
 speed.py alone 50000000          with DuckDB's memory limited to 4 GB
 speed.py postgres 1000000        on PostgreSQL beside DuckDB, from a table of the same types
 speed.py kinds 1000000           as many answers of each kind, beside single labels
@@ -26,13 +27,16 @@ import numpy as np
 import pandas as pd
 
 from aq_lib.blocks import MemoryBlocks
+from aq_lib.kinds.pairwise.leaderboard import by_board, leaderboards
 from aq_lib.stats.bootstrap import Bootstrap
-from aq_lib.stats.rankings.leaderboard import by_board, leaderboards
 from engines import project_with
 from forms import QUESTIONS
-from harness import DBT, ROOT, write_profile
+from harness import DBT, ROOT, released, write_profile
 from runner import DATABASE, report, timed, timed_build
 from shapes import awkward_shapes, usual_shape, votes_file, write_evaluation, write_form, write_long_form
+
+RELEASES = ("efbfa71", "882e83f")
+TURNS = 3
 
 
 def check_agreement(directory: Path) -> float:
@@ -67,6 +71,22 @@ def beside_peer(votes: int) -> None:
         theirs = timed([sys.executable, str(ROOT / "benchmarks" / "peer.py"), *map(str, files)])
         report(f"{votes:,} votes, peer", theirs, f"{theirs.seconds / ours.seconds:.1f} times as long")
         print(f"  Figures agree to 1e-9; {pool.apply(check_agreement, (path.parent,)):.2%} of best labels.")
+
+
+def beside_releases(votes: int) -> None:
+    """The versions take turns, since the machine's speed varies."""
+    with votes_file(usual_shape(votes)) as path:
+        projects = {commit: released(commit, path.parent / commit) for commit in RELEASES} | {"now": ROOT}
+        turns = [
+            [
+                timed_build(Path(tempfile.mkdtemp(dir=path.parent)), None, each, aq_annotations=path)
+                for each in projects.values()
+            ]
+            for _ in range(TURNS)
+        ]
+    best = [min(costs, key=lambda cost: cost.seconds) for costs in zip(*turns, strict=True)]
+    for name, cost in zip(projects, best, strict=True):
+        report(f"{votes:,} votes, {name}", cost, f"now takes {best[-1].seconds / cost.seconds:.2f} of that")
 
 
 def alone(votes: int) -> None:
@@ -195,6 +215,7 @@ def reports(votes: int) -> None:
 def main() -> None:
     modes = {
         "peer": beside_peer,
+        "releases": beside_releases,
         "alone": alone,
         "shapes": shapes,
         "postgres": on_postgres,

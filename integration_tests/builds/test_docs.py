@@ -2,6 +2,7 @@
 
 import re
 
+import generate
 import reference_pages
 from cases import MARTS
 from harness import ROOT
@@ -14,7 +15,7 @@ def text(path):
 
 
 def test_the_settings_page_lists_exactly_the_settings():
-    settings = set(re.findall(r"'(aq_\w+)': \{'kind'", text("macros/config/settings.sql")))
+    settings = set(generate.declarations()["setting_rules"])
     assert "aq_annotations" in settings
     assert set(re.findall(r"^\| `(aq_\w+)`", text("docs/settings.md"), re.MULTILINE)) == settings
 

@@ -10,6 +10,7 @@ import pytest
 import made_up_files as files
 from consumer import consumer as consumer_project
 from harness import ROOT, build, run_dbt
+from readings import WRITTEN_LABELS, run_model
 
 ROWS = ("run", "--select", "+stg_aq__rows")
 CHECKS = ("run", "--select", "+stg_aq__problems")
@@ -61,7 +62,8 @@ def built(tmp_path_factory):
 
 @pytest.mark.parametrize("name", files.VARIATIONS)
 def test_variation_gives_the_clean_rows(built, name):
-    labels = built.rows("stg_aq__label_matches", project=project_of(name), is_control=False)
+    labels = built.query(WRITTEN_LABELS.format(""))
+    labels = labels[labels["project"] == project_of(name)]
     rows = built.rows("stg_aq__rows", project=project_of(name)).merge(
         labels, left_on="label", right_on="written"
     )
@@ -86,8 +88,8 @@ def test_the_other_inputs_vary_too(built):
         ("clean.csv", "007", "Très bien"),
         ("default", "studio-json", "dog"),
     ]
-    assert built.row("stg_aq__given_skills", worker_id="Zoë")["skill"] == 0.85
-    assert built.row("stg_aq__label_matches", project="times", written="a")["label"] == "A"
+    assert built.row("stg_aq__problems", part="skills")["skill"] == 0.85
+    assert list(built.query(WRITTEN_LABELS.format("")).query("project == 'times'")["label"]) == ["A"]
 
 
 TOLOKA_ROWS = [
@@ -186,8 +188,7 @@ def refusals(tmp_path_factory):
     failed = build(folder, CHECKS, aq_annotations=glob, aq_columns={"project": "dataset"}, aq_questions={})
     assert failed.status("stg_aq__problems") == "error", failed.output
     # The build prints only the first few.
-    checks = next((folder / "target" / "compiled").rglob("stg_aq__problems.sql")).read_text()
-    return list(failed.query(checks).query("severity == 'error'")["message"])
+    return list(run_model(failed, "stg_aq__problems").query("severity == 'error'")["message"])
 
 
 @pytest.mark.parametrize("name", UNSCORABLE)

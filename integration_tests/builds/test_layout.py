@@ -11,29 +11,38 @@ from forms import QUESTIONS
 from harness import build
 
 FOLDERS = [
-    *["read", "keys", "outcomes", "checked"],
-    *["counts", "judges", "truth", "kinds", "metrics", "workers", "plans", "aq_queue"],
-    *["monitoring", "aq_changes", "aq_gates", "diagnosis"],
-    "marts",
+    *["read", "keys", "outcomes", "checked", "counts", "kinds", "fit", "scores", "workers"],
+    *["aq_queue", "aq_changes", "aq_gates", "review", "marts"],
 ]
 MAX_DEPTH = 22
+MAX_NODES = 70
+INPUTS = {
+    "table": {"aq_annotations": "aq_demo_form"},
+    "csv": {"aq_annotations": "votes.csv", "aq_expert_labels": "audit.csv"},
+    "json": {"aq_annotations": "export.json"},
+    "form": {"aq_annotations": "form.csv", "aq_questions": QUESTIONS, "aq_slices": ["language"]},
+}
 
 
-FORM = {"aq_annotations": "aq_demo_form", "aq_questions": QUESTIONS, "aq_slices": ["language"]}
+@pytest.fixture(scope="module")
+def manifests(tmp_path_factory):
+    parsed = {
+        name: build(tmp_path_factory.mktemp("layout"), ["parse"], **given) for name, given in INPUTS.items()
+    }
+    paths = {name: each.succeeded().directory / "target" / "manifest.json" for name, each in parsed.items()}
+    return {name: json.loads(path.read_text()) for name, path in paths.items()}
 
 
-@pytest.fixture(scope="module", params=[{}, FORM], ids=["labels", "form"])
-def models(request, tmp_path_factory):
-    """A demo's models by name, each with its folder, language and parents."""
-    parsed = build(tmp_path_factory.mktemp("layout"), ["parse"], **request.param).succeeded()
-    nodes = json.loads((parsed.directory / "target" / "manifest.json").read_text())["nodes"].values()
+@pytest.fixture(params=INPUTS)
+def models(request, manifests):
+    """The models by name, each with its folder, language and parents."""
     return {
         node["name"]: {
             "folder": PurePath(node["original_file_path"]).parent.name,
             "language": node["language"],
             "parents": [key.split(".")[-1] for key in node["depends_on"]["nodes"] if key.startswith("model")],
         }
-        for node in nodes
+        for node in manifests[request.param]["nodes"].values()
         if node["resource_type"] == "model"
     }
 
@@ -60,7 +69,7 @@ def test_only_the_scorecard_waits_for_other_marts(models):
 
 def test_marts_and_statistics_wait_for_the_checks_of_the_input(models):
     statistics = [
-        name for name, model in models.items() if model["language"] == "python" and model["folder"] != "read"
+        name for name, model in models.items() if model["language"] == "python" and name.startswith("int_")
     ]
     assert statistics
     assert [name for name in MARTS + statistics if "stg_aq__problems" not in ancestors(models, name)] == []
@@ -71,8 +80,8 @@ def test_the_longest_chain_is_short(models):
     def depth(name):
         return 1 + max(map(depth, models[name]["parents"]), default=0)
 
-    # Sets of options take one step of their own.
-    assert max(map(depth, models)) <= MAX_DEPTH + ("stg_aq__option_sets" in models)
+    # Sets take one step of their own.
+    assert max(map(depth, models)) <= MAX_DEPTH + ("stg_aq__sets" in models)
 
 
 def test_the_scorecard_builds_alone_on_a_new_database(tmp_path):
@@ -81,9 +90,10 @@ def test_the_scorecard_builds_alone_on_a_new_database(tmp_path):
     assert built.status("aq_gates_hold") == "pass"
 
 
-def test_a_kind_that_is_not_in_use_has_no_model(tmp_path):
-    listed = build(
-        tmp_path, ["ls"], aq_annotations="a.csv", aq_questions={"stars": {"kind": "rating"}}
-    ).output
-    assert "int_aq__rating_fit" in listed
-    assert "__option_" not in listed and "__slice" not in listed
+def test_single_labels_keep_to_the_budget_of_nodes(manifests):
+    assert len(manifests["csv"]["nodes"]) + len(manifests["csv"]["exposures"]) <= MAX_NODES
+    assert {"sets", "slice_members"} == {
+        key.rpartition("stg_aq__")[2]
+        for key in manifests["form"]["nodes"].keys() - manifests["csv"]["nodes"].keys()
+        if "stg_" in key
+    }

@@ -8,6 +8,8 @@ import pytest
 from crowdkit.aggregation import MajorityVote
 
 import oracles
+from aq_lib.stats.bootstrap import Bootstrap
+from aq_lib.stats.estimates import estimates
 from cases import MARTS, RANDOM_CLASSES, RANDOM_PROJECTS
 from oracles import close
 
@@ -103,14 +105,16 @@ def test_credibility_equals_the_papers_bootstrap_done_literally(random_build, na
 
 def test_numpy_repeats_the_sql_formulas(random_build):
     # int_aq__metrics takes SQL's value wherever there is one.
-    key = ["scope_key", "comparison", "metric", "label_key"]
+    key, cells = ["scope_key", "comparison", "metric", "label_key"], random_build.table("int_aq__unit_cells")
+    classes = pd.DataFrame({"scope_key": 0, "label_key": [0], "scale_rank": None})
+    found = estimates(
+        cells, random_build.table("int_aq__vote_patterns").head(0), classes, Bootstrap(), beta=2
+    )
     sql, numpy = (
-        random_build.table(table)
-        .query("comparison not in ['votes', 'worst_judge']")
-        .query("metric not in ['quadratic_kappa', 'corrected_prevalence']")
+        rows.query("comparison != 'votes' and metric not in ['audit_gain', 'fleiss_kappa']")
         .dropna(subset="value")
         .fillna({"label_key": -1})
-        for table in ("int_aq__metrics", "int_aq__estimates")
+        for rows in (random_build.table("int_aq__scope_scores"), found)
     )
     assert sql["comparison"].nunique() == 5
     assert numpy.set_index(key)["value"].to_dict() == close(sql.set_index(key)["value"].to_dict())

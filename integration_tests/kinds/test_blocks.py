@@ -1,16 +1,27 @@
 """Inputs of test size fit in one block. Cut into many, they must give every Python model the same rows."""
 
-import runpy
-from types import SimpleNamespace
-
-import duckdb
 import pytest
 
 from aq_lib.engines import base
+from aq_lib.engines.duckdb import DuckDBEngine
+from aq_lib.kinds.choice import evidence
 from engines import AWKWARD_SETTINGS, assert_same_rows, awkward_inputs
 from harness import ROOT, build
+from readings import run_model
 
-MODELS = sorted(path for folder in ("kinds", "truth") for path in ROOT.glob(f"python_models/{folder}/*.py"))
+MODELS = sorted(path.stem for path in ROOT.glob("python_models/*/*.py") if path.parent.name != "read")
+# These grow with the votes, but for the rows that a step reads with the condition beside them.
+LARGE = {
+    **dict.fromkeys(["stg_aq__votes", "int_aq__verdicts", "int_aq__answers", "int_aq__comparisons"], ()),
+    **dict.fromkeys(["int_aq__vote_patterns", "int_aq__unit_cells", "int_aq__judge_cells"], ()),
+    **dict.fromkeys(["int_aq__worker_classes", "int_aq__queued_tasks"], ()),
+    "stg_aq__spellings": [{"source": "declared"}],
+    "stg_aq__vocabulary": [{"part": "tallies"}, {"part": "problems"}],
+    "int_aq__labels": [{"is_named": True}, {"is_class": True}],
+    "int_aq__control_health": [{"is_suspect": True}],
+    "int_aq__fit": [{"part": name} for name in ("evidence", "metrics", "scores", "side_bias")]
+    + [{"part": "rankings", "judge_key": 0}],
+}
 
 
 @pytest.fixture(scope="module")
@@ -18,11 +29,43 @@ def built(tmp_path_factory):
     return build(tmp_path_factory.mktemp("blocks"), **awkward_inputs(200), **AWKWARD_SETTINGS)
 
 
-@pytest.mark.parametrize("path", MODELS, ids=lambda path: path.stem)
-def test_small_blocks_give_the_rows_of_one(built, path, monkeypatch):
-    monkeypatch.setattr(base, "TASKS_PER_BLOCK", 70)
-    with duckdb.connect(built.database, read_only=True) as session:
-        found = runpy.run_path(path)["model"](SimpleNamespace(ref=session.table), session).df()
-        expected = session.table(path.stem).df()
+def merged(rows, name):
+    """Each block has its own cells of pairs and members of sets, which SQL puts together."""
+    if name == "int_aq__pair_cells":
+        return rows.groupby([column for column in rows if column != "n"], as_index=False)["n"].sum()
+    return rows[~(rows.duplicated() & (rows["part"] == "members"))]
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_small_blocks_give_the_rows_of_one_and_nothing_large_is_read_whole(built, name, monkeypatch):
+    read = base.Engine.read
+
+    def read_if_small(engine, table, columns, **equal):
+        assert "_aq__" in table.alias and equal in LARGE.get(table.alias, [equal])
+        return read(engine, table, columns, **equal)
+
+    monkeypatch.setattr(base.Engine, "read", read_if_small)
+    monkeypatch.setattr(base, "ROWS_PER_BLOCK", 900)
+    monkeypatch.setattr(evidence, "CELLS_PER_BATCH", 50)
+    expected = built.table(name)
     assert len(expected) > 0
-    assert_same_rows(found, expected)
+    assert_same_rows(merged(run_model(built, name), name), merged(expected, name))
+
+
+@pytest.mark.parametrize("name", ["int_aq__fit", "int_aq__pair_cells"])
+def test_task_keys_may_be_as_wide_as_sparks(built, name, monkeypatch):
+    """Spark numbers each partition's rows from 0, and puts the partition's number above bit 33."""
+    fetch, partitions = DuckDBEngine.fetch, 7
+
+    def fetch_wide(engine, table):
+        rows = fetch(engine, table)
+        if "task_key" in rows:
+            number, partition = divmod(rows["task_key"].astype("int64"), partitions)
+            rows["task_key"] = partition * 2**33 + number
+        return rows
+
+    monkeypatch.setattr(DuckDBEngine, "fetch", fetch_wide)
+    found = run_model(built, name)
+    if "task_key" in found:
+        found["task_key"] = found["task_key"] % 2**33 * partitions + found["task_key"] // 2**33
+    assert_same_rows(merged(found, name), merged(built.table(name), name))

@@ -8,7 +8,7 @@ import pytest
 
 from cases import projects, stack
 from evaluations import Marker, simulate_spans
-from harness import build
+from harness import ROOT, build
 
 ODD = [Marker(misses=0.6), Marker(mislabels=0.5), Marker(shifts=0.9), Marker(misses=1, adds=0)]
 ANSWERS, TRUTH = simulate_spans([*ODD, *[Marker()] * 8], 900, 4)
@@ -204,3 +204,11 @@ def test_a_later_round_is_set_against_the_first(built):
 def test_no_evidence_is_no_pass(built, project):
     assert built.row("aq_scorecard", project=project, period="all")["status"] == "inconclusive"
     assert built.rows("aq_tasks", project=project)["best_label_probability"].isna().all()
+
+
+def test_a_letter_that_json_escapes_is_the_letter(tmp_path):
+    path = ROOT / "integration_tests" / "support" / "faults" / "spans_escaped.csv"
+    built = build(tmp_path, aq_annotations=path, aq_questions={"label": {"kind": "spans"}}).succeeded()
+    assert built.outcomes("default")["vote"] == 90
+    assert built.row("aq_scorecard", period="all")["shipped_span_f1"] == 1
+    assert set(built.table("aq_spans")["label"]) == {"Straße"}

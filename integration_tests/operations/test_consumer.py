@@ -86,7 +86,7 @@ def test_a_changed_limit_is_a_modified_state(sources, tmp_path):
         command = ["ls", "--select", "state:modified", "--state", "state", "--output", "name", *options]
         return set(run_dbt(tmp_path, command, project=tmp_path).succeeded().output.split())
 
-    gates = {"int_aq__gate_limits", "int_aq__gates", "aq_gates", "aq_gates_hold"}
+    gates = {"int_aq__gates", "aq_gates", "aq_gates_hold"}
     assert not gates & modified()
     assert gates <= modified("--vars", "{aq_gates: {fleiss_kappa: 0.6}}")
 

@@ -1,17 +1,17 @@
 """What users wrote and stored with a release still works. Only `make test-operations` runs this."""
 
-import io
-import subprocess
-import tarfile
+import json
 
+import duckdb
 import pandas as pd
 import pytest
 
 from cases import MARTS, votes
-from harness import ROOT, build, run_dbt
+from engines import AGE_GATE, AWKWARD_SETTINGS, assert_same_rows, awkward_inputs
+from harness import build, released, run_dbt
 
-RELEASE = "efbfa71"
-# What later versions have corrected. The demo has an audit, which moves the best labels.
+FIRST_RELEASE, SECOND_RELEASE = "efbfa71", "882e83f"
+# What was corrected after the first release. The demo has an audit, which moves the best labels.
 CORRECTED_COLUMNS = {
     "aq_scorecard": ["status", "diagnosis", "advice"],
     "aq_tasks": ["best_label", "best_label_probability"],
@@ -30,26 +30,38 @@ OTHER_ROWS = {
 }
 
 
-@pytest.fixture(scope="module")
-def builds(tmp_path_factory):
-    """The release's marts of the demo, and this version's build over the same database."""
-    code, directory = tmp_path_factory.mktemp("release"), tmp_path_factory.mktemp("upgrade")
-    archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, check=True, capture_output=True).stdout
-    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-        files.extractall(code, filter="data")
-    released = run_dbt(directory, ["build"], code).succeeded()
-    marts = {path.stem: released.table(path.stem) for path in (code / "models" / "marts").glob("*.sql")}
-    return marts, run_dbt(directory, ["build"]).succeeded()
+def left_over(built):
+    """The internal tables and views that this version's last build did not write."""
+    results = json.loads((built.directory / "target" / "run_results.json").read_text())["results"]
+    written = {result["unique_id"].split(".")[-1] for result in results} | {"int_aq__stamps"}
+    names = built.query("select table_name from information_schema.tables")["table_name"]
+    return {name for name in names if "_aq__" in name} - written
 
 
-def test_the_released_marts_keep_their_rows_and_columns(builds):
-    marts, upgraded = builds
+def test_the_second_releases_marts_stay_as_they_were_for_every_kind(tmp_path):
+    variables = awkward_inputs(300) | AWKWARD_SETTINGS | AGE_GATE
+    before = build(tmp_path, project=released(SECOND_RELEASE, tmp_path / "release"), **variables)
+    marts = {name: before.table(name) for name in MARTS}
+    with duckdb.connect(before.database) as connection:
+        connection.execute("create table int_aq__my_own as select 1")
+    upgraded = build(tmp_path, **variables)
+    for name, rows in marts.items():
+        assert upgraded.status(name) == "success" and len(rows) > 0
+        assert_same_rows(upgraded.table(name), rows)
+    assert left_over(upgraded) == {"int_aq__my_own"}
+
+
+def test_the_first_releases_marts_keep_their_rows_and_columns(tmp_path):
+    code = released(FIRST_RELEASE, tmp_path / "release")
+    before = run_dbt(tmp_path, ["build"], code).succeeded()
+    marts = {path.stem: before.table(path.stem) for path in (code / "models" / "marts").glob("*.sql")}
+    upgraded = run_dbt(tmp_path, ["build"]).succeeded()
+    assert left_over(upgraded) == set()
     assert len(marts) == 14
-    for name, released in marts.items():
-        found = upgraded.query(f"select {', '.join(released)} from {name} order by all")
+    for name, old in marts.items():
+        found = upgraded.query(f"select {', '.join(old)} from {name} order by all")
         kept = (
-            rows.query(f"not ({OTHER_ROWS[name]})") if name in OTHER_ROWS else rows
-            for rows in (found, released)
+            rows.query(f"not ({OTHER_ROWS[name]})") if name in OTHER_ROWS else rows for rows in (found, old)
         )
         both = (rows.drop(columns=CORRECTED_COLUMNS.get(name, [])).reset_index(drop=True) for rows in kept)
         pd.testing.assert_frame_equal(*both, rtol=0, atol=1e-9, obj=name)

@@ -8,6 +8,7 @@ from engines import assert_same_rows, project_with
 from harness import run_dbt, write_profile
 from made_up_files import TIMES
 from postgres_server import load, query
+from readings import WRITTEN_LABELS
 
 GOOD = {
     "submitted_at": [*TIMES, "2024-02-29 23:59:59.9999999", "NA"],
@@ -81,7 +82,7 @@ def read(server, tmp_path_factory):
     "sql",
     [
         "select project, task_id, round, answered_at, seconds, fault from {}stg_aq__rows",
-        "select project, written, spelling, match_text, label from {}stg_aq__label_matches",
+        WRITTEN_LABELS,
     ],
 )
 def test_values_are_read_alike(server, read, sql):

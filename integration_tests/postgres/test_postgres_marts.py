@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from cases import MARTS, projects, stack
-from engines import AGE_GATE, AWKWARD_SETTINGS, assert_same_rows, awkward_inputs, project_with
+from engines import AGE_GATE, AWKWARD_SETTINGS, assert_same_rows, awkward_inputs, project_with, with_real_data
 from harness import ROOT, build, run_dbt, write_profile
 from postgres_server import load, query
 
@@ -48,7 +48,9 @@ def in_a_consumer(server, directory, inputs, **variables):
 
 @pytest.fixture(scope="module")
 def awkward(server, tmp_path_factory):
-    return in_a_consumer(server, tmp_path_factory.mktemp("awkward"), awkward_inputs(1000), **AWKWARD_SETTINGS)
+    return in_a_consumer(
+        server, tmp_path_factory.mktemp("awkward"), with_real_data(awkward_inputs(1000)), **AWKWARD_SETTINGS
+    )
 
 
 @pytest.fixture(scope="module")

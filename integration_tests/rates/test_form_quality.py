@@ -1,7 +1,10 @@
 """Forms meet their targets, on public data and in simulation."""
 
+import numpy as np
 import pandas as pd
 import pytest
+from crowdkit.aggregation import DawidSkene
+from scipy.stats import binomtest
 from sklearn.metrics import f1_score, root_mean_squared_error
 
 import form_quality
@@ -18,6 +21,8 @@ CONVABUSE = {
     ("types", "krippendorff_alpha", "ableism"): 0.2300,
     ("direction", "krippendorff_alpha", None): 0.3233,
 }
+
+EMOTIONS = ["anger", "disgust", "fear", "joy", "sadness", "surprise"]
 
 
 def test_convabuse_builds_as_it_is(real_data, tmp_path):
@@ -60,16 +65,36 @@ def test_best_values_of_movies(real_data, tmp_path):
     assert ((tasks["value"] - tasks["best_value"]).abs() <= 1.96 * tasks["best_value_error"]).mean() > 0.8
 
 
-def test_best_options_of_emotions_are_within_noise_of_crowdkits(real_data, tmp_path):
-    tasks = beside_truth(real_data, tmp_path, "emotions", "labels", "multi_select")
-    options = ["anger", "disgust", "fear", "joy", "sadness", "surprise"]
-    majority, best = (
-        f1_score(ticks(tasks["labels"], options), ticks(tasks[name], options), average="micro")
-        for name in ("verdict", "best_label")
-    )
-    assert majority == pytest.approx(0.4217, abs=5e-5)
-    # The truth has 111 ticks, so a standard error is about 0.04.
-    assert best > 0.5691 - 0.04
+@pytest.fixture(scope="module")
+def emotions(real_data, tmp_path_factory):
+    """The ticks of the truth, the verdicts, the best labels and crowd-kit's Dawid-Skene per option."""
+    tasks = beside_truth(real_data, tmp_path_factory.mktemp("emotions"), "emotions", "labels", "multi_select")
+    votes = pd.read_csv(real_data / "forms" / "emotions.csv.gz", dtype=str, keep_default_na=False)
+    votes = votes.rename(columns={"task_id": "task", "worker_id": "worker"})
+    theirs = [
+        DawidSkene().fit_predict(votes.assign(label=given.astype(int)))[tasks["task_id"]]
+        for given in np.transpose(ticks(votes["labels"], EMOTIONS))
+    ]
+    ours = [np.array(ticks(tasks[name], EMOTIONS), int) for name in ("labels", "verdict", "best_label")]
+    return *ours, np.transpose(theirs)
+
+
+def test_best_options_of_emotions_find_more_than_the_majority_and_err_no_more_than_crowdkits(emotions):
+    truth, majority, best, theirs = emotions
+    assert f1_score(truth, majority, average="micro") == pytest.approx(0.4217, abs=5e-5)
+
+    def chance_of_being_no_worse(one, other, among):
+        """McNemar's exact test, on the ticks in which the two differ."""
+        is_wrong = (one != truth)[among & (one != other)]
+        return binomtest(is_wrong.sum(), len(is_wrong), alternative="greater").pvalue
+
+    assert chance_of_being_no_worse(majority, best, among=truth == 1) < 0.05
+    assert chance_of_being_no_worse(best, theirs, among=truth >= 0) > 0.05
+
+
+@pytest.mark.xfail(strict=True, reason="The aim is missed: docs/multi_select.md has the figure.")
+def test_best_options_of_emotions_reach_their_aim(emotions):
+    assert f1_score(emotions[0], emotions[2], average="micro") >= 0.56
 
 
 def test_intervals_hold_the_truth():

@@ -135,5 +135,5 @@ def test_interval_equals_a_plain_bootstrap(project, resampled, metric):
         low, high = norm.interval(0.95, np.mean(resampled[key]), np.std(resampled[key]))
         if key[:2] == ("best_vs_expert", "accuracy"):
             # Its upper end also holds what the labels may have gained from the audit.
-            high += project[1].table("int_aq__task_posteriors")["audit_gain"].mean()
+            high += project[1].table("int_aq__fit")["audit_gain"].mean()
         assert [row.ci_low, row.ci_high] == pytest.approx([low, high], abs=TOLERANCE * (high - low)), key

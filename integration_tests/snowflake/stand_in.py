@@ -22,6 +22,7 @@ from dbt.adapters.snowflake import SnowflakeAdapter
 from dbt.cli.main import dbtRunner
 from snowflake.connector import pandas_tools
 from snowflake.snowpark import Session, types
+from snowflake.snowpark.mock import _connection as local_testing
 
 FOLDER = Path(sys.argv[1])
 SQL_TYPES = {
@@ -89,7 +90,20 @@ def run_procedure(adapter, sql, **_):
     return AdapterResponse("OK"), None
 
 
+def keep_filtered_rows_whole():
+    """After a filter, local testing aligns whole numbers by their old rows, and other columns by place."""
+    to_pandas = local_testing._fix_pandas_df_fixed_type
+
+    def renumbered(table):
+        table = table.copy()
+        table.index = range(len(table))
+        return to_pandas(table)
+
+    local_testing._fix_pandas_df_fixed_type = renumbered
+
+
 def main():
+    keep_filtered_rows_whole()
     execute = SnowflakeAdapter.execute
     SnowflakeAdapter.execute = lambda adapter, sql, *rest, **named: (
         run_procedure(adapter, sql) if "LANGUAGE PYTHON" in sql else execute(adapter, sql, *rest, **named)

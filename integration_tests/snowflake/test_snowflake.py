@@ -69,7 +69,8 @@ def test_the_summary_is_printed_and_a_missed_gate_fails_the_build(builds):
 
 def test_each_procedure_declares_its_packages_and_version(builds):
     heads = {path.stem: path.read_text() for path in builds[0].directory.glob("*.procedure")}
-    assert set(heads) == {path.stem for path in (ROOT / "python_models").rglob("int_*.py")}
+    # Files are read only beside DuckDB.
+    assert set(heads) == {path.stem for path in (ROOT / "python_models").rglob("*.py")} - {"stg_aq__files"}
     for head in heads.values():
         assert "RUNTIME_VERSION = '3.11'" in head and "'numpy', 'pandas'" in head
 

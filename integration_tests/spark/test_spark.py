@@ -1,4 +1,4 @@
-"""Spark gives DuckDB's marts: the demo in dbt's own session, and awkward data through Spark Connect.
+"""Spark gives DuckDB's marts: the demo in dbt's own session, and awkward and real data through Spark Connect.
 
 Only `make test-spark` runs this.
 """
@@ -9,7 +9,7 @@ import duckdb
 import pytest
 
 from cases import MARTS
-from engines import AWKWARD_SETTINGS, assert_same_rows, awkward_inputs, project_with
+from engines import AWKWARD_SETTINGS, assert_same_rows, awkward_inputs, project_with, with_real_data
 from harness import ROOT, build, run_dbt
 from spark_cluster import ENVIRONMENT, WORKERS, connect_server, running_cluster, spark_profile
 
@@ -25,6 +25,16 @@ FOR_FEW_ROWS = {
     "spark.sql.maxPlanStringLength": "1000",
     "spark.sql.ui.explainMode": "simple",
 }
+# The larger project fills every mart.
+NOT_IN_THE_DEMO = [
+    "aq_input_warnings",
+    "aq_judge_confusion",
+    "aq_judge_labels",
+    "aq_judges",
+    "aq_rankings",
+    "aq_slices",
+    "aq_spans",
+]
 
 
 @pytest.fixture(scope="module")
@@ -57,7 +67,7 @@ def demo(tmp_path_factory, cluster):
 @pytest.fixture(scope="module")
 def larger(tmp_path_factory, cluster):
     """A consumer's project, with a missed gate."""
-    directory, inputs = tmp_path_factory.mktemp("larger"), awkward_inputs(1000)
+    directory, inputs = tmp_path_factory.mktemp("larger"), with_real_data(awkward_inputs(1000))
     for name, rows in inputs.items():
         rows.to_parquet(directory / f"{name}.parquet", index=False)
     project = project_with(
@@ -76,7 +86,7 @@ def test_mart_equals_duckdbs(request, project, mart):
     assert built.status(mart) == "success", built.output[-20000:]
     folder = built.directory / "warehouse" / "aq.db" / mart
     found, expected = duckdb.read_parquet(f"{folder}/*.parquet").df(), on_duckdb.table(mart)
-    assert len(expected) > 0 or project == "demo"
+    assert (len(expected) == 0) == (project == "demo" and mart in NOT_IN_THE_DEMO)
     assert_same_rows(found, expected)
 
 

@@ -1,6 +1,7 @@
 """What the suites of the other engines share: awkward inputs, and the comparison with DuckDB."""
 
 import json
+import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -66,6 +67,28 @@ def awkward_inputs(tasks: int, form: str = "NFD") -> dict[str, pd.DataFrame]:
         ),
         "aq_labels": labels,
     }
+
+
+def with_real_data(inputs: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
+    """Adds a public set of each kind as one more project, where there is real data. A third is audited."""
+    folder = os.environ.get("AQ_REAL_DATA")
+    sets = {
+        "names": ("forms/conll.csv.gz", "forms/conll_truth.csv.gz"),
+        "winner": ("forms/llmfao.csv.gz",),
+        "score": ("forms/movies.csv.gz", "forms/movies_truth.csv.gz"),
+        "issues": ("forms/emotions.csv.gz", "forms/emotions_truth.csv.gz"),
+        "label": ("benchmarks/rte/annotations.csv", "benchmarks/rte/expert_labels.csv"),
+    }
+    inputs = dict(inputs)
+    for question, paths in sets.items() if folder else ():
+        for name, path in zip(["aq_annotations", "aq_expert_labels"], paths, strict=False):
+            rows = pd.read_csv(Path(folder, path), dtype=str, keep_default_na=False)
+            rows = rows.rename(columns={"value": "label", "labels": "label"})
+            if name == "aq_expert_labels":
+                rows = rows[rows["task_id"].isin(rows["task_id"].unique()[::3])]
+            rows = rows.assign(project=f"real_{question}", criterion=question)
+            inputs[name] = pd.concat([inputs[name], rows], ignore_index=True)
+    return inputs
 
 
 def awkward_form(tasks: int) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -1,10 +1,12 @@
 """Runs dbt as a user would, in a directory of its own, and reads the tables it leaves."""
 
+import io
 import json
 import os
 import socket
 import subprocess
 import sys
+import tarfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -124,7 +126,17 @@ def run_dbt(directory: Path, arguments: Sequence[str], project: Path = ROOT, *, 
     return Build(process.returncode, output, directory)
 
 
-def build(directory: Path, command: Sequence[str] = ("build",), **variables: object) -> Build:
+def released(commit: str, folder: Path) -> Path:
+    """Unpacks the package as it was at a commit."""
+    archive = subprocess.run(["git", "archive", commit], cwd=ROOT, check=True, capture_output=True).stdout
+    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+        files.extractall(folder, filter="data")
+    return folder
+
+
+def build(
+    directory: Path, command: Sequence[str] = ("build",), project: Path = ROOT, **variables: object
+) -> Build:
     """Runs the package stand-alone. A var that holds a DataFrame is passed as the path of a CSV file."""
     directory = directory.resolve()
     directory.mkdir(parents=True, exist_ok=True)
@@ -134,4 +146,6 @@ def build(directory: Path, command: Sequence[str] = ("build",), **variables: obj
             value.to_csv(path, index=False)
             variables[name] = path
     settings = json.dumps(variables, default=str, ensure_ascii=False)
-    return run_dbt(directory, [*command, "--target-path", str(directory / "target"), "--vars", settings])
+    return run_dbt(
+        directory, [*command, "--target-path", str(directory / "target"), "--vars", settings], project
+    )

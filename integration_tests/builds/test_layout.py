@@ -15,7 +15,7 @@ FOLDERS = [
     *["aq_queue", "aq_changes", "aq_gates", "review", "marts"],
 ]
 MAX_DEPTH = 22
-MAX_NODES = 70
+MAX_NODES = 80
 INPUTS = {
     "table": {"aq_annotations": "aq_demo_form"},
     "csv": {"aq_annotations": "votes.csv", "aq_expert_labels": "audit.csv"},

@@ -82,7 +82,7 @@
     {% do annotation_quality.stop_on_unclear_numbers(table, columns.get('duration_seconds')) %}
     {% set times = {'started_at': columns.get('started_at'), 'submitted_at': columns.get('submitted_at')} %}
     {% set is_day_first = annotation_quality.day_first(dict(table, source=layout.source), times.values() | select | list, layout.get('date_order')) %}
-    select
+    {% set selected %}
         {{ annotation_quality.literal(layout.name ~ (', label in ' ~ columns.label.name if columns.label.name not in ['', 'label'] else '') ~ ('; left out: ' ~ annotation_quality.some_of(layout.left_out) if layout.left_out)) }}
         as layout,
         {{ annotation_quality.literal(layout.get('doubt')) }} as doubt,
@@ -105,6 +105,8 @@
             {{ read(columns.get(name)) }}
             as {{ annotation_quality.column_name(name) }}{{ ',' if not loop.last }}
         {% endfor %}
+    {% endset %}
+    select {{ annotation_quality.groupings(table, layout, selected) if layout.question }} {{ selected }}
     from {{ layout.source }}
     {# An export's row for a model, or for one question, says nothing of the other questions. #}
     {% if layout.is_long %} where {{ columns.label.text }} is not null

@@ -135,50 +135,7 @@ with
     conflicts as (
         select *
         from {{ tasks }}
-        where task_key in (select task_key from {{ ref('stg_aq__expert_labels') }} where label_key is null)
-    ),
-    -- Rejected answers count here, since a review changes only the tasks that it meets.
-    audit_counts as (
-        select question_key, task_key, label_key, count(*) as n_votes
-        from {{ ref('stg_aq__outcomes') }}
-        where
-            round = 1
-            and (outcome = 'vote' or (not is_approved and label_key is not null and control_key is null))
-            and question_key in (
-                select question_key
-                from {{ ref('stg_aq__expert_rows') }} as experts
-                inner join {{ aq.questions() }} as questions using (project, question)
-                where sampling = 'random'
-            )
-        group by question_key, task_key, label_key
-    ),
-    audit_tasks as (
-        select
-            question_key,
-            counts.task_key,
-            sum(n_votes) as n_task_votes,
-            count(distinct experts.task_key) as n_audited,
-            -- How far the commonest label is ahead of all others together.
-            2 * max(n_votes) - sum(n_votes) as margin,
-            {{ aq.lowest_key_with_most('counts.label_key', 'n_votes') }} as verdict_key
-        from audit_counts as counts
-        left join
-            {{ ref('stg_aq__expert_labels') }} as experts
-            on counts.task_key = experts.task_key
-            and experts.is_random
-            and experts.label_key is not null
-        group by question_key, counts.task_key
-    ),
-    audit_groups as (
-        select
-            question_key, n_task_votes, margin, verdict_key, sum(n_audited) as n_audited, count(*) as n_tasks
-        from audit_tasks
-        group by question_key, n_task_votes, margin, verdict_key
-    ),
-    audit_verdicts as (
-        select question_key, sum(n_audited) as n_audited, sum(n_tasks) as n_tasks
-        from audit_groups
-        group by question_key, verdict_key
+        where task_key in (select task_key from {{ ref('stg_aq__expert_labels') }} where audit_key is null)
     )
     {% set calendar, day = ref('stg_aq__calendar'), "coalesce(%s, '')" % aq.as_string('min(day)') %}
     {% set skills = '(select * from (%s) as given where skill is not null) as skills' % aq.optional_input('aq_worker_skills', ['worker_id', 'skill'], ['project']) %}
@@ -205,13 +162,13 @@ with
     fact('unmatched_expert', 'unmatched', none, named, example="coalesce(min(task_id), '')"),
     fact('experts_conflict', 'conflicts', none, named, example='min(task_id)'),
     fact('relabelled', aq.targeted_votes() ~ ' as targeted'),
-    fact('audit_votes', 'audit_groups', 'n_task_votes', n='sum(n_audited)', n_among='sum(n_tasks)', n_all='n_task_votes'),
-    fact('audit_margin', 'audit_groups', 'margin', n='sum(n_audited)', n_among='sum(n_tasks)', n_all='margin'),
-    fact('audit_verdict', 'audit_verdicts', 'n_audited, n_tasks', n='n_audited', n_among='n_tasks', n_all='count(*)'),
+    fact('cluster', '%s as clusters inner join %s as questions using (project, question) where bundle is not null' % (ref('stg_aq__clusters'), aq.questions()), 'trial', name="coalesce(min(name), '')", n='count(case when is_split then 1 end)', n_among='count(*)', n_all='trial'),
     fact('skill', skills, 'worker_id, skill', 'project', name="coalesce(worker_id, '')", example='skill'),
 ] %}
     {% do facts.append(fact('sets', ref('stg_aq__sets'))) if aq.uses_kinds('is_set', true) %}
     {% do facts.append(fact('slice_values', ref('stg_aq__slice_members'), 'slice', name='slice', n='count(distinct scope_key)')) if aq.slice_columns() %}
+    {% set crossed = "(select slice_key, count(*) as n from {0} where outcome in ('vote', 'control') and round = 1 group by slice_key) as answers inner join {1} as one using (slice_key) inner join (select slice_key, scope_key as other_key from {1}) as other using (slice_key)" %}
+    {% do facts.append(fact('crossed_slices', crossed.format(ref('stg_aq__outcomes'), ref('stg_aq__slice_members')), 'scope_key, other_key', n='sum(n)', n_among='scope_key', n_all='other_key')) if aq.slice_columns() | length > 1 %}
     {% do facts.extend([
     fact('items', '(select project, question, left_item as item from {0} union all select project, question, right_item from {0}) as items'.format(tasks), none, named, n='count(distinct item)'),
     fact('unnamed_items', "%s where %s = 'pairwise' and (left_item is null or right_item is null)" % (tasks, aq.kind_of('question')), none, named),

@@ -2,11 +2,11 @@
 {% set aq = annotation_quality %}
 {% set has_pairs = aq.uses_kind('pairwise') %}
 {% set pair = ', left_item, right_item' if has_pairs else '' %}
-{% set keys = 'task_id, project, question, ' ~ aq.column_name('sample') ~ pair %}
+{% set keys = 'task_id, project, question, expert_id, ' ~ aq.column_name('sample') ~ pair %}
 
 with
     written as (
-        {{ aq.optional_input('aq_expert_labels', ['task_id', 'label'], ['project', 'question', 'sample']) }}
+        {{ aq.optional_input('aq_expert_labels', ['task_id', 'label'], ['project', 'question', 'sample', 'expert_id']) }}
     ),
 
     {% if aq.uses_kind('spans') %}
@@ -31,7 +31,8 @@ with
         {% else %}select {{ keys }}, label from written
         {% endif %}
         union all
-        select task_id, project, question, case when is_targeted then 'targeted' end {{ pair }}, label
+        select
+            task_id, project, question, worker_id, case when is_targeted then 'targeted' end {{ pair }}, label
         from {{ ref('stg_aq__rows') }}
         where is_expert
     ),
@@ -54,6 +55,7 @@ select
     given.project as written_project,
     given.question as written_question,
     given.task_id,
+    given.expert_id,
     {% set label = aq.or_blank('given.label', 'tasks.question') %}
     {% if has_pairs %}
         {% set side = aq.chosen_side(label, 'coalesce(given.left_item, tasks.left_item)', 'coalesce(given.right_item, tasks.right_item)') %}

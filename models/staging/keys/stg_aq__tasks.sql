@@ -9,6 +9,7 @@ from
             task_id,
             min(task_text) as task_text,
             min(task_content) as task_content,
+            {{ 'min(batch) as batch,' if aq.has_batches_in_periods() }}
             {% if aq.uses_kind('pairwise') %}
                 min(left_item) as left_item,
                 min(right_item) as right_item,

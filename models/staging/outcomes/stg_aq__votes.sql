@@ -25,7 +25,7 @@ with
                 from {{ ref('stg_aq__answers') }} as rejected
                 inner join
                     {{ ref('stg_aq__expert_labels') }} as experts on rejected.task_key = experts.task_key
-                where not rejected.is_approved and experts.label_key is not null
+                where not rejected.is_approved and experts.audit_key is not null
             )
     )
 select question_key, period_key, slice_key, task_key, round, worker_key, label_key, answered_at

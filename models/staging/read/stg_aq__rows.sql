@@ -8,11 +8,13 @@
 {% set has_pairs, has_spans = aq.uses_kind('pairwise'), aq.uses_kind('spans') %}
 {% set is_view = (name or '').endswith('.parquet') and not (has_pairs or has_spans) %}
 {{ config(materialized=aq.internal('view' if is_view else 'table')) }}
+{% set carried = aq.slice_columns() | list + aq.kind_column_names() + aq.grouping_columns() %}
+{% do carried.extend(aq.grouping_columns() | map('replace', 'grouping', 'name') | list) %}
 {% set columns = [
     'layout', 'doubt', 'task_content', 'project', 'question', 'task_id', 'task_text', 'worker_id', 'label', 'control_label', 'batch', 'round', 'is_targeted',
     'is_round_overruled', 'is_model', 'assignment_id', 'started_at', 'answered_at', 'seconds', 'set_aside_as', 'is_expert', 'is_approved',
     'unknown_status', 'fault', 'n_rows',
-] + aq.slice_columns() | list + aq.kind_column_names() %}
+] + carried %}
 
 {% set statuses = {
     'submitted': ['approved', 'accepted', 'submitted', 'completed', 'complete', 'done', 'pending'],
@@ -51,9 +53,7 @@ with
             1 as n_rows,
             coalesce(project, 'default') as project,
             question,
-            {% for name in aq.slice_columns() | list + aq.kind_column_names() %}
-                {{ name }},
-            {% endfor %} task_id,
+            {% for name in carried %} {{ name }}, {% endfor %} task_id,
             task_text,
             worker_id,
             {{ aq.or_blank('label', 'question') }} as label,

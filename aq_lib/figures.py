@@ -215,6 +215,86 @@ class ClassMix(NamedTuple):
     control_mix_distance: float = nan
 
 
+class Audit(NamedTuple):
+    """A question's random expert labels, and what they can stand for."""
+
+    question_key: int = 1
+    n_audited: int = 0
+    is_random: bool = True
+    # Corrected prevalence works within each verdict, so it can use a sample that was drawn per verdict.
+    is_random_per_verdict: bool = True
+    # How its tasks differ from the others, if they do.
+    difference: str | None = None
+    # The factors that it is weighed by, and how many random checks it is then worth.
+    weighed_by: str | None = None
+    n_effective: float = nan
+    # The tasks that several experts checked, and whether those were picked for a dispute.
+    n_paired: int = 0
+    is_paired_on_dispute: bool = False
+    # The shares of its tasks with three or more experts, and on which their label leads by no, one or two
+    # experts.
+    panel_share: float = 0
+    tied_share: float = 0
+    narrow_share: float = 1
+    clear_share: float = 0
+
+
+class UnauditedPart(NamedTuple):
+    """A worker, period, batch or slice value without an audit. `rate` of its tasks would cover it."""
+
+    title: str
+    name: str
+    n_tasks: float = nan
+    rate: float = nan
+    factor: str = "period"
+    level: int = 0
+    question_key: int = 1
+
+
+class Unaudited(NamedTuple):
+    """The share of a scope's tasks that lies in such parts."""
+
+    scope_key: int
+    share: float
+
+
+class Escalation(NamedTuple):
+    """A question that buys more votes when a task's first `n_first` disagree."""
+
+    n_first: int
+    # Whether the votes' times show which came first.
+    is_timed: bool
+    # On a scale, votes this far apart still count as agreeing.
+    allowed_spread: float = 0
+    question_key: int = 1
+
+
+class ClassCheck(NamedTuple):
+    """The share of a class's audited cases that the best labels found. A case counts for its worth."""
+
+    label_key: int
+    n_cases: float = 0
+    value: float = nan
+    ci_low: float = nan
+    ci_high: float = nan
+    # Its shares of the verdicts and of the votes.
+    prevalence: float = nan
+    vote_share: float = nan
+    is_declared: bool = False
+    scope_key: int = 1
+
+
+class Widening(NamedTuple):
+    """How many times as wide a whole project's interval would be, if this column were its `cluster`."""
+
+    name: str
+    comparison: str
+    metric: str
+    times: float
+    label_key: int | None = None
+    scope_key: int = 1
+
+
 class Finding(NamedTuple):
     """Codes are stable; the words are not."""
 
@@ -235,6 +315,13 @@ class Figures:
     team: Team = field(default_factory=Team)
     mix: ClassMix | None = None
     side_bias: SideBias = field(default_factory=SideBias)
+    classes: Sequence[ClassCheck] = ()
+    # How the question's work was drawn and checked, and this scope's share without an audit.
+    audit: Audit = field(default_factory=Audit)
+    unaudited_parts: Sequence[UnauditedPart] = ()
+    unaudited_share: float = 0
+    escalation: Escalation | None = None
+    widenings: Sequence[Widening] = ()
     # These two are of the whole project alone.
     workers: Sequence[Evidence] = ()
     ranking: Sequence[Ranked] = ()

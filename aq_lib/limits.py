@@ -64,8 +64,65 @@ EVIDENCE_MIN_AUDITED = 20  # Gives an interval about 30 points wide.
 EVIDENCE_MIN_CONTROLS = 10  # Control tasks have many answers each.
 MIN_SHIPPED_MCC = 0.2  # Below it, labels owe their accuracy to one common class.
 MIN_OTHER_AUDITED = 3  # Audited tasks outside the commonest class, without which MCC is noise.
-# An audit this large that has not failed the labels says more than low agreement.
-OUTRANKING_AUDIT_TASKS = 50
+# An audit that reaches its limit, with a lower end within this share of the errors that the limit allows,
+# says more than low agreement.
+PROMISING_AUDIT_SLACK = 0.75
+
+# How an audit is spread over the workers, periods, batches and slices
+UNAUDITED_FALSE_RATE = 0.002  # How often a random audit is said to have left a part out, for each of those.
+COVERING_AUDIT_TASKS = 300  # Enough for any project. A part that they would miss by chance is under 2%.
+MAX_UNAUDITED_SHARE = 0.1  # With more, labels do not pass even if the rest could make up for the worst.
+UNEVEN_AUDIT_Z = 2.8  # About one random audit in 100 is then weighed, which does it no harm.
+MIN_BAND_TASKS = 5  # Audited or due. Smaller parts share a weight with their neighbours.
+QUOTA_SHARE = 0.8  # Of the parts, which must have just the same number of checks.
+MIN_QUOTA = 3  # Fewer checks are often equal by chance.
+MIN_QUOTA_PARTS = 4  # So are those of fewer parts, where the other tests are sharp enough.
+QUOTA_SIZE_RATIO = 1.1  # Parts that are nearer in size need no weights.
+
+# Experts who err
+MIN_EXPERT_PAIRS = 20  # Tasks with two experts. Fewer hardly measure their error.
+MIN_EXPERT_QUALITY = 0.7  # Poorer experts are no reference, and allowing for them would only magnify noise.
+# Of the allowance, which the lower end holds back: experts may err on the very tasks that the workers do.
+SHARED_EXPERT_ERROR = 0.5
+
+# Clusters
+BUNDLES = 256  # Tasks or clusters are resampled in so many, which gives a standard error to within 5%.
+MAX_COUNTED_CLUSTERS = 4096  # More audited clusters than this change no test.
+MAX_TRIED_CLUSTERS = 3  # Spare columns. Each is one more pass over the rows.
+MIN_TRIED_CLUSTERS = 10  # Fewer values are languages or vendors, which were chosen and not drawn.
+MIN_CLUSTER_TASKS = 2  # On average. A column with fewer is an id or a text.
+MAX_SPLIT_TASK_SHARE = 0.05  # Tasks with several values. A column with more describes the answers.
+NOTABLE_WIDENING = (
+    1.15  # Of an interval. A 95% interval that lacks this much holds the truth 91% of the time.
+)
+WIDENING_Z = 2.8  # Several columns are tried.
+
+# Votes that are bought after a disagreement
+ESCALATION_MIN_TASKS = 10  # With the first votes alone, and with more.
+ESCALATION_MIN_DUE = (
+    7  # Tasks with more votes that should all agree. To find none then has a chance of 0.001.
+)
+ESCALATION_OF_STOPPED = (
+    0.03  # Of those due, if these tasks were like the ones that stopped. They may be harder.
+)
+ESCALATION_OF_OWN = 0.25  # Of those due by their own agreement, which no mix of tasks can lower.
+ESCALATION_GAP = 0.1  # In agreement, between the tasks that stopped and the others.
+ESCALATION_Z = 3  # Of last votes that side with more others than first votes do.
+TIMED_ESCALATION_Z = 2  # The same, to trust the times once the rule is known.
+
+# Classes that the labels miss
+MIN_CLASS_RECALL = 0.5  # Below it, a class is mostly missed.
+THIN_CLASS_CASES = 20  # On fewer, sound work often cannot show that recall.
+RARE_CLASS_CASES = 5  # Due by how often a class ships. With fewer, it is pooled only with such classes.
+MIN_POOLED_CLASSES = (
+    3  # So many thin classes are judged together, since one of them would always be in doubt.
+)
+MISSED_CLASS_FALSE_RATE = 0.05  # Per project, of singling one out among them.
+LEAST_RECALL_GAP, MOST_RECALL_GAP = 0.1, 0.4  # From that recall, as the checks to settle it are worked out.
+MIN_KNOWN_CLASS_SHARE = 0.005  # Of the votes. A rarer label that is neither declared nor audited is a stray.
+MIN_MISSED_POINT_CASES = 2  # One far miss on a scale is a slip.
+MAX_CHECKED_POINTS = 11  # Up to a scale of 0 to 10, each point is checked as a class is.
+NEAR_POINT_SHARE = 0.25  # Of the scale: a value this close to a point has found it.
 
 # Control tasks
 SUSPECT_MIN_ANSWERS = 5  # Fewer people can all be wrong by chance.
@@ -166,6 +223,9 @@ JUDGE_GOOD_SKILL = 0.6  # The usual start of substantial agreement, where no sec
 
 # Slices
 SLICE_FALSE_RATE = 0.02  # Per project. It is under 1 in 20, since intervals are rough in their tails.
+NOTABLE_ADJUSTMENT = 0.5  # Standard errors. Slices that are crossed at random move each other by less.
+CONFOUNDED_WIDENING = 2  # Of a difference's interval, when it is taken within the other slices.
+MAX_ADJUSTING_VALUES = 500  # The adjustment inverts a matrix of these. The largest slices stay out of it.
 
 # Diagnosis
 LOW_LONGITUDINAL_CLOSENESS = 0.2  # Two rounds that correlate by 0.6, as the limit on kappa asks.

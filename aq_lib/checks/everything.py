@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..figures import Question, Worker
+from ..figures import Audit, Question, Worker
 from ..kinds import KINDS
 from ..records import grouped
 from ..settings import Settings
@@ -17,7 +17,9 @@ class Input:
         questions: Sequence[Question],
         workers: Sequence[Worker],
         settings: Settings,
+        audits: Sequence[Audit] = (),
     ) -> None:
+        self.audits = {each.question_key: each for each in audits}
         self.questions, self.workers, self.settings = questions, workers, settings
         self.everything = Tallies(tallies)
         by_name = grouped(tallies, lambda row: (row.project, row.question))
@@ -29,11 +31,6 @@ class Input:
         self.forms = grouped(questions, lambda each: each.project)
         self.names = {each.question for each in questions}
         self.teams = grouped(workers, lambda worker: worker.question_key)
-
-    def audit(self, question: Question) -> experts.Audit:
-        return experts.audit_of(
-            question, self.tallies[question], "audit_not_random" in self.settings.accept_warnings
-        )
 
     def problems(self) -> Iterator[Problem]:
         yield from rows.unreadable_value(self.everything)
@@ -60,7 +57,13 @@ class Input:
                 rows.no_first_round,
                 rows.odd_values,
             ),
-            *(ids.id_spellings, ids.rounded_ids, ids.republished_tasks, experts.unusable_expert_labels),
+            *(
+                ids.id_spellings,
+                ids.rounded_ids,
+                ids.republished_tasks,
+                ids.split_clusters,
+                experts.unusable_expert_labels,
+            ),
             *(labels.bad_spans, labels.label_of_one_worker, labels.reference_labels_unused),
         ):
             yield from check(own)
@@ -75,7 +78,7 @@ class Input:
         yield from kind.check_sets(question, own.one("sets").n)
         yield from form.too_many_slice_values(question, own)
         yield from experts.unmatched_expert_labels(own, self._unmatched_experts(question))
-        yield from experts.audit_not_random(own, self.audit(question))
+        yield from experts.audit_not_random(self.audits.get(question.question_key, Audit()))
         yield from experts.relabelled_beside_audit(question, own, is_audited)
 
     def _unmatched_experts(self, question: Question) -> list[Tally]:

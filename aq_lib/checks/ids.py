@@ -83,3 +83,16 @@ def items(question: Question, tallies: Tallies) -> Iterator[Problem]:
             "with left and right in aq_questions.",
             row.n,
         )
+
+
+def split_clusters(tallies: Tallies) -> Iterator[Problem]:
+    for row in tallies.all("cluster"):
+        if not row.n_all and row.n > limits.MAX_SPLIT_TASK_SHARE * row.n_among:
+            yield Problem(
+                "split_clusters",
+                DOUBT,
+                f"{row.n} tasks have several values of cluster, so the intervals may be too narrow. In "
+                "aq_columns, "
+                "give cluster a column that all rows of a task share, such as its document.",
+                row.n,
+            )

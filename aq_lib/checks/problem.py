@@ -18,7 +18,7 @@ WARNING_CODES = (
     *("unmatched_expert_labels", "conflicting_expert_labels", "audit_not_random", "relabelled_beside_audit"),
     *("unmatched_skills", "unmatched_labels", "partial_scale", "numeric_scale", "unmatched_question_labels"),
     *("id_spellings", "rounded_ids", "republished_tasks", "worker_in_two_sets", "layout_in_doubt"),
-    *("bad_spans", "unnamed_items", "expert_order_unknown"),
+    *("bad_spans", "unnamed_items", "expert_order_unknown", "split_clusters"),
 )
 
 

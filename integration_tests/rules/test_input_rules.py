@@ -7,8 +7,8 @@ import pytest
 from aq_lib.checks import experts, optional
 from aq_lib.checks.everything import Input, with_consequence
 from aq_lib.checks.optional import LabelRow
-from aq_lib.checks.problem import WARNING_CODES, Problem, Tallies, Tally
-from aq_lib.figures import Question, Worker
+from aq_lib.checks.problem import WARNING_CODES, Problem, Tally
+from aq_lib.figures import Audit, Question, Worker
 from aq_lib.settings import Limit, Settings
 
 ERROR, DOUBT, WARNING, HINT = "error", "doubt", "warning", "hint"
@@ -277,64 +277,6 @@ def test_only_a_doubt_that_is_not_accepted_blocks(severity, accepted, expected):
     assert (found.is_accepted, found.blocks_pass) == expected
 
 
-def audit(n, **second):
-    """Half of all tasks have 1 vote and half 3, and likewise for margins and for two verdicts.
-
-    A keyword says how many of the n audited tasks are in the second half.
-    """
-    halves = {"votes": (1, 3), "margin": (0, 2), "verdict": (1, 1)}
-    return [
-        tally(f"audit_{name}", k, 5000, value)
-        for name, values in halves.items()
-        for k, value in zip(
-            (second.get(name, n // 2), n - second.get(name, n // 2)), values[::-1], strict=True
-        )
-    ]
-
-
-@pytest.mark.parametrize(
-    ("n", "name", "on", "off", "difference"),
-    [
-        # The mean is 2 votes, with a deviation of 1. The bar is 1.25 * 2, or 2 + 3 / sqrt(n).
-        (1000, "votes", 751, 750, "more votes"),
-        (16, "votes", 15, 14, "more votes"),
-        # Mean ranks are 0.25 and 0.75, so a gap is half that in the share. Three errors are 0.75 / sqrt(n).
-        (1000, "margin", 299, 301, "closer votes"),
-        (1000, "margin", 601, 599, "clearer votes"),
-        (16, "margin", 1, 2, "closer votes"),
-        (16, "margin", 15, 14, "clearer votes"),
-        # A tenth of the tasks, or an angle of sqrt(9 + 2 ln 2) / 20 from 45 degrees: a share of 0.658.
-        (1000, "verdict", 601, 600, "another mix of verdicts"),
-        (100, "verdict", 66, 65, "another mix of verdicts"),
-    ],
-)
-def test_an_audit_is_not_random_when_it_differs_sizeably_and_beyond_chance(n, name, on, off, difference):
-    found = problems(*audit(n, **{name: on}))
-    assert brief(found) == [("audit_not_random", DOUBT, n)] and difference in found[0].message
-    assert not problems(*audit(n, **{name: off}))
-
-
-def test_an_audit_is_checked_from_ten_tasks():
-    assert brief(problems(*audit(10, votes=10))) == [("audit_not_random", DOUBT, 10)]
-    assert not problems(*audit(9, votes=9, verdict=9), tally("audit_votes", 0, 99_999, 1))
-
-
-@pytest.mark.parametrize(
-    ("second", "accepted", "is_random", "per_verdict"),
-    [
-        ({}, [], True, True),
-        ({"votes": 100}, [], False, False),
-        ({"verdict": 100}, [], False, True),
-        ({"votes": 100}, ["audit_not_random"], True, True),
-    ],
-)
-def test_an_audit_is_scored_if_it_is_random_or_accepted(second, accepted, is_random, per_verdict):
-    found = Input(audit(100, **second), [Question()], [], Settings(accept_warnings=accepted)).audit(
-        Question()
-    )
-    assert found == experts.Audit(1, 100, is_random, per_verdict)
-
-
 def test_a_skill_for_the_project_overrides_one_for_all():
     rows = [*skills("0.5"), *skills("0,9", project="p")]
     workers = [Worker(1, "ann", project="p"), Worker(2, "ann", project="q"), Worker(3, "bo")]
@@ -377,30 +319,15 @@ def test_declared_labels_should_apply_to_the_data(places, expected):
     )
 
 
-@pytest.mark.parametrize(("n", "is_found"), [(14, True), (15, False)])
-def test_verdicts_with_the_same_counts_share_a_row(n, is_found):
-    # Three verdicts of a fifth each share a row. The fourth is found at an angle of sqrt(9 + 2 ln 4) / 20
-    # from its two fifths, which is a share of 0.572.
-    rows = [tally("audit_verdict", 100 - 3 * n, 4000, 1), tally("audit_verdict", n, 2000, 3)]
-    assert bool(problems(*audit(100)[:4], *rows)) == is_found
-
-
-@pytest.mark.parametrize(("n_close", "expected"), [(445, "closer votes"), (444, None)])
-def test_tasks_with_one_margin_share_their_middle_rank(n_close, expected):
-    # Margins of a tenth, a tenth and the rest of the tasks have the ranks 0.05, 0.15 and 0.6, whose mean is
-    # 0.5. With 1,000 audited tasks, the bar is a mean of 0.4.
-    sizes = [(0, 1000), (n_close, 1000), (1000 - n_close, 8000)]
-    rows = [tally("audit_margin", n, n_among, margin) for margin, (n, n_among) in enumerate(sizes)]
-    others = [each for each in audit(1000) if each.fact != "audit_margin"]
-    assert experts.audit_difference(Tallies([*rows, *others])) == expected
-
-
-@pytest.mark.parametrize(
-    ("accepted", "words"), [([], "measure no accuracy"), (["audit_not_random"], "They are scored")]
-)
+@pytest.mark.parametrize(("accepted", "words"), [(False, "measure no accuracy"), (True, "They are scored")])
 def test_the_warning_says_whether_the_audit_is_scored(accepted, words):
-    (found,) = problems(*audit(100, votes=100), accept_warnings=accepted)
-    assert words in found.message
+    (found,) = experts.audit_not_random(Audit(1, 100, accepted, difference="more votes"))
+    assert (found.severity, found.n_rows) == (DOUBT, 100) and words in found.message
+
+
+@pytest.mark.parametrize(("n", "trial", "is_found"), [(51, 0, True), (50, 0, False), (51, 1, False)])
+def test_a_task_should_be_in_one_cluster(n, trial, is_found):
+    assert brief(problems(tally("cluster", n, 1000, trial))) == [("split_clusters", DOUBT, n)] * is_found
 
 
 @pytest.mark.parametrize(

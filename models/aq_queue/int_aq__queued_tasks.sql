@@ -9,6 +9,8 @@ with
         select
             task_key,
             question_key,
+            period_key,
+            batch_key,
             verdict_key,
             n_votes,
             n_verdict_votes,
@@ -21,11 +23,31 @@ with
             {% endfor %}
         from
             (
-                select verdicts.*, md5(ids.project || '|' || ids.task_id) as digest
+                select
+                    verdicts.*,
+                    {{ aq.batch_key() }} as batch_key,
+                    md5(ids.project || '|' || ids.task_id) as digest
                 from {{ ref('int_aq__verdicts') }} as verdicts
                 inner join {{ ref('stg_aq__tasks') }} as ids on verdicts.task_key = ids.task_key
                 where verdicts.round = 1
             ) as hashed
+    ),
+    unaudited as {{ aq.part('stg_aq__problems', 'unaudited_parts') }},
+    drawn_votes as (
+        select tasks.question_key, tasks.task_key, tasks.period_key, batch_key, worker_key, slice_key
+        from tasks
+        inner join {{ ref('stg_aq__votes') }} as votes on tasks.task_key = votes.task_key and votes.round = 1
+        inner join
+            (select distinct question_key, rate from unaudited) as rates
+            on tasks.question_key = rates.question_key
+        where audit_draw < rate
+    ),
+    -- A part of the work that the audit has not reached gets enough tasks to cover it.
+    covering as (
+        select placed.task_key, min(title || ' "' || name || '"') as named_part
+        from {{ aq.in_parts('drawn_votes') }} as placed
+        inner join unaudited using (question_key, factor, level)
+        group by placed.task_key
     ),
     spot_checks as (
         select *, row_number() over (partition by question_key, class_key order by spot_draw) as place
@@ -94,15 +116,19 @@ with
     queued as (
         select
             'expert_audit' as queue,
-            task_key,
+            tasks.task_key,
             verdict_key,
-            audit_draw as priority,
+            audit_draw - case when named_part is null then 0 else 1 end as priority,
             'random' as sampling,
-            'drawn at random for an expert to label' as reason,
+            coalesce(
+                'drawn at random from ' || named_part || ', which has no audit',
+                'drawn at random for an expert to label'
+            ) as reason,
             cast(null as integer) as worker_key
         from tasks
+        left join covering on tasks.task_key = covering.task_key
         where
-            audit_draw < {{ aq.setting('aq_audit_rate') }}
+            (audit_draw < {{ aq.setting('aq_audit_rate') }} or named_part is not null)
             and not exists (
                 select 1
                 from {{ ref('int_aq__verdicts') }} as audited

@@ -10,6 +10,8 @@ def model(dbt: Any, session: Any) -> Any:
     return check_input(
         *context(session, globals()),
         tallies=dbt.ref("stg_aq__tallies"),
+        audit_parts=dbt.ref("stg_aq__audit_parts"),
+        overlaps=dbt.ref("stg_aq__overlaps"),
         vocabulary=dbt.ref("stg_aq__vocabulary"),
         calendar=dbt.ref("stg_aq__calendar"),
         workers=dbt.ref("stg_aq__workers"),

@@ -75,6 +75,9 @@ COMPARISONS = {
         "Later verdict",
         "longitudinal",
     ),
+    "expert_vs_expert": Comparison(
+        "Experts against each other", "no audited task has two experts", "tasks with two experts"
+    ),
     "votes": Comparison("The votes alone", "no task has two or more votes", "tasks with several votes"),
     "worst_judge": Comparison(
         "The worst model judge",
@@ -268,12 +271,28 @@ METRICS = {
     "corrected_prevalence": Metric(
         "The label's share, corrected by the expert sample.", {"verdict_vs_expert": None}, is_per_label=True
     ),
+    "expert_agreement": Metric(
+        "How well two experts agree: the share of equal labels, the F1 of their marks, or the "
+        "reliability of a rating.",
+        {"expert_vs_expert": "the experts gave only one answer"},
+        lowest=-inf,
+        kinds=CHOICES + RATING + MULTI_SELECT + SPANS,
+    ),
     "mean_skill": Metric(
         "The mean of the workers' skills. It has the range of `aq_skill_metric`.",
         {"votes": None},
         lowest=-1,
         no_data_reason="no worker has a skill",
     ),
+}
+
+
+# Figures that rules need, and that no mart lists.
+CASES, FOUND, ERRORS = "cases", "found", "errors"
+INTERNAL = {
+    CASES: Metric("The audited cases of a label.", {"best_vs_expert": None}, highest=inf),
+    FOUND: Metric("The recall of a scale's point, if a near value finds it.", {"best_vs_expert": None}),
+    ERRORS: Metric("The wrong ticks of an answer.", dict.fromkeys(MATRICES), highest=inf),
 }
 
 
@@ -478,6 +497,7 @@ REVIEWED = [
     *(("votes", name) for name in ("tie_rate", "percent_agreement")),
     *(("reannotation_vs_original", name) for name in ("closeness", "micro_f1", "span_f1")),
     *[("verdict_vs_expert", "recall"), ("best_vs_expert", "mcc"), ("vote_vs_expert", "accuracy")],
+    *[("vote_vs_control", "recall"), ("expert_vs_expert", "expert_agreement")],
 ]
 
 
@@ -572,7 +592,7 @@ def metric_rows() -> list[MetricRow]:
             comparison,
             name,
             not (metric.is_per_label or (metric.is_per_option and kind in MULTI_SELECT))
-            and comparison != "worst_judge"
+            and comparison not in ("worst_judge", "expert_vs_expert")
             and metric.kinds != PAIRWISE,
             metric.needs_scale and kind in CHOICES,
             metric.no_data_reason or COMPARISONS[comparison].no_data_reason,

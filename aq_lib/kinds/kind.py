@@ -65,6 +65,8 @@ class Work:
     votes: Split
     answers: Split
     comparisons: Split
+    # Of the rows of int_aq__answers that set two experts against each other.
+    expert_pairs: Split
 
 
 def _doubles(*names: str) -> dict[str, str]:
@@ -79,7 +81,7 @@ RESULTS: Mapping[str, Mapping[str, str]] = {
     | _doubles("probability", "doubt", "consistency", "audit_gain", "mean_value", "value", "value_error"),
     "evidence": schema_of(Evidence),
     "metrics": {"scope_key": "integer", "comparison": "string", "metric": "string", "label_key": "integer"}
-    | {"n": "bigint"}
+    | {"n": "bigint", "trial": "integer"}
     | _doubles("value", "ci_low", "ci_high"),
     "scores": {"scope_key": "integer", "worker_key": "integer", "comparison": "string", "n": "bigint"}
     | _doubles("squared_error", "surplus", "squared_surplus", *WORKER_SCORES),
@@ -110,6 +112,9 @@ class Kind(Protocol):
     is_set: bool = False
     # Its marks have no place, so each label in a set is checked as a single label is.
     is_set_of_labels: bool = False
+    # An audit must show each of its labels to be found. Otherwise it is enough that none is shown to be
+    # missed.
+    has_classes: bool = True
     words: Words = Words()
     tolerance: Tolerance = OF_DISTANCES
 

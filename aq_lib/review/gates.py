@@ -102,7 +102,11 @@ def _judged(
         # With one class the posterior is 1 whatever the workers do.
         is_void = limit.name == "consistency" and scope.n_classes < 2
         lacking = (
-            "this kind of question has no such metric" if limit.label is None else "no data for this label"
+            "no data for this label"
+            if limit.label is not None
+            else catalogue.COMPARISONS[rule.comparison].no_data_reason
+            if rule.comparison == "expert_vs_expert"
+            else "this kind of question has no such metric"
         )
         yield Gate(
             limit.name if limit.label is None else f"{limit.name}:{limit.label}",

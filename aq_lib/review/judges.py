@@ -21,6 +21,8 @@ class JudgeScores(NamedTuple):
     n: int = 0
     # The tasks on which a person can be scored too.
     n_paired: int = 0
+    # How many of its tasks are worth one that is drawn at random.
+    design_effect: float = 1
     accuracy: float = nan
     accuracy_ci_low: float = nan
     accuracy_ci_high: float = nan

@@ -5,32 +5,34 @@ from collections.abc import Iterator
 import numpy as np
 
 from .arrays import Columns, Floats
-from .bootstrap import Bootstrap, Resample, Resampled
+from .bootstrap import Resample, Resampled
 from .chance import beyond_chance, closeness, is_ordered
 
 
-def agreement_metrics(votes: Columns, bootstrap: Bootstrap) -> Iterator[Resampled]:
+def agreement_metrics(votes: Columns, resample: Resample) -> Iterator[Resampled]:
     """Over tasks with two or more votes. Unequal numbers of votes follow Gwet's generalisation.
 
     A row of `votes` is one label of one pattern. The tasks `aaa`, `ab` and `bb` are:
 
+    >>> from aq_lib.stats.bootstrap import Bootstrap
     >>> votes = {"unit_key": [0, 1, 1, 2], "label_key": [0, 0, 1, 1], "verdict_key": [0, 0, 0, 1]}
     >>> votes |= {"n_votes": [3, 1, 1, 2], "n_task_votes": [3, 2, 2, 2]}
     >>> votes |= {"n_tasks": [1] * 4, "n_classes": [2] * 4}
-    >>> found = agreement_metrics({name: np.array(votes[name]) for name in votes}, Bootstrap())
-    >>> scores = {metric: round(float(values[0]), 4) for metric, _, values, _ in found}
+    >>> votes = {name: np.array(votes[name]) for name in votes}
+    >>> found = agreement_metrics(votes, Resample(votes, Bootstrap()))
+    >>> scores = {metric: round(float(values[0]), 4) for metric, _, values in found}
     >>> scores["krippendorff_alpha"], scores["fleiss_kappa"]
     (0.5, 0.3333)
     """
     labels, classes = np.unique(votes["label_key"], return_inverse=True)
-    resample, n, size, k = Resample(votes, bootstrap), votes["n_votes"], votes["n_task_votes"], len(labels)
+    n, size, k = votes["n_votes"], votes["n_task_votes"], len(labels)
     is_verdict = votes["label_key"] == votes["verdict_key"]
     agreeing = n * (n - 1) / (size * (size - 1))
     leads = n == n[is_verdict][resample.unit]
     is_tie = is_verdict & (np.bincount(resample.unit, leads)[resample.unit] > 1)
 
     # The imagined tasks: one unanimous and one without agreement, spread over the classes.
-    unanimous, split, *_ = bootstrap.imagined()
+    unanimous, split, *_ = resample.bootstrap.imagined()
     mean_size = np.average(size[is_verdict], weights=votes["n_tasks"][is_verdict])
     tasks = resample.total(is_verdict) + unanimous + split
     shares = (resample.by_class(n / size, classes, k) + (unanimous + split) / k) / tasks
@@ -51,7 +53,7 @@ def agreement_metrics(votes: Columns, bootstrap: Bootstrap) -> Iterator[Resample
         "credibility": (resample.total(is_verdict * n / size) + unanimous + split / max(k, 2)) / tasks,
         "tie_rate": (resample.total(is_tie) + split) / tasks,
     }.items():
-        yield Resampled(metric, None, estimates, resample.n_tasks)
+        yield Resampled(metric, None, estimates)
     if not is_ordered(votes, "scale_rank"):
         return
 
@@ -63,24 +65,24 @@ def agreement_metrics(votes: Columns, bootstrap: Bootstrap) -> Iterator[Resample
     ranks = np.empty(k)
     ranks[classes] = votes["scale_rank"]
     gaps = resample.total(squared_gaps(ranks)) + split * np.ptp(ranks) ** 2 / 2
-    yield Resampled("quadratic_kappa", None, closeness(gaps / tasks, ranks, shares, shares), resample.n_tasks)
+    yield Resampled("quadratic_kappa", None, closeness(gaps / tasks, ranks, shares, shares))
     # Ordinal alpha scores a label by its mid-rank among all votes. Resamples keep the data's scores.
     midranks = (np.sign(ranks[:, None] - ranks) @ values[:, 0]) / n_values[0]
     gaps = resample.total(size * squared_gaps(midranks)) + mean_size * split * np.ptp(midranks) ** 2 / 2
     observed = gaps * (n_values - 1) / n_values**2
-    yield Resampled(
-        "ordinal_alpha", None, closeness(observed, midranks, *[values / n_values] * 2), resample.n_tasks
-    )
+    yield Resampled("ordinal_alpha", None, closeness(observed, midranks, *[values / n_values] * 2))
 
 
-def prevalence(verdicts: Columns, bootstrap: Bootstrap) -> Iterator[Resampled]:
-    """`verdicts` has one row per class, used or not.
+def prevalence(verdicts: Columns, resample: Resample) -> Iterator[Resampled]:
+    """`verdicts` has a row per bundle and class, and one for each class that is not used.
 
-    >>> (found,) = prevalence({"label_key": np.array([0, 1]), "n_tasks": np.array([970, 30])}, Bootstrap())
+    >>> from aq_lib.stats.bootstrap import Bootstrap
+    >>> verdicts = {"unit_key": np.arange(2), "label_key": np.arange(2), "n_tasks": np.array([970, 30])}
+    >>> (found,) = prevalence(verdicts, Resample(verdicts, Bootstrap()))
     >>> found.values[:, 0].tolist()
     [0.97, 0.03]
     """
-    counts = bootstrap.weights(verdicts["n_tasks"])
-    inside, outside, *_ = bootstrap.imagined()
-    shares = (counts + inside) / (counts.sum(0) + inside + outside)
-    yield Resampled("prevalence", verdicts["label_key"], shares, int(verdicts["n_tasks"].sum()))
+    labels, classes = np.unique(verdicts["label_key"], return_inverse=True)
+    counts = resample.by_class(np.ones(len(classes)), classes, len(labels))
+    inside, outside, *_ = resample.bootstrap.imagined()
+    yield Resampled("prevalence", labels, (counts + inside) / (counts.sum(0) + inside + outside))

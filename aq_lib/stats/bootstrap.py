@@ -13,7 +13,7 @@ With 80 tasks right and 20 wrong, Jeffreys' interval is 0.71 to 0.87:
 [0.71, 0.87]
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import NormalDist
 from typing import Any, NamedTuple, Self
@@ -26,6 +26,8 @@ from .arrays import Columns, Floats, Ints
 
 # Past this many patterns, the rare ones are drawn in bundles.
 MAX_DRAWS = 1000
+# A sample that is worth fewer draws, as one task or one cluster is, shows nothing of how they vary.
+MIN_DRAWS = 1.5
 
 
 class Resampled(NamedTuple):
@@ -34,7 +36,6 @@ class Resampled(NamedTuple):
     metric: str
     labels: Ints | None
     values: Floats
-    n_tasks: int
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,10 @@ class Bootstrap:
     confidence: float = 0.95
     samples: int = 2000
     seed: int = 0
+    # The weight of an imagined task, where real ones have weights or come in clusters.
+    unit: float = 1.0
+    # A trial only asks whether a column's groups differ, and so imagines no more than without them.
+    is_trial: bool = False
 
     @classmethod
     def of(cls, settings: Settings) -> Self:
@@ -71,15 +76,20 @@ class Bootstrap:
 
     def imagined(self, size: float = 1.0) -> Floats:
         """Four independent weights of half a task of `size` answers, which are 0 for the data itself."""
-        return self._halves * size
+        return self._halves * (size * self.unit)
+
+    def for_sample(self, weight: float, tasks_per_draw: float) -> Self:
+        """A cluster's tasks are neither independent nor one task: an imagined one lies between the two."""
+        unit = weight * (1 if self.is_trial else tasks_per_draw**0.5)
+        return self if unit == self.unit else replace(self, unit=unit)
 
     def normal(self) -> Floats:
         """A standard normal draw per resample, and 0 for the data itself."""
         return np.append(0, self.generator(4).standard_normal(self.samples))
 
-    def interval(self, values: Floats, n: int, lowest: float, highest: float = 1) -> tuple[Floats, Floats]:
+    def interval(self, values: Floats, n: float, lowest: float, highest: float = 1) -> tuple[Floats, Floats]:
         """Percentiles of the resamples, widened as Student's t widens a normal interval."""
-        if n < 2:
+        if n < MIN_DRAWS:
             return np.full(len(values), lowest), np.full(len(values), highest)
         ordered = np.sort(values[:, 1:], axis=1)
         tail = int((1 - self.confidence) / 2 * self.samples)
@@ -92,8 +102,20 @@ class Bootstrap:
         )
 
 
+def effective_size(weights: Floats, counts: Floats | float = 1.0) -> float:
+    """How many equal draws these are worth (Kish).
+
+    >>> effective_size(np.array([1.0, 1.0])), effective_size(np.array([3.0, 1.0]))
+    (2.0, 1.6)
+    """
+    return float((counts * weights).sum() ** 2 / (counts * weights**2).sum())
+
+
 class Resample:
-    """Resampled totals over one group's rows, where each unit (a pattern) has consecutive rows."""
+    """Resampled totals over one group's rows, where each unit (a pattern) has consecutive rows.
+
+    Rows may have a `weight`. Where they have a `bundle` of clusters, each bundle is drawn as one.
+    """
 
     def __init__(self, rows: Columns, bootstrap: Bootstrap) -> None:
         self.is_first = np.diff(rows["unit_key"], prepend=-1) != 0
@@ -101,9 +123,19 @@ class Resample:
         sizes = rows["n_tasks"][self.is_first]
         self.n_tasks = int(sizes.sum())
         self.row, self.draw = np.arange(len(self.unit)), self.unit
-        if len(sizes) > MAX_DRAWS:
+        self.scale = rows.get("weight", np.ones(len(self.unit)))
+        weights = self.scale[self.is_first]
+        self.mass, self.n_draws, tasks_per_draw = float(sizes @ weights), effective_size(weights, sizes), 1.0
+        usual_weight = self.mass / self.n_draws
+        if "bundle" in rows and not np.isnan(rows["bundle"][0]):
+            bundles, self.draw = np.unique(rows["bundle"], return_inverse=True)
+            self.scale, tasks_per_draw = self.scale * rows["n_tasks"], self.n_tasks / len(bundles)
+            self.n_draws = effective_size(np.bincount(self.draw, self.scale * self.is_first).astype(float))
+            sizes = np.ones(len(bundles), np.int64)
+        elif len(sizes) > MAX_DRAWS:
             sizes = self._bundle(sizes, bootstrap.generator(3))
         self.weights = bootstrap.weights(sizes)
+        self.bootstrap = bootstrap.for_sample(usual_weight, tasks_per_draw)
 
     def _bundle(self, sizes: Ints, generator: np.random.Generator) -> Ints:
         """Deal the tasks of rare patterns into equal bundles, each drawn as one: the cost stops growing."""
@@ -122,8 +154,10 @@ class Resample:
 
     def by_class(self, amounts: NDArray[Any], classes: Ints, n_classes: int) -> Floats:
         n_draws = len(self.weights)
-        sums = np.bincount(classes[self.row] * n_draws + self.draw, amounts[self.row], n_classes * n_draws)
+        sums = np.bincount(
+            classes[self.row] * n_draws + self.draw, (amounts * self.scale)[self.row], n_classes * n_draws
+        )
         return sums.reshape(n_classes, n_draws) @ self.weights
 
     def total(self, amounts: NDArray[Any]) -> Floats:
-        return np.bincount(self.draw, amounts[self.row], len(self.weights)) @ self.weights
+        return np.bincount(self.draw, (amounts * self.scale)[self.row], len(self.weights)) @ self.weights

@@ -2,6 +2,8 @@
 
 import pandas as pd
 
+from ..catalogue import CASES, FOUND
+
 LABEL = ["scope_key", "label_key"]
 
 
@@ -34,3 +36,30 @@ def vote_shares(patterns: pd.DataFrame) -> pd.DataFrame:
     """Per scope and label, as `value`: the sum over tasks of its share of their votes."""
     shares = patterns["n_tasks"] * patterns["n_votes"] / patterns["n_task_votes"]
     return shares.groupby([patterns[name] for name in LABEL]).sum().rename("value").reset_index()
+
+
+def class_checks(
+    measured: pd.DataFrame, votes: pd.DataFrame, classes: pd.DataFrame, scopes: pd.DataFrame
+) -> pd.DataFrame:
+    """The columns of `ClassCheck`, for each audited scope but the slices. `votes` are `vote_shares`."""
+    audited = measured[
+        (measured["comparison"] == "best_vs_expert")
+        & measured["scope_key"].isin(scopes["scope_key"][scopes["slice"].isna()])
+    ]
+
+    def by_label(rows: pd.DataFrame) -> pd.DataFrame:
+        return rows.dropna(subset="label_key").astype(dict.fromkeys(LABEL, "int64")).set_index(LABEL)
+
+    columns = [
+        by_label(audited[audited["metric"].isin(["recall", FOUND])])[["value", "ci_low", "ci_high"]],
+        by_label(audited[audited["metric"] == CASES])["value"].rename("n_cases"),
+        by_label(classes[classes["scope_key"].isin(audited["scope_key"])])["is_declared"],
+    ]
+    shares = by_label(votes.reindex(columns=[*LABEL, "value"]))["value"]
+    return (
+        pd.concat(columns, axis=1)
+        .join(by_label(measured[measured["metric"] == "prevalence"])["value"].rename("prevalence"))
+        .join((shares / shares.groupby("scope_key").transform("sum")).rename("vote_share"))
+        .fillna({"n_cases": 0})
+        .reset_index()
+    )

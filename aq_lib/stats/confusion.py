@@ -6,8 +6,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ..catalogue import CASES
 from .arrays import Columns, Floats
-from .bootstrap import Bootstrap, Resample, Resampled
+from .bootstrap import Resample, Resampled
 from .chance import beyond_chance, closeness, is_ordered
 
 
@@ -17,33 +18,38 @@ def class_scores(right: Floats, reference: Floats, assigned: Floats, beta: float
 
 
 def comparison_metrics(
-    cells: Columns, bootstrap: Bootstrap, beta: float, is_symmetric: bool = False
+    cells: Columns, resample: Resample, beta: float, is_symmetric: bool = False
 ) -> Iterator[Resampled]:
     """Every score of one comparison. A row of `cells` is `n` answers on each of a unit's `n_tasks` tasks.
 
     Where the two sides are symmetric, as two rounds are, they are also scored as two raters.
     The guide's example has 35 true positives, 15 false negatives, 5 false positives and 45 true negatives:
 
+    >>> from aq_lib.stats.bootstrap import Bootstrap
     >>> cells = {"unit_key": [0, 1, 2, 3], "n_tasks": [35, 15, 5, 45], "n": [1, 1, 1, 1]}
     >>> cells |= {"reference_key": [1, 1, 0, 0], "assigned_key": [1, 0, 1, 0]}
-    >>> found = comparison_metrics({name: np.array(cells[name]) for name in cells}, Bootstrap(), beta=2)
-    >>> scores = {metric: values[..., 0].round(4).tolist() for metric, _, values, _ in found}
+    >>> cells = {name: np.array(cells[name]) for name in cells}
+    >>> found = comparison_metrics(cells, Resample(cells, Bootstrap()), beta=2)
+    >>> scores = {metric: values[..., 0].round(4).tolist() for metric, _, values in found}
     >>> scores["accuracy"], scores["mcc"], scores["fbeta"][1]
     (0.8, 0.6124, 0.7292)
     """
     labels, classes = np.unique(np.append(cells["reference_key"], cells["assigned_key"]), return_inverse=True)
     references, assignments = np.split(classes, 2)
-    resample, n, k = Resample(cells, bootstrap), cells["n"], len(labels)
+    n, k = cells["n"], len(labels)
     right = resample.by_class(n * (references == assignments), references, k)
     reference, assigned = resample.by_class(n, references, k), resample.by_class(n, assignments, k)
     # A task's answers are neither independent nor one answer: the imagined task lies between the two.
-    hit, miss, false_alarm, other_hit = bootstrap.imagined(np.sqrt(reference[:, 0].sum() / resample.n_tasks))
+    hit, miss, false_alarm, other_hit = resample.bootstrap.imagined(
+        np.sqrt(reference[:, 0].sum() / resample.mass)
+    )
 
     per_class = class_scores(right + hit, reference + hit + miss, assigned + hit + false_alarm, beta)
     for metric, values in per_class.items():
-        yield Resampled(metric, labels, values, resample.n_tasks)
+        yield Resampled(metric, labels, values)
+    yield Resampled(CASES, labels, reference)
     accuracy = (right.sum(0) + hit) / (reference.sum(0) + hit + miss)
-    yield Resampled("accuracy", None, accuracy, resample.n_tasks)
+    yield Resampled("accuracy", None, accuracy)
 
     # The classes share the imagined tasks. Alternating the draws keeps two classes' cells independent.
     turn = np.arange(k) % 2
@@ -78,4 +84,4 @@ def comparison_metrics(
         gaps = gaps + (ranks - np.roll(ranks, -1)) ** 2 @ misses
         overall["quadratic_kappa"] = closeness(gaps / total, ranks, reference / total, assigned / total)
     for metric, values in overall.items():
-        yield Resampled(metric, None, values, resample.n_tasks)
+        yield Resampled(metric, None, values)

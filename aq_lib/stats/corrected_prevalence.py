@@ -15,6 +15,8 @@ from .bootstrap import Bootstrap
 def corrected(tasks: pd.DataFrame, classes: pd.Series, bootstrap: Bootstrap) -> pd.DataFrame:
     """`tasks` counts one scope's tasks by verdict_key and audit_key, which is NULL when unaudited.
 
+    Audited tasks may have a `weight`.
+
     In the paper's example 3% of the verdicts are 1, and the experts' labels make it 4%:
 
     >>> tasks = {"verdict_key": [0, 0, 1, 1], "audit_key": [0, 1, 0, 1], "n_tasks": [950, 20, 10, 20]}
@@ -22,7 +24,13 @@ def corrected(tasks: pd.DataFrame, classes: pd.Series, bootstrap: Bootstrap) -> 
     [0.96, 0.04]
     """
     confidence, samples = bootstrap.confidence, bootstrap.samples
-    audited = tasks.dropna(subset="audit_key").sort_values(["verdict_key", "audit_key"])
+    audited = tasks.dropna(subset="audit_key")
+    n_audited, weight = audited["n_tasks"].sum(), audited.get("weight", 1.0)
+    audited = audited.assign(n_tasks=audited["n_tasks"] * weight, squares=audited["n_tasks"] * weight**2)
+    audited = audited.groupby(["verdict_key", "audit_key"], as_index=False)[["n_tasks", "squares"]].sum()
+    # Weighed tasks count for as many as they are worth.
+    sums = audited.groupby("verdict_key")[["n_tasks", "squares"]].transform("sum")
+    audited["n_tasks"] = (audited["n_tasks"] * sums["n_tasks"] / sums["squares"]).round(6)
     labels = np.unique(np.concatenate([classes, tasks["verdict_key"], audited["audit_key"].to_numpy(int)]))
     k, generator = len(labels), np.random.default_rng(bootstrap.seed)
     verdicts, experts = (
@@ -49,4 +57,4 @@ def corrected(tasks: pd.DataFrame, classes: pd.Series, bootstrap: Bootstrap) -> 
     np.add.at(shares, experts, weights[verdicts] * cells)
     low, high = np.quantile(shares[:, 1:], [(1 - confidence) / 2, (1 + confidence) / 2], axis=1).clip(0, 1)
     columns = {"label_key": labels, "value": shares[:, 0].clip(0, 1), "ci_low": low, "ci_high": high}
-    return pd.DataFrame(columns).assign(n=audited["n_tasks"].sum())
+    return pd.DataFrame(columns).assign(n=n_audited)

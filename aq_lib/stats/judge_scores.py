@@ -1,6 +1,7 @@
 """A model's scores against one reference, beside those of a person in its place.
 
 A row of `cells` stands for `n` tasks that are alike. int_aq__judge_cells says what its columns hold.
+Those with a `weight` or a `bundle` count for as many independent tasks as they are worth.
 """
 
 from math import hypot, isnan, nan, sqrt
@@ -10,6 +11,7 @@ import numpy as np
 
 from ..words import known
 from .arrays import Columns, Floats
+from .bootstrap import MIN_DRAWS, effective_size
 from .intervals import mean_interval, ratio
 
 LEAST_VARIANCE = 1e-9
@@ -17,24 +19,25 @@ LEAST_VARIANCE = 1e-9
 
 def judge_scores(cells: Columns, z: float) -> dict[str, Any]:
     """The figures of `JudgeScores`."""
-    n, model, human = cells["n"], cells["model_score"], cells["human_score"]
-    is_paired = ~np.isnan(human)
-    size, n_paired = int(n.sum()), int(n[is_paired].sum())
+    n, model, human = cells["n"] * cells.get("weight", 1), cells["model_score"], cells["human_score"]
+    is_paired, error = ~np.isnan(human), cells["model_value"] - cells["reference_value"]
+    counts = {"n": int(cells["n"].sum()), "n_paired": int(cells["n"][is_paired].sum())}
+    effect = design_effect(cells, model if np.isnan(error).all() else np.nan_to_num(error))
+    size, n_paired = (count / effect for count in counts.values())
     accuracy, difference, human_accuracy = _mean(model, n), _mean(model - human, n), _mean(human, n)
     kappa, kappa_variance, chance, human_chance = cohen_kappa(cells["reference_key"], cells["model_key"], n)
-    error = cells["model_value"] - cells["reference_value"]
     leniency, spearman = _mean(error, n), rank_correlation(cells["model_value"], cells["reference_value"], n)
     margin = z * sqrt(_variance(error, n) / max(size - 1, 1))
 
     def interval(
-        name: str, value: float, variance: float, count: int, lowest: float = -1
+        name: str, value: float, variance: float, count: float, lowest: float = -1
     ) -> dict[str, float]:
         ends = (nan, nan) if isnan(value) else mean_interval(value, variance, count, z, lowest)
         return {f"{name}ci_low": float(ends[0]), f"{name}ci_high": float(ends[1])}
 
     found = {
-        "n": size,
-        "n_paired": n_paired,
+        **counts,
+        "design_effect": effect,
         "accuracy": accuracy,
         "human_accuracy": human_accuracy,
         "difference": difference,
@@ -70,6 +73,29 @@ def judge_scores(cells: Columns, z: float) -> dict[str, Any]:
     of_person = _correlation(weights, cells["human_value"], reference, *moments)
     lead_margin = z * hypot(1 - of_model**2, 1 - of_person**2) / sqrt(max(n_paired - 3, 1))
     return found | {"lead": of_model - of_person, "lead_margin": lead_margin}
+
+
+def design_effect(cells: Columns, values: Floats) -> float:
+    """How many times the variance of their mean is that of as many independent tasks, and at least 1.
+
+    Two clusters of ten tasks, one all right and one all wrong, are worth less than two tasks:
+
+    >>> cells = {"n": np.array([10, 10]), "bundle": np.array([3.0, 7.0])}
+    >>> design_effect(cells, np.array([1.0, 0.0])) > 10
+    True
+    """
+    n, weight = cells["n"], cells.get("weight", np.ones(len(values)))
+    of_weights = n.sum() / effective_size(weight, n)
+    if "bundle" not in cells or np.isnan(cells["bundle"][0]):
+        return float(of_weights)
+    bundle, mass = np.unique(cells["bundle"], return_inverse=True)[1], n * weight
+    n_draws, variance = effective_size(np.bincount(bundle, mass).astype(float)), _variance(values, mass)
+    if n_draws < MIN_DRAWS:
+        return float(n.sum())
+    gaps = np.bincount(bundle, mass * (values - _mean(values, mass))) / mass.sum()
+    # Where all tasks score alike, a cluster lies between one task and all of its own.
+    effect = (gaps**2).sum() * n.sum() / variance if variance > LEAST_VARIANCE else sqrt(n.sum() / n_draws)
+    return float(np.clip(effect * (n_draws + 2) / (n_draws - 1), of_weights, n.sum()))
 
 
 def cohen_kappa(reference: Floats, assigned: Floats, n: Floats) -> tuple[float, float, float, float]:

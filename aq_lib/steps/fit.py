@@ -5,9 +5,11 @@ from functools import partial
 
 import pandas as pd
 
+from ..blocks import MemoryBlocks
 from ..engines import Engine, Part, Table
-from ..figures import Question
+from ..figures import Audit, Question
 from ..kinds import KINDS
+from ..kinds.graded.metrics import TRIALS
 from ..kinds.kind import RESULTS, Split, Work
 from ..records import grouped
 from ..settings import Settings
@@ -37,6 +39,9 @@ ANSWERS = [
     "is_sampled",
     "is_control",
     "is_known",
+    "is_later",
+    "weight",
+    *(f"bundle_{trial}" for trial in TRIALS),
 ]
 COMPARISONS = [*PLACE, "is_model", "left_item", "right_item", "n_shown", "side", "turn", "turned_side"]
 
@@ -46,6 +51,7 @@ def fit_questions(
     settings: Settings,
     *,
     scopes: Table,
+    problems: Table,
     labels: Table,
     workers: Table,
     skills: Table,
@@ -58,6 +64,7 @@ def fit_questions(
     named = engine.read(labels, LABELS, is_named=True)
     accuracies = engine.read(skills, ["worker_key", "smoothed_accuracy"], is_whole_project=True)
     team = engine.read(workers, ["worker_key", "question_key"]).merge(accuracies, how="left")
+    paired = {each.question_key for each in engine.records(problems, Audit, part="audits") if each.n_paired}
     slices = [f"slice_{number}" for number in range(1, len(settings.slices) + 1)]
 
     def split(*selections: Callable[[], Table]) -> Split:
@@ -69,6 +76,7 @@ def fit_questions(
     for name, own in questions.items():
         kind = KINDS[name]
         values = ["rating", "true_rating", *["text", "true_text"] * kind.is_set]
+        of_kind = partial(engine.select, answers, [*ANSWERS, *values, *slices], kind=name)
         work = Work(
             settings,
             own,
@@ -77,8 +85,11 @@ def fit_questions(
             split(
                 partial(engine.select, votes, VOTES), partial(engine.select, verdicts, VERDICTS, kind=name)
             ),
-            split(partial(engine.select, answers, [*ANSWERS, *values, *slices], kind=name)),
+            split(partial(of_kind, is_expert_pair=False)),
             split(partial(engine.select, comparisons, [*COMPARISONS, *slices])),
+            split(partial(of_kind, is_expert_pair=True))
+            if any(each.question_key in paired for each in own)
+            else lambda _: MemoryBlocks([]),
         )
         parts += [Part(result, rows, RESULTS[result]) for result, rows in kind.aggregate(work)]
     return engine.write(*parts)

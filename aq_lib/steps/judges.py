@@ -11,8 +11,9 @@ import pandas as pd
 from ..engines import Engine, Part, Table
 from ..figures import Estimate, Scope
 from ..kinds import KINDS
-from ..records import grouped, schema_of, stacked
+from ..records import frame, grouped, schema_of, stacked
 from ..review.judges import NO, JudgeLabel, JudgeScores, judged, worst_judge
+from ..sampling.allowances import stretched
 from ..settings import Settings
 from ..stats.arrays import groups
 from ..stats.intervals import wilson, z_of
@@ -24,6 +25,7 @@ KEYS = ["reference_key", "model_key", "verdict_key"]
 VALUES = [
     *("model_score", "human_score", "model_value", "reference_value"),
     *("human_value", "human_square", "human_product", "reference_square"),
+    *("weight", "bundle"),
 ]
 LABELS = (
     schema_of(JudgeLabel)
@@ -44,6 +46,8 @@ class Found(NamedTuple):
     # These are of single labels alone, and so small: every answer, and the answers that are checked.
     given: list[pd.DataFrame]
     checked: list[pd.DataFrame]
+    # The scopes whose tasks are in clusters.
+    clustered: list[int]
 
     def __add__(self, other: Any) -> "Found":
         return Found(*(own + more for own, more in zip(self, other, strict=True)))
@@ -57,13 +61,18 @@ def score_judges(
     choices = [scope.scope_key for scope in scopes if KINDS[scope.kind].is_choice and not scope.slice]
     prepare = partial(_of_block, z=z, scopes=list(by_key), choices=choices)
     blocks = engine.split([engine.select(cells, [*AGAINST, *KEYS, *VALUES, "n"])], prepare, "scope_key")
-    found = blocks.total(lambda own: own, Found([], [], [], []))
+    found = blocks.total(lambda own: own, Found([], [], [], [], []))
     scores = [each for own in grouped(found.scores, lambda each: each[:2]).values() for each in judged(own)]
     mains = grouped((each for each in scores if each.is_main), lambda each: each.scope_key)
     n_models = Counter(scope for scope, _ in found.models)
     worst = [each for scope, n in n_models.items() for each in worst_judge(scope, mains[scope], n)]
     given = stacked(found.given)
-    labels = _labels(given, pd.concat(found.checked), correct, z) if len(given) else given
+    effects = frame(scores, JudgeScores)[[*AGAINST, "design_effect"]]
+    labels = (
+        _labels(given, pd.concat(found.checked), effects, found.clustered, correct, z)
+        if len(given)
+        else given
+    )
     return [
         Part.of("judges", _with_weak_slices(scores, by_key), JudgeScores),
         Part("judge_labels", labels, LABELS),
@@ -82,11 +91,13 @@ def _of_block(cells: pd.DataFrame, z: float, scopes: list[int], choices: list[in
     models = list(given[MODEL].drop_duplicates().itertuples(index=False, name=None))
     given, checked = (
         rows[rows["scope_key"].isin(choices)]
-        .groupby([*AGAINST, *KEYS], as_index=False, dropna=False)[["n"]]
+        .groupby([*AGAINST, *KEYS, "weight"], as_index=False, dropna=False)[["n"]]
         .sum()
         for rows in (given, checked)
     )
-    return Found(scores, models, [given], [checked])
+    return Found(
+        scores, models, [given], [checked], cells["scope_key"][cells["bundle"].notna()].unique().tolist()
+    )
 
 
 def _with_weak_slices(scores: Sequence[JudgeScores], scopes: Mapping[int, Scope]) -> Iterator[JudgeScores]:
@@ -102,7 +113,14 @@ def _with_weak_slices(scores: Sequence[JudgeScores], scopes: Mapping[int, Scope]
             yield each
 
 
-def _labels(given: pd.DataFrame, checked: pd.DataFrame, correct: Correct, z: float) -> pd.DataFrame:
+def _labels(
+    given: pd.DataFrame,
+    checked: pd.DataFrame,
+    effects: pd.DataFrame,
+    clustered: Sequence[int],
+    correct: Correct,
+    z: float,
+) -> pd.DataFrame:
     """A row per scope, model, reference and label that the model or its references ever use."""
 
     def counts(rows: pd.DataFrame, keys: list[str], label: str, name: str) -> pd.DataFrame:
@@ -119,32 +137,39 @@ def _labels(given: pd.DataFrame, checked: pd.DataFrame, correct: Correct, z: flo
     rows = own.groupby(MODEL)["n_given"].sum().rename("n_tasks").reset_index().merge(used)
     # A model's shares are corrected as the verdicts' are, by the experts' sample and by the people's.
     strata = pd.concat(
-        given.assign(reference=name, audit_key=given[key], verdict_key=given["model_key"].astype(int))
+        given.assign(reference=name, audit_key=given[key], verdict_key=given["model_key"].astype(int)).assign(
+            weight=given["weight"] if name == "expert" else 1.0
+        )
         for name, key in (("expert", "reference_key"), ("verdict", "verdict_key"))
     )
     strata = (
-        strata.groupby([*AGAINST, "verdict_key", "audit_key"], dropna=False)["n"]
+        strata.groupby([*AGAINST, "verdict_key", "audit_key", "weight"], dropna=False)["n"]
         .sum()
         .rename("n_tasks")
         .reset_index()
     )
+    weighed = checked.assign(n=checked["n"] * checked["weight"])
     found = [
-        checked[AGAINST].drop_duplicates(),
+        checked[AGAINST].drop_duplicates().merge(effects),
         own,
         due,
-        counts(checked, AGAINST, "model_key", "n_assigned"),
-        counts(checked[checked["model_key"] == checked["reference_key"]], AGAINST, "model_key", "n_right"),
+        counts(weighed, AGAINST, "reference_key", "n_due"),
+        counts(weighed, AGAINST, "model_key", "n_assigned"),
+        counts(weighed[weighed["model_key"] == weighed["reference_key"]], AGAINST, "model_key", "n_right"),
         correct(strata, AGAINST).drop(columns="n", errors="ignore"),
     ]
     for more in found:
         if len(more):
             rows = rows.merge(more, how="left")
-    n, n_given, n_assigned, n_right = (
-        rows.reindex(columns=[name])[name].fillna(0) for name in ("n", "n_given", "n_assigned", "n_right")
+    n, n_given, n_due, n_assigned, n_right, effect = (
+        rows.reindex(columns=[name])[name].fillna(0)
+        for name in ("n", "n_given", "n_due", "n_assigned", "n_right", "design_effect")
     )
-    recall = n_right / n
-    low, high = (np.clip(wilson(recall, n.where(n > 0), side), 0, 1) for side in (-z, z))
-    return rows.assign(
+    recall = n_right / n_due
+    low, high = (np.clip(wilson(recall, n.where(n > 0) / effect, side), 0, 1) for side in (-z, z))
+    # The corrected share has allowed for the weights, but not for clusters.
+    is_clustered = rows["scope_key"].isin(clustered)
+    return stretched(rows, np.sqrt(effect).where(is_clustered, 1)).assign(
         n=n,
         share=n_given / rows["n_tasks"],
         precision=n_right / n_assigned,

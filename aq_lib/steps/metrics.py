@@ -1,21 +1,24 @@
 """The step that gives every scope's metrics their intervals."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from .. import catalogue
+from ..checks.problem import Tally
 from ..engines import Engine, Part, Table
-from ..figures import ClassMix, Estimate, Scope
+from ..figures import Audit, ClassCheck, ClassMix, Estimate, Scope, Unaudited, Widening
 from ..kinds.kind import RESULTS
 from ..records import frame, schema_of, stacked
 from ..review import slices
 from ..review.metrics import KEYS, completed
+from ..sampling import allowances
 from ..settings import Settings
 from ..stats.bootstrap import Bootstrap
-from ..stats.class_mix import class_mixes, vote_shares
+from ..stats.class_mix import class_checks, class_mixes, vote_shares
 from ..stats.corrected_prevalence import corrected
 from ..stats.credibility import credibility
 from ..stats.estimates import COLUMNS, estimates
@@ -32,14 +35,28 @@ PATTERNS = [
     "label_key",
     "n_votes",
     "n_task_votes",
-    "is_slice",
+    "is_partial",
+    "trial",
+    "bundle",
 ]
-CELLS = ["scope_key", "comparison", "unit_key", "n_tasks", "reference_key", "assigned_key", "n"]
+CELLS = [
+    "scope_key",
+    "comparison",
+    "unit_key",
+    "n_tasks",
+    "reference_key",
+    "assigned_key",
+    "n",
+    "weight",
+    "trial",
+    "bundle",
+]
 OF_LABEL = {"scope_key": "integer", "label_key": "integer"}
 CREDIBILITY = (
     OF_LABEL | {"resampling": "string"} | dict.fromkeys(["prevalence", "mean", "ci_low", "ci_high"], "double")
 )
 Frames = Mapping[str, pd.DataFrame]
+NONE = pd.DataFrame()
 
 
 def measure_scopes(
@@ -47,6 +64,8 @@ def measure_scopes(
     settings: Settings,
     *,
     scopes: Table,
+    problems: Table,
+    tallies: Table,
     labels: Table,
     patterns: Table,
     cells: Table,
@@ -57,56 +76,126 @@ def measure_scopes(
 ) -> Table:
     listed = scopes_of(engine, scopes)
     places = frame(listed, Scope)[["scope_key", "question_key", "project", "kind", "slice"]]
-    named = engine.read(labels, ["question_key", "label_key", "scale_rank"], is_class=True).astype(
-        {"scale_rank": float}
-    )
+    named = engine.read(
+        labels, ["question_key", "label_key", "scale_rank", "is_declared"], is_class=True
+    ).astype({"scale_rank": float})
     classes = places[["scope_key", "question_key"]].merge(named)
     places["has_scale"] = places["scope_key"].isin(classes.dropna()["scope_key"])
 
     tables = [engine.select(patterns, PATTERNS), engine.select(cells, CELLS)]
-    blocks = engine.split(tables, partial(_of_patterns, classes=classes, settings=settings), "scope_key")
+    wholes = [scope.scope_key for scope in listed if scope.is_whole_project]
+    prepare = partial(_of_patterns, classes=classes, wholes=wholes, settings=settings)
+    blocks = engine.split(tables, prepare, "scope_key")
     found: Frames = blocks.total(dict, {}, _joined)
     correct = partial(
         _corrected, classes=dict(iter(classes.groupby("scope_key")["label_key"])), settings=settings
     )
     judges, worst = score_judges(engine, settings, judge_cells, listed, correct)
     counted = engine.read(scores, [*KEYS, "value", "n", "variance"]).astype({"label_key": float})
-    shares = correct(engine.read(strata, ["scope_key", "verdict_key", "audit_key", "n_tasks"]), ["scope_key"])
+    shares = correct(
+        engine.read(strata, ["scope_key", "verdict_key", "audit_key", "weight", "n_tasks"]), ["scope_key"]
+    )
     biases = engine.read(fit, ["scope_key", "worker_key", *COLUMNS[4:]], part="side_bias")
-    measured = [
-        _with_counted(found.get("estimates", pd.DataFrame(columns=COLUMNS)), counted),
+    graded = engine.read(fit, RESULTS["metrics"], part="metrics")
+    measured = _typed(
+        _with_counted(_typed(found.get("estimates", NONE)), counted),
         _means(counted, settings),
         shares.assign(comparison="verdict_vs_expert", metric="corrected_prevalence"),
         frame(worst, Estimate),
         biases[biases["worker_key"] == 0].assign(comparison="votes", metric="position_bias"),
-        engine.read(fit, RESULTS["metrics"], part="metrics"),
-    ]
-    types = dict.fromkeys(["scope_key", *COLUMNS[3:]], float)
-    metrics = completed(stacked(measured).reindex(columns=COLUMNS).astype(types), places, classes)
+        graded[graded["trial"] == 0],
+    )
+    tried = stacked([found.get("tried", NONE), graded[graded["trial"] > 0]]).reindex(
+        columns=[*COLUMNS, "trial"]
+    )
+    columns = {
+        (each.question_key or 0, each.n_all): each.name
+        for each in engine.records(tallies, Tally, fact="cluster")
+    }
+    wider = list(allowances.widenings(tried, measured, columns)) if len(tried) else []
+    effects = allowances.cluster_effects(measured, _typed(found.get("by_task", NONE)))
+    measured = _with_allowances(engine, measured, problems, listed, effects)
+
+    metrics = completed(measured[~measured["metric"].isin(catalogue.INTERNAL)], places, classes)
     names = pd.MultiIndex.from_frame(metrics[["comparison", "metric"]])
-    sliced = metrics[names.isin(slices.SHOWN) & metrics["value"].notna()].merge(places.dropna(subset="slice"))
     metrics["is_reviewed"] = names.isin(catalogue.REVIEWED) | (metrics["comparison"] == "worst_judge")
+    sliced = stacked([metrics, measured[measured["metric"] == catalogue.ERRORS]]).merge(
+        places.dropna(subset="slice")
+    )
+    crossed = engine.read(tallies, ["n_among", "n_all", "n"], fact="crossed_slices")
+    credible, votes = found.get("credibility", NONE), found.get("vote_shares", NONE)
+    times = (
+        allowances.effects_on(credible, "prevalence", effects) if effects else pd.Series(1.0, credible.index)
+    )
     return engine.write(
         Part("metrics", metrics, schema_of(Estimate) | {"is_reviewed": "boolean"}),
-        Part("slices", slices.compared(sliced, settings.confidence), schema_of(slices.Sliced)),
-        Part("credibility", found.get("credibility", pd.DataFrame()), CREDIBILITY),
-        Part("mixes", found.get("mixes", pd.DataFrame()), schema_of(ClassMix)),
-        Part("vote_shares", found.get("vote_shares", pd.DataFrame()), OF_LABEL | {"value": "double"}),
+        Part("slices", slices.compared(sliced, crossed, settings.confidence), schema_of(slices.Sliced)),
+        Part("credibility", _with_clusters(credible, times), CREDIBILITY),
+        Part("mixes", found.get("mixes", NONE), schema_of(ClassMix)),
+        Part("vote_shares", votes, OF_LABEL | {"value": "double"}),
+        Part("classes", class_checks(measured, votes, classes, places), schema_of(ClassCheck)),
+        Part.of("widenings", wider, Widening),
         *judges,
     )
 
 
+def _typed(*frames: pd.DataFrame) -> pd.DataFrame:
+    types = dict.fromkeys(COLUMNS[3:], float) | dict.fromkeys(COLUMNS[1:3], object)
+    return stacked(frames).reindex(columns=COLUMNS).astype(types | {"scope_key": "int64"})
+
+
 def _of_patterns(
-    patterns: pd.DataFrame, cells: pd.DataFrame, classes: pd.DataFrame, settings: Settings
+    patterns: pd.DataFrame, cells: pd.DataFrame, classes: pd.DataFrame, wholes: list[int], settings: Settings
 ) -> Frames:
-    first = patterns[patterns["round"] == 1]
-    own = first[~first["is_slice"]]
+    bootstrap, trials = Bootstrap.of(settings), sorted({*patterns["trial"], *cells["trial"]} - {0})
+    cells = cells[(cells["trial"] == 0) | cells["scope_key"].isin(wholes)]
+    tried = [
+        estimates(
+            cells[cells["trial"] == trial],
+            patterns[patterns["trial"] == trial],
+            classes,
+            replace(bootstrap, is_trial=True),
+            settings.beta,
+        ).assign(trial=trial)
+        for trial in trials
+    ]
+    patterns, cells = patterns[patterns["trial"] == 0], cells[cells["trial"] == 0]
+    own = patterns[(patterns["round"] == 1) & ~patterns["is_partial"]]
+    clustered = patterns[patterns["bundle"].notna() & (patterns["round"] == 1)].assign(bundle=np.nan)
     return {
-        "estimates": estimates(cells, first, classes, Bootstrap.of(settings), settings.beta),
+        "estimates": estimates(cells, patterns, classes, bootstrap, settings.beta),
+        "tried": stacked(tried),
+        "by_task": estimates(cells.head(0), clustered, classes, bootstrap, settings.beta)
+        if len(clustered)
+        else NONE,
         "credibility": credibility(own, settings.confidence),
         "mixes": class_mixes(patterns, cells),
         "vote_shares": vote_shares(own),
     }
+
+
+def _with_allowances(
+    engine: Engine,
+    rows: pd.DataFrame,
+    problems: Table,
+    scopes: Sequence[Scope],
+    effects: Mapping[tuple[int, str], float],
+) -> pd.DataFrame:
+    if effects:
+        times = allowances.effects_on(rows, rows["metric"].map(allowances.KINDRED), effects)
+        rows = allowances.stretched(rows, times, -1.0 * (rows["metric"] == "position_bias"))
+    audits = {each.question_key: each for each in engine.records(problems, Audit, part="audits")}
+    rows = allowances.with_expert_error(rows, {scope.scope_key: scope for scope in scopes}, audits)
+    return allowances.with_unaudited(rows, dict(engine.records(problems, Unaudited, part="unaudited")))
+
+
+def _with_clusters(credible: pd.DataFrame, times: "pd.Series[float]") -> pd.DataFrame:
+    """Only redrawing the tasks meets them."""
+    if credible.empty:
+        return credible
+    return allowances.stretched(
+        credible, times.where(credible["resampling"] == "votes_and_tasks", 1), centre="mean"
+    )
 
 
 def _joined(one: Frames, other: Frames) -> Frames:
@@ -118,14 +207,14 @@ def _joined(one: Frames, other: Frames) -> Frames:
 
 def _with_counted(found: pd.DataFrame, counted: pd.DataFrame) -> pd.DataFrame:
     """SQL's value stands wherever there is one."""
-    found = found.astype({"scope_key": "int64"} | dict.fromkeys(COLUMNS[3:], float))
     value = found[KEYS].merge(counted, how="left")["value"].to_numpy(float)
     # The labels that ship have also learned from the audit. What that may have gained them is no reason to
     # pass, so it raises only the upper end.
     gains = counted[counted["metric"] == "audit_gain"].assign(metric="accuracy")
     gain = found[KEYS].merge(gains, how="left")["value"].fillna(0).to_numpy(float)
     return found.assign(
-        value=np.where(np.isnan(value), found["value"], value), ci_high=np.fmin(found["ci_high"] + gain, 1)
+        value=np.where(np.isnan(value), found["value"], value),
+        ci_high=found["ci_high"].where(gain == 0, np.fmin(found["ci_high"] + gain, 1)),
     )
 
 

@@ -111,7 +111,7 @@ def test_numpy_repeats_the_sql_formulas(random_build):
         cells, random_build.table("int_aq__vote_patterns").head(0), classes, Bootstrap(), beta=2
     )
     sql, numpy = (
-        rows.query("comparison != 'votes' and metric not in ['audit_gain', 'fleiss_kappa']")
+        rows.query("comparison != 'votes' and metric not in ['audit_gain', 'fleiss_kappa', 'cases']")
         .dropna(subset="value")
         .fillna({"label_key": -1})
         for rows in (random_build.table("int_aq__scope_scores"), found)

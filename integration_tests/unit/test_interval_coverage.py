@@ -15,7 +15,7 @@ from statsmodels.stats.inter_rater import fleiss_kappa
 
 from aq_lib.stats.agreement import agreement_metrics
 from aq_lib.stats.arrays import groups
-from aq_lib.stats.bootstrap import Bootstrap
+from aq_lib.stats.bootstrap import Bootstrap, Resample
 from aq_lib.stats.confusion import comparison_metrics
 from interval_coverage import PROJECTS, SCENARIOS, coverage, simulate_projects, true_values
 
@@ -55,9 +55,10 @@ def intervals(inputs: dict[str, pd.DataFrame]) -> Iterator[tuple[str, str, float
     for comparison, rows in inputs.items():
         metrics = agreement_metrics if comparison == "votes" else partial(comparison_metrics, beta=2)
         for project in groups(rows, ["project"]):
-            for metric, _, values, n in metrics(project, bootstrap):
+            resample = Resample(project, bootstrap)
+            for metric, _, values in metrics(project, resample):
                 if metric in LOWEST:
-                    (low,), (high,) = bootstrap.interval(values[None], n, LOWEST[metric])
+                    (low,), (high,) = bootstrap.interval(values[None], resample.n_draws, LOWEST[metric])
                     yield comparison, metric, values[0], low, high
 
 

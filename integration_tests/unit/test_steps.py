@@ -59,6 +59,7 @@ def fitted(session):
         partial(engine.split, [votes, verdicts]),
         no_controls,
         no_controls,
+        no_controls,
     )
     return pd.concat(dict(Choice().aggregate(work))["tasks"]).sort_values("task_key", ignore_index=True)
 

@@ -12,6 +12,7 @@ from
     (
         select scope_key, comparison, reference_key, assigned_key, cast(sum(n_tasks * n) as bigint) as n
         from {{ ref('int_aq__unit_cells') }}
+        where trial = 0
         group by 1, 2, 3, 4
     ) as cells
 inner join {{ ref('int_aq__scopes') }} as scopes on cells.scope_key = scopes.scope_key

@@ -10,6 +10,7 @@ def model(dbt: Any, session: Any) -> Any:
     return fit_questions(
         *context(session, globals()),
         scopes=dbt.ref("int_aq__scopes"),
+        problems=dbt.ref("stg_aq__problems"),
         labels=dbt.ref("int_aq__labels"),
         workers=dbt.ref("stg_aq__workers"),
         skills=dbt.ref("int_aq__skills"),

@@ -10,6 +10,8 @@ def model(dbt: Any, session: Any) -> Any:
     return measure_scopes(
         *context(session, globals()),
         scopes=dbt.ref("int_aq__scopes"),
+        problems=dbt.ref("stg_aq__problems"),
+        tallies=dbt.ref("stg_aq__tallies"),
         labels=dbt.ref("int_aq__labels"),
         patterns=dbt.ref("int_aq__vote_patterns"),
         cells=dbt.ref("int_aq__unit_cells"),

@@ -10,6 +10,7 @@ findings.py  what its accuracy and agreement show
 
 from collections.abc import Iterable, Iterator, Sequence
 from math import isnan
+from typing import Any
 
 from ... import limits
 from ...checks.labels import class_problems, n_labels
@@ -19,6 +20,8 @@ from ...settings import Asked
 from ...vocabulary.marks import Use
 from ...vocabulary.text import number
 from ...words import percent
+from ..graded.answers import parts_of
+from ..graded.experts import SameLabel, expert_agreement
 from ..kind import OF_ERROR_RATES, Kind, Result, Words, Work
 from .best import fit_labels
 from .findings import quality_findings
@@ -53,7 +56,9 @@ class Choice(Kind):
             )
 
     def aggregate(self, work: Work) -> Iterator[Result]:
-        return fit_labels(work)
+        yield from fit_labels(work)
+        models: dict[int, Any] = {each.question_key: SameLabel() for each in work.questions}
+        yield "metrics", expert_agreement(work, parts_of, models, "accuracy")
 
     def explain(self, worker: Evidence, peers: Peers, action: str) -> str:
         return (

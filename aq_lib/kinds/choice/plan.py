@@ -84,7 +84,9 @@ def plan_of(
 def _shapes(ballots: Ballots, lookups: Lookups, has_audit: Flags) -> Shapes:
     tasks, question = ballots.tasks, ballots.tasks["question_key"]
     probability = np.where(
-        has_audit[question], np.where(tasks["is_audited"], 1, np.nan), tasks["probability"]
+        has_audit[question],
+        np.where(tasks["is_audited"] & (tasks["expert_key"] > 0), 1, np.nan),
+        tasks["probability"],
     )
     rows = np.flatnonzero(~np.isnan(probability))
     if not len(rows):

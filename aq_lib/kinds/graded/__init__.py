@@ -7,6 +7,7 @@ A kind fits a `Model` to each of its questions. The chain does the rest, and kno
     vectors.py      most of that, for answers that are vectors of numbers
     comparisons.py  which answers are set against what
     metrics.py      each scope's metrics and intervals
+    experts.py      how well two experts agree
     workers.py      each worker's scores and evidence
     chain.py        all of these in turn, and the findings that graded kinds share
 """

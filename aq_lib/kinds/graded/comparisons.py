@@ -53,7 +53,9 @@ def first_votes(answers: Answers, scope: Ints) -> tuple[Ints, Runs]:
 
 
 def shared_votes(answers: Answers, scope: Ints) -> tuple[Ints, Runs]:
-    """The votes that have another on their task, in their own scope."""
-    rows, tasks = first_votes(answers, scope)
+    """The votes that have another on their task in their scope, but not those bought after a dispute."""
+    rows = np.flatnonzero(answers.is_first_vote & ~answers["is_later"])
+    order, tasks = by_task(answers, rows, scope)
+    rows = rows[order]
     is_shared = tasks.sizes[tasks.of_row] > 1
     return rows[is_shared], Runs(tasks.of_row[is_shared])

@@ -1,46 +1,117 @@
 """Every metric of every scope, with its interval.
 
 No two tasks need be alike here, so they cannot be reduced to patterns. Their terms are instead summed into
-bundles by a hash of the task's id, and the bootstrap draws a weight for each bundle. Only those sums travel.
+bundles by a hash of the task's id or cluster, and the bootstrap draws a weight for each bundle.
+Only those sums travel.
 """
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ... import catalogue
+from ... import limits
 from ...blocks import Blocks
 from ...stats.arrays import Floats, Ints
-from ...stats.bootstrap import Bootstrap
-from ...stats.estimates import COLUMNS
+from ...stats.bootstrap import Bootstrap, effective_size
+from ...stats.estimates import COLUMNS, bounded
 from ...stats.sums import named_totals
 from .answers import Answers, scopes_of
-from .comparisons import by_task, comparisons, first_votes, shared_votes
+from .comparisons import Compared, by_task, comparisons, first_votes, shared_votes
 from .model import AGREEMENT, LEVEL, NO_LABEL, Model, Models, Terms, Totals
 
-# Enough to know a standard error to within 5%.
-BUNDLES = 256
-# The label of the row that counts a bundle's tasks and answers.
+# The label of the row that holds a bundle's sizes, which are its first columns.
 SIZES = -1
+SIZE_NAMES = ("n_tasks", "n_clustered", "weight", "squared_weight", "n_answers")
+TRIALS = range(limits.MAX_TRIED_CLUSTERS + 1)
 
 
-def scope_metrics(blocks: Blocks[Sequence[Answers]], models: Models, bootstrap: Bootstrap) -> pd.DataFrame:
-    def of_block(parts: Sequence[Answers]) -> Iterator[tuple[tuple[int, str], pd.DataFrame]]:
+class Source(NamedTuple):
+    """The terms of a comparison, of AGREEMENT or of LEVEL, in each row's `scope`."""
+
+    name: str
+    scope: Ints
+    terms: Terms
+    # Rows of the answers: one for each owner of the terms, and one for each task.
+    owners: Ints
+    task_rows: Ints
+    n_answers: Ints | int = 1
+
+
+Sources = Callable[[Answers, Model[Any]], Iterable[Source]]
+
+
+def compared(answers: Answers, model: Model[Any], listed: Iterable[Compared]) -> Iterator[Source]:
+    for each in listed:
+        terms = model.compare(answers, each.reference, each.assigned)
+        for scope in scopes_of(answers.columns):
+            order, tasks = by_task(answers, each.rows, scope)
+            first, own = order[tasks.starts], terms
+            if each.is_per_task:
+                is_first = np.isin(terms.owner, first)
+                own = Terms._make(column[is_first] for column in terms)
+            yield Source(
+                each.comparison,
+                scope,
+                own,
+                each.rows,
+                each.rows[first],
+                1 if each.is_per_task else tasks.sizes,
+            )
+
+
+def all_sources(answers: Answers, model: Model[Any]) -> Iterator[Source]:
+    yield from compared(answers, model, comparisons(answers))
+    for scope in scopes_of(answers.columns):
+        rows, tasks = first_votes(answers, scope)
+        if len(rows) and (level := model.level(answers, rows, tasks)):
+            yield Source(LEVEL, scope, level, rows[tasks.starts], rows[tasks.starts])
+        rows, tasks = shared_votes(answers, scope)
+        if len(rows):
+            terms = model.agree(answers, rows, tasks, scope)
+            yield Source(AGREEMENT, scope, terms, rows[tasks.starts], rows[tasks.starts], tasks.sizes)
+
+
+def scope_metrics(
+    blocks: Blocks[Sequence[Answers]], models: Models, bootstrap: Bootstrap, sources: Sources = all_sources
+) -> pd.DataFrame:
+    """Rows of COLUMNS, with their `trial` of stg_aq__clusters."""
+
+    def of_block(parts: Sequence[Answers]) -> Iterator[tuple[tuple[int, str, int], pd.DataFrame]]:
         for part in parts:
-            for source, sums in _bundle_sums(part, models[part.question]):
-                yield (part.question, source), sums
+            for source in sources(part, models[part.question]):
+                for trial in TRIALS:
+                    if not trial or (source.scope[0] == part.question and part[f"bundle_{trial}"][0] >= 0):
+                        yield (part.question, source.name, trial), _bundle_sums(part, source, trial)
 
-    weights = bootstrap.weights(np.ones(BUNDLES, np.int64))
+    weights = bootstrap.weights(np.ones(limits.BUNDLES, np.int64))
+    tried = replace(bootstrap, is_trial=True)
     found: list[tuple[Any, ...]] = []
     with np.errstate(divide="ignore", invalid="ignore"):
-        for (question, source), sums in named_totals(blocks, of_block).items():
+        for (question, source, trial), sums in named_totals(blocks, of_block).items():
             for scope, own in sums.groupby(level=0):
-                found += (
-                    (scope, *row) for row in _bounded(models[question], source, own, weights, bootstrap)
-                )
-    return pd.DataFrame(found, columns=COLUMNS)
+                rows = _bounded(models[question], source, own, weights, tried if trial else bootstrap)
+                found += ((scope, *row, trial) for row in rows if row[2] != NO_LABEL)
+    return pd.DataFrame(found, columns=[*COLUMNS, "trial"])
+
+
+def _bundle_sums(answers: Answers, source: Source, trial: int) -> pd.DataFrame:
+    """By scope, bundle and label. Only an audit has weights."""
+    clusters, scope, tasks = answers[f"bundle_{trial}"], source.scope, source.task_rows
+    bundle = np.where(clusters < 0, answers["draw"] % limits.BUNDLES, clusters)
+    rows, values, weight = source.owners[source.terms.owner], source.terms.values, np.ones(len(tasks))
+    if source.name.endswith("_expert"):
+        values, weight = values * answers["weight"][rows, None], answers["weight"][tasks]
+    sizes = [np.ones(len(tasks)), clusters[tasks] >= 0, weight, weight**2, weight * source.n_answers]
+    found = [
+        pd.DataFrame(dict(zip(SIZE_NAMES, sizes, strict=True)))
+        .groupby([scope[tasks], bundle[tasks], np.full(len(tasks), SIZES)])
+        .sum(),
+        pd.DataFrame(values).groupby([scope[rows], bundle[rows], source.terms.label]).sum(),
+    ]
+    return pd.concat(found).fillna(0.0).astype(float)
 
 
 def _bounded(
@@ -51,50 +122,18 @@ def _bounded(
     )
     table = np.zeros((sums.shape[1], len(labels), len(bundles)))
     table[:, label, bundle] = sums.to_numpy().T
-    n_tasks, n_answers = table[:2, 0] @ weights[bundles]
-    totals = Totals(round(n_tasks[0]), n_answers, labels[1:], table[2:, 1:] @ weights[bundles])
+    tasks, clustered, weight, squares, n_answers = table[: len(SIZE_NAMES), 0]
+    n_tasks, usual_weight = round(tasks.sum()), squares.sum() / weight.sum()
+    if clustered.any():
+        n_draws, tasks_per_draw = effective_size(weight), n_tasks / len(bundles)
+    else:
+        n_draws, tasks_per_draw = min(len(bundles), weight.sum() / usual_weight), 1
+    totals = Totals(
+        weight.sum(),
+        n_answers @ weights[bundles],
+        labels[1:],
+        table[len(SIZE_NAMES) :, 1:] @ weights[bundles],
+    )
+    bootstrap = bootstrap.for_sample(usual_weight, tasks_per_draw)
     comparison = "votes" if source in (AGREEMENT, LEVEL) else source
-    for metric, of_labels, values in model.scores(source, totals, bootstrap):
-        values, declared = np.atleast_2d(values), catalogue.declared(comparison, metric)
-        ends = np.array(bootstrap.interval(values, len(bundles), declared.lowest, declared.highest))
-        low, high = np.where(np.isfinite(ends), ends, np.nan).tolist()
-        names = [None] if of_labels is None else of_labels.tolist()
-        for name, *figures in zip(names, values[:, 0].tolist(), low, high, strict=True):
-            if name != NO_LABEL:
-                yield comparison, metric, name, totals.n_tasks, *figures
-
-
-def _bundle_sums(answers: Answers, model: Model[Any]) -> Iterator[tuple[str, pd.DataFrame]]:
-    """Each source's sums by scope, bundle and label."""
-    bundle = answers["draw"] % BUNDLES
-    compared = [
-        (each, model.compare(answers, each.reference, each.assigned)) for each in comparisons(answers)
-    ]
-
-    def sums(scope: Ints, owners: Ints, terms: Terms, task_rows: Ints, n_answers: Ints | int) -> pd.DataFrame:
-        rows = owners[terms.owner]
-        sizes = pd.DataFrame({"n_tasks": np.ones(len(task_rows)), "n_answers": n_answers})
-        found = [
-            sizes.groupby([scope[task_rows], bundle[task_rows], np.full(len(task_rows), SIZES)]).sum(),
-            pd.DataFrame(terms.values).groupby([scope[rows], bundle[rows], terms.label]).sum(),
-        ]
-        return pd.concat(found).fillna(0.0).astype(float)
-
-    for scope in scopes_of(answers.columns):
-        for each, terms in compared:
-            order, tasks = by_task(answers, each.rows, scope)
-            first = order[tasks.starts]
-            if each.is_per_task:
-                is_first = np.isin(terms.owner, first)
-                terms = Terms._make(column[is_first] for column in terms)
-            yield (
-                each.comparison,
-                sums(scope, each.rows, terms, each.rows[first], 1 if each.is_per_task else tasks.sizes),
-            )
-        rows, tasks = first_votes(answers, scope)
-        if len(rows) and (level := model.level(answers, rows, tasks)):
-            yield LEVEL, sums(scope, rows[tasks.starts], level, rows[tasks.starts], 1)
-        rows, tasks = shared_votes(answers, scope)
-        if len(rows):
-            terms = model.agree(answers, rows, tasks, scope)
-            yield AGREEMENT, sums(scope, rows[tasks.starts], terms, rows[tasks.starts], tasks.sizes)
+    return bounded(comparison, model.scores(source, totals, bootstrap), n_tasks, n_draws, bootstrap)

@@ -36,7 +36,7 @@ class Terms(NamedTuple):
 class Totals(NamedTuple):
     """A scope's sums on the data and on each resample. `terms` is [term, label, resample]."""
 
-    n_tasks: int
+    n_tasks: float
     n_answers: Floats
     labels: Ints
     terms: Floats

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from math import isnan
 
 from ... import limits
+from ...blocks import Blocks
 from ...checks.labels import class_problems, n_labels
 from ...checks.problem import ERROR, Problem
 from ...figures import Evidence, Figures, Finding, Label, Peers, Question
@@ -18,8 +19,9 @@ from ...vocabulary.literals import literal
 from ...vocabulary.marks import NO_LABEL, UNDECLARED, Mark, Match, Use
 from ...vocabulary.text import NOTHING
 from ...words import figure, rounded
-from ..graded.answers import parts_of
+from ..graded.answers import Answers, parts_of
 from ..graded.chain import Troubles, changes_between_rounds, measured, troubles
+from ..graded.experts import expert_agreement
 from ..graded.vectors import with_contrasts
 from ..kind import Kind, Result, Words, Work
 from .model import TickModel
@@ -95,13 +97,7 @@ class MultiSelect(Kind):
 
     def aggregate(self, work: Work) -> Iterator[Result]:
         blocks, tempering = work.answers(parts_of), work.settings.tempering
-        texts: dict[tuple[int, int], str] = blocks.total(
-            lambda parts: {
-                (part.question, key): text for part in parts for key, text in part.set_texts().items()
-            },
-            {},
-            operator.or_,
-        )
+        texts = _set_texts(blocks) | _set_texts(work.expert_pairs(parts_of))
         options = grouped(records(work.labels, Label), lambda label: label.question_key)
         sets = {
             question: OptionSets.of(options[question], {key[1]: texts[key] for key in keys})
@@ -115,6 +111,7 @@ class MultiSelect(Kind):
             }
             blocks = blocks.map(lambda parts: [part for part in parts if part.question in models])
             yield from measured(blocks, with_contrasts(blocks, models), Bootstrap.of(work.settings))
+            yield "metrics", expert_agreement(work, parts_of, models, "micro_f1")
 
     def explain(self, worker: Evidence, peers: Peers, action: str) -> str:
         times = ratio(worker.loss, peers.loss_in_place_of(worker))
@@ -138,3 +135,14 @@ class MultiSelect(Kind):
             names = '", "'.join(label for _, label in weak[: limits.MAX_LISTED_ERRORS])
             advice = "Cover those options in the guidelines and the controls."
             yield Finding("weak_options", f'Workers agree little on "{names}".', advice)
+
+
+def _set_texts(blocks: Blocks[list[Answers]]) -> dict[tuple[int, int], str]:
+    """By question and set."""
+    return blocks.total(
+        lambda parts: {
+            (part.question, key): text for part in parts for key, text in part.set_texts().items()
+        },
+        {},
+        operator.or_,
+    )

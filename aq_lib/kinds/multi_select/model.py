@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from ...catalogue import CASES, ERRORS
 from ...stats.alpha import alpha, set_distances, variance_alpha, variance_terms
 from ...stats.arrays import Flags, Floats, Ints, Runs
 from ...stats.bootstrap import Bootstrap
@@ -126,6 +127,8 @@ class TickModel(VectorModel):
         scores = class_scores(right + hit, reference + hit + miss, assigned + hit + false_alarm, beta=1)
         for metric in ("precision", "recall", "f1"):
             yield metric, self.sets.label_keys, scores[metric]
+        yield CASES, self.sets.label_keys, reference
+        yield ERRORS, None, ((reference + assigned - 2 * right).sum(0) + miss) / (n + hit + miss)
         pooled = (
             right.sum(0) + hit,
             reference.sum(0) + hit + miss / 2,

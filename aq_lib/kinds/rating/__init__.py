@@ -14,6 +14,7 @@ from ...vocabulary.text import normalised, number
 from ...words import counted, figure, known, percent
 from ..graded.answers import parts_of
 from ..graded.chain import Troubles, changes_between_rounds, measured, troubles
+from ..graded.experts import expert_agreement
 from ..graded.vectors import with_contrasts
 from ..kind import Kind, Result, Words, Work
 from .leniency import Ratings, fit_workers
@@ -23,6 +24,7 @@ from .model import RatingModel
 class Rating(Kind):
     name = "rating"
     keys = ("min", "max")
+    has_classes = False
     words = Words("an answer that is no number on the scale", "Add them to aq_labels, with a position,")
 
     def match(self, found: Match, is_undeclared: bool, asked: Asked) -> Match:
@@ -44,6 +46,7 @@ class Rating(Kind):
             models = RatingModel.by_question(fitted, points)
             blocks = both.map(lambda block: [part for part in block[0] if part.question in models])
             yield from measured(blocks, with_contrasts(blocks, models), Bootstrap.of(work.settings))
+            yield "metrics", expert_agreement(work, parts_of, models, "closeness")
 
     def explain(self, worker: Evidence, peers: Peers, action: str) -> str:
         usual = peers.loss_in_place_of(worker)

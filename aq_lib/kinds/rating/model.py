@@ -7,11 +7,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from ... import limits
+from ...catalogue import CASES, FOUND
 from ...stats.alpha import telling_variance, variance_alpha, variance_terms
 from ...stats.arrays import Columns, Floats, Ints, Runs, groups
 from ...stats.bootstrap import Bootstrap
 from ..graded.answers import Answers
-from ..graded.model import Score
+from ..graded.model import Score, Side, Terms, Totals
 from ..graded.vectors import VectorModel
 
 # Imagined answers of the usual disagreement, beside a task's own. Some tasks are harder than others.
@@ -121,6 +123,32 @@ class RatingModel(VectorModel):
             "noise": np.sqrt(self._fitted("noise", workers)),
             "spread": self._fitted("spread", workers),
         }
+
+    def compare(self, answers: Answers, reference: Side, assigned: Side) -> Terms:
+        """What ships on a short scale also has terms for each point: its cases, and those found."""
+        terms = super().compare(answers, reference, assigned)
+        if (
+            assigned.name != "blind"
+            or self.points is None
+            or len(self.points["rating"]) > limits.MAX_CHECKED_POINTS
+        ):
+            return terms
+        ratings, own = self.points["rating"], np.zeros(terms.values.shape)
+        near = max(
+            limits.NEAR_POINT_SHARE * np.ptp(ratings), np.diff(np.unique(ratings), prepend=ratings[0]).max()
+        )
+        own[:, 0], own[:, 1] = 1, terms.values[:, 0].round(9) <= near
+        of_points = Terms(terms.owner, answers["truth_key"][reference.rows], own)
+        return Terms._make(map(np.concatenate, zip(terms, of_points, strict=True)))
+
+    def scores(self, source: str, totals: Totals, bootstrap: Bootstrap) -> Iterator[Score]:
+        yield from super().scores(source, totals, bootstrap)
+        if len(totals.labels) > 1:
+            (cases, found), (hit, miss, *_) = totals.terms[:2, 1:], bootstrap.imagined()
+            yield from [
+                (CASES, totals.labels[1:], cases),
+                (FOUND, totals.labels[1:], (found + hit) / (cases + hit + miss)),
+            ]
 
     def comparison_terms(self, reference: Floats, assigned: Floats) -> Floats:
         error, centred = assigned - reference, reference - self.workers["mean"][0]

@@ -24,6 +24,7 @@ from ...vocabulary.marks import Mark, Match, Use
 from ...words import known, percent, rounded
 from ..graded.answers import parts_of
 from ..graded.chain import Troubles, changes_between_rounds, measured, troubles
+from ..graded.experts import expert_agreement
 from ..kind import Kind, Result, Work
 from . import reading
 from .best import best_spans
@@ -78,7 +79,11 @@ class Spans(Kind):
             each.question_key: {label.label: label.label_key for label in labels[each.question_key]}
             for each in work.questions
         }
-        marked = work.answers(lambda rows: [Marked.of(part, keys[part.question]) for part in parts_of(rows)])
+
+        def with_spans(rows: pd.DataFrame) -> list[Marked]:
+            return [Marked.of(part, keys[part.question]) for part in parts_of(rows)]
+
+        marked = work.answers(with_spans)
         classes = {question: np.array(list(own.values()), np.int64) for question, own in keys.items()}
         blocks = best_spans(
             marked, classes, work.workers[["worker_key", "question_key"]], work.settings.tempering
@@ -87,6 +92,7 @@ class Spans(Kind):
             question: SpanModel({key: label for label, key in own.items()}) for question, own in keys.items()
         }
         yield from measured(blocks, models, Bootstrap.of(work.settings))
+        yield "metrics", expert_agreement(work, with_spans, models, "span_f1")
         yield "spans", blocks.map(_listed)
 
     def explain(self, worker: Evidence, peers: Peers, action: str) -> str:

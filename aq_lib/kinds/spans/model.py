@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ...catalogue import CASES
 from ...stats.arrays import Floats, Ints, Runs
 from ...stats.bootstrap import Bootstrap
 from ..graded.model import AGREEMENT, Model, Score, Side, Terms, Totals
@@ -48,6 +49,7 @@ class SpanModel(Model[Marked]):
                 yield metric, labels, per_label[metric]
         if len(labels) and not is_agreement:
             yield from ((name, labels, per_label[f"span_{name}"]) for name in ("precision", "recall", "f1"))
+            yield CASES, labels, totals.terms[TERMS.index("reference")]
 
     def tasks(self, answers: Marked) -> pd.DataFrame:
         first, chosen = answers.where(answers.tasks.starts), answers.chosen

@@ -41,6 +41,7 @@ with
     audited as (
         select
             experts.task_key,
+            coalesce(weights.weight, 1) as weight,
             row_number() over (partition by questions.question_key order by md5(tasks.task_id)) as place
         from {{ ref('stg_aq__expert_labels') }} as experts
         inner join {{ ref('stg_aq__tasks') }} as tasks on experts.task_key = tasks.task_key
@@ -51,10 +52,12 @@ with
         inner join
             {{ aq.part('stg_aq__problems', 'audits') }} as audits
             on questions.question_key = audits.question_key
+        left join
+            {{ aq.part('stg_aq__problems', 'weights') }} as weights on experts.task_key = weights.task_key
         where
             experts.is_random
             and audits.is_random
-            and experts.label_key is not null
+            and experts.audit_key is not null
             and experts.task_key in (select task_key from {{ ref('int_aq__task_labels') }} where round <= 1)
     )
 
@@ -77,7 +80,9 @@ select
     coalesce(experts.label_key, controls.control_key) as known_key,
     {{ is_as_submitted }} as is_as_submitted,
     {{ is_as_submitted }} and audited.task_key is not null as is_audited,
-    case when {{ is_as_submitted }} and audited.task_key is not null then experts.label_key end as audit_key,
+    case when {{ is_as_submitted }} and audited.task_key is not null then experts.audit_key end as audit_key,
+    -- How much of the work an audited task stands for, against the mean.
+    case when {{ is_as_submitted }} then audited.weight end as weight,
     {{ is_as_submitted }}
     and coalesce(audited.place <= {{ aq.limits().calibration_max_tasks }}, false) as is_sampled
 from tallied

@@ -42,12 +42,14 @@
         votes.outcome = 'model_vote' as is_model,
         left_item,
         right_item,
-        draw
+        coalesce(clusters.draw, tasks.draw) as draw
         {% for name in ['n_shown', 'side', 'turn', 'turned_side'] %}
             , cast(coalesce({{ name }}, 0) as integer) as {{ name }}
         {% endfor %}
     from {{ ref('stg_aq__outcomes') }} as votes {{ slices.joins }}
     inner join tasks on votes.task_key = tasks.task_key
+    left join
+        {{ ref('stg_aq__clusters') }} as clusters on votes.task_key = clusters.task_key and clusters.trial = 0
     left join shown on votes.task_key = shown.task_key and votes.worker_key = shown.worker_key
     left join
         {{ ref('int_aq__verdicts') }} as verdicts on votes.task_key = verdicts.task_key and verdicts.round = 1

@@ -31,7 +31,8 @@ with
             verdicts.question_key,
             verdicts.period_key,
             coalesce(first_verdicts.label_key, verdicts.verdict_key) as verdict_key,
-            case when experts.is_random then experts.label_key end as audit_key,
+            case when experts.is_random then experts.audit_key end as audit_key,
+            coalesce(verdicts.weight, 1) as weight,
             count(*) as n_tasks
         from {{ ref('int_aq__verdicts') }} as verdicts
         inner join
@@ -41,8 +42,8 @@ with
         left join first_verdicts on verdicts.task_key = first_verdicts.task_key and first_verdicts.place = 1
         left join {{ ref('stg_aq__expert_labels') }} as experts on verdicts.task_key = experts.task_key
         where verdicts.is_as_submitted and verdicts.is_choice
-        group by 1, 2, 3, 4
+        group by 1, 2, 3, 4, 5
     )
-select scope_key, verdict_key, audit_key, cast(sum(n_tasks) as bigint) as n_tasks
+select scope_key, verdict_key, audit_key, weight, cast(sum(n_tasks) as bigint) as n_tasks
 from {{ aq.in_scopes('strata') }} as scoped
-group by scope_key, verdict_key, audit_key
+group by scope_key, verdict_key, audit_key, weight

@@ -22,8 +22,10 @@ with
                 when verdicts.task_key is not null
                 then verdicts.audit_key
                 when experts.is_random
-                then experts.label_key
+                then experts.audit_key
             end as audit_key,
+            coalesce(verdicts.weight, 1) as weight,
+            clusters.bundle,
             -- People met it only because someone picked it, so it is no part of a random sample.
             coalesce(targeted.n_votes >= verdicts.n_votes, false) as is_picked
         from {{ ref('stg_aq__outcomes') }} as models
@@ -38,6 +40,10 @@ with
                 select task_key, count(*) as n_votes from {{ aq.targeted_votes() }} as votes group by task_key
             ) as targeted
             on models.task_key = targeted.task_key
+        left join
+            {{ ref('stg_aq__clusters') }} as clusters
+            on models.task_key = clusters.task_key
+            and clusters.trial = 0
         where models.outcome = 'model_vote' and models.round = 1
     ),
     counts as (
@@ -91,7 +97,7 @@ with
         where label_key = held_key
         group by task_key
     ),
-    {% set common = 'judged.question_key, period_key, slice_key, worker_key, model_key, verdict_key, model_value' %}
+    {% set common = 'judged.question_key, period_key, slice_key, worker_key, model_key, verdict_key, model_value, bundle' %}
     checked as (
         select
             {{ common }},
@@ -100,6 +106,7 @@ with
                 then 'single_vote'
                 else 'verdict'
             end as reference,
+            cast(1 as {{ aq.double() }}) as weight,
             verdict_key as reference_key,
             coalesce(credits.n_credited, 0) / n_task_votes as model_score,
             case when n_task_votes > 1 then coalesce(upheld.n_credited, 0) / n_task_votes end as human_score,
@@ -118,6 +125,7 @@ with
         select
             {{ common }},
             'expert',
+            weight,
             audit_key,
             case when model_key = audit_key then 1 else 0 end,
             {{ aq.ratio('coalesce(counts.n_votes, 0)', 'n_task_votes') }},
@@ -132,7 +140,7 @@ with
         left join counts on judged.task_key = counts.task_key and judged.audit_key = counts.label_key
     )
 
-    {% set cell = 'reference, reference_key, model_key, verdict_key, model_score, human_score, model_value, reference_value, human_value, human_square, human_product, reference_square' %}
+    {% set cell = 'reference, reference_key, model_key, verdict_key, weight, bundle, model_score, human_score, model_value, reference_value, human_value, human_square, human_product, reference_square' %}
 select scope_key, worker_key, {{ cell }}, count(*) as n
 from {{ aq.in_all_scopes('checked', is_per_task=false) }} as scoped
 group by scope_key, worker_key, {{ cell }}
@@ -144,7 +152,8 @@ select
     audit_key,
     model_key,
     case when not is_picked then verdict_key end,
-    {{ (['null'] * 8) | join(', ') }},
+    weight,
+    {{ (['null'] * 9) | join(', ') }},
     count(*)
 from {{ aq.in_scopes('judged') }} as scoped
-group by 1, 2, 3, 4, 5, 6
+group by 1, 2, 3, 4, 5, 6, 7

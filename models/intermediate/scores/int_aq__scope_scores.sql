@@ -5,8 +5,9 @@
 
 with
     cells as (
-        select scope_key, comparison, reference_key, assigned_key, n_tasks * n as n
+        select scope_key, comparison, reference_key, assigned_key, n_tasks * weight * n as n
         from {{ ref('int_aq__unit_cells') }}
+        where trial = 0
     ),
 
     counts as ({{ aq.class_counts('cells', 'scope_key, comparison') }}),

@@ -1,4 +1,5 @@
--- One row per scope, comparison, sampling unit and confusion cell. A unit stands for `n_tasks` equal tasks,
+-- One row per scope, trial, comparison, sampling unit and confusion cell. A unit stands for `n_tasks` equal
+-- tasks,
 -- each with `n` answers in the cell. A new comparison is one more select here.
 {% set aq = annotation_quality %}
 with
@@ -6,7 +7,7 @@ with
 
     -- The label that would have shipped if no expert had been asked.
     audited as (
-        select question_key, period_key, task_key, round, audit_key, blind_key
+        select question_key, period_key, task_key, round, audit_key, weight, blind_key
         from (select * from {{ ref('int_aq__verdicts') }} where is_audited) as verdicts
         inner join
             (
@@ -37,34 +38,44 @@ with
 
     controls as (select * from {{ aq.control_answers() }} as answers where {{ aq.is_choice() }})
 
+    {% set drawn, unweighed = 'scope_key, trial, bundle', 'cast(1 as %s)' % aq.double() %}
 select
-    scope_key,
+    {{ drawn }},
     'vote_vs_verdict' as comparison,
     unit_key,
     n_tasks,
+    {{ unweighed }} as weight,
     verdict_key as reference_key,
     label_key as assigned_key,
     n_votes as n
 from patterns
 where round = 1 and is_shared and n_votes > 0
 union all
-select scope_key, 'vote_vs_expert', unit_key, n_tasks, audit_key, label_key, n_votes
+select {{ drawn }}, 'vote_vs_expert', unit_key, n_tasks, weight, audit_key, label_key, n_votes
 from patterns
 where audit_key is not null and n_votes > 0
 union all
-select scope_key, 'verdict_vs_expert', min(unit_key), cast(sum(n_tasks) as bigint), audit_key, verdict_key, 1
+select
+    {{ drawn }},
+    'verdict_vs_expert',
+    min(unit_key),
+    cast(sum(n_tasks) as bigint),
+    weight,
+    audit_key,
+    verdict_key,
+    1
 from patterns
 where audit_key is not null and label_key = verdict_key
-group by scope_key, audit_key, verdict_key
+group by {{ drawn }}, weight, audit_key, verdict_key
 union all
-select scope_key, 'best_vs_expert', min(task_key), count(*), audit_key, blind_key, 1
-from {{ aq.in_all_scopes('audited') }} as tasks
-group by scope_key, audit_key, blind_key
+select {{ drawn }}, 'best_vs_expert', min(task_key), count(*), weight, audit_key, blind_key, 1
+from {{ aq.in_all_scopes(aq.in_trials('audited')) }} as tasks
+group by {{ drawn }}, weight, audit_key, blind_key
 union all
-select scope_key, 'reannotation_vs_original', min(task_key), count(*), verdict_key, later_key, 1
-from {{ aq.in_all_scopes('reannotated') }} as tasks
-group by scope_key, verdict_key, later_key
+select {{ drawn }}, 'reannotation_vs_original', min(task_key), count(*), 1, verdict_key, later_key, 1
+from {{ aq.in_all_scopes(aq.in_trials('reannotated')) }} as tasks
+group by {{ drawn }}, verdict_key, later_key
 union all
-select scope_key, 'vote_vs_control', task_key, 1, control_key, label_key, count(*)
-from {{ aq.in_all_scopes('controls', is_per_task=false) }} as answers
-group by scope_key, task_key, control_key, label_key
+select {{ drawn }}, 'vote_vs_control', task_key, 1, 1, control_key, label_key, count(*)
+from {{ aq.in_all_scopes(aq.in_trials('controls'), is_per_task=false) }} as answers
+group by {{ drawn }}, task_key, control_key, label_key

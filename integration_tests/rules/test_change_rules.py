@@ -341,8 +341,11 @@ def sliced(*values, n=(100, 100, 100)):
     rows = pd.DataFrame(
         {"value": values, "n": n[: len(values)], "project": "p", "question_key": 1, "slice": "language"}
     )
-    rows = rows.assign(comparison="votes", metric="fleiss_kappa", label_key=nan)
-    return slices.compared(rows.assign(ci_low=rows["value"] - 0.03, ci_high=rows["value"] + 0.04), 0.95)
+    rows = rows.assign(comparison="votes", metric="fleiss_kappa", label_key=nan, scope_key=range(len(rows)))
+    crossed = pd.DataFrame(columns=["n_among", "n_all", "n"])
+    return slices.compared(
+        rows.assign(ci_low=rows["value"] - 0.03, ci_high=rows["value"] + 0.04), crossed, 0.95
+    )
 
 
 # Two values: hypot(0.03, 0.04) * 2.3263 / 1.96 = 0.0593. Three values are three tests, with a quantile of

@@ -7,38 +7,29 @@ from typing import NamedTuple
 from .. import catalogue, limits
 from ..figures import Figures, Finding, Gate
 from ..kinds import KINDS
-from ..words import counted, percent
+from ..words import counted, figure, percent
 from .gates import FAIL, INCONCLUSIVE, MAX_AGE, PASS
+from .sampling import on_sampling, possible_clusters, unaudited_work
+from .status import Decision
 
 MOST_URGENT_FIRST = (
-    *(
-        "input_in_doubt",
-        "stale_data",
-        "latest_period_fails",
-        "unconnected_items",
-        "one_answer",
-        "only_models",
-    ),
-    *("thin_evidence", "suspect_controls", "crowd_against_controls", "low_control_accuracy"),
-    *("controls_easier_than_tasks", "low_shipped_accuracy", "no_better_than_constant", "low_agreement"),
-    *("rare_class", "weak_slice", "weak_options", "span_errors", "position_bias", "low_expert_accuracy"),
-    *(
-        "missed_class",
-        "unstable_verdicts",
-        "changed",
-        "flagged_workers",
-        "guessing_workers",
-        "uneven_leniency",
-    ),
-    *("many_ties", "open_ranks", "controls_too_easy", "controls_overexposed", "controls_unlike_tasks"),
-    *("accuracy_unmeasured", "audit_outranks_agreement", "failed_gate", "unmeasured_gate", "open_gate"),
+    *("input_in_doubt", "stale_data", "latest_period_fails", "unaudited_work", "unconnected_items"),
+    *("one_answer", "only_models", "thin_evidence", "suspect_controls", "crowd_against_controls"),
+    *("low_control_accuracy", "controls_easier_than_tasks", "low_shipped_accuracy"),
+    *("no_better_than_constant", "low_agreement", "rare_class", "weak_slice", "weak_options"),
+    *("span_errors", "position_bias", "low_expert_accuracy", "missed_class", "unchecked_class"),
+    *("possible_clusters", "unstable_verdicts", "changed", "flagged_workers", "guessing_workers"),
+    *("uneven_leniency", "many_ties", "open_ranks", "controls_too_easy", "controls_overexposed"),
+    *("controls_unlike_tasks", "slices_not_comparable", "votes_follow_disagreement", "experts_disagree"),
+    *("weighed_audit", "accuracy_unmeasured", "audit_outranks_agreement"),
+    *("failed_gate", "unmeasured_gate", "open_gate"),
 )
 
 
 class Outcome(NamedTuple):
     """A scope's status, and what it has beside its own figures."""
 
-    status: str
+    decision: Decision
     evidence: str = "experts"
     blocking_codes: Sequence[str] = ()
     # Of a whole project.
@@ -46,22 +37,48 @@ class Outcome(NamedTuple):
 
 
 def findings_of(figures: Figures, outcome: Outcome, others: Iterable[Finding] = ()) -> list[Finding]:
+    """The one that tells what decided comes first. Of two with one code, the first stands."""
     kind = KINDS[figures.scope.kind]
     found = [
         *others,
         *on_evidence(figures),
         *on_controls(figures),
         *on_workers(figures),
+        *on_sampling(figures),
+        *filter(None, [unaudited_work(figures), possible_clusters(figures, outcome.decision.gate)]),
         *kind.notes(figures),
     ]
-    found += [*on_status(figures, outcome), *on_gates(figures, outcome.status)]
+    found += [*on_status(figures, outcome), *on_gates(figures, outcome.decision)]
     if figures.can_be_judged:
         found += [
             *kind.findings(figures),
             *missed_class(figures),
             *accuracy_unmeasured(figures, outcome.evidence),
         ]
-    return sorted(found, key=lambda finding: MOST_URGENT_FIRST.index(finding.code))
+    first = _deciding_code(outcome)
+    once = {finding.code: finding for finding in reversed(found)}
+    return sorted(
+        once.values(), key=lambda finding: (finding.code != first, MOST_URGENT_FIRST.index(finding.code))
+    )
+
+
+def _deciding_code(outcome: Outcome) -> str | None:
+    status, decided_by, gate = outcome.decision
+    if decided_by in outcome.blocking_codes:
+        return "input_in_doubt"
+    if not gate or decided_by != gate.gate or status == PASS:
+        return decided_by
+    if status == FAIL:
+        return "stale_data" if gate.gate == MAX_AGE else "failed_gate"
+    return "unmeasured_gate" if isnan(gate.value) else "open_gate"
+
+
+def diagnosis_of(decision: Decision, found: Sequence[Finding]) -> str:
+    """A pass has no finding to start with."""
+    opening = (
+        [f"Meets the limit: {_stated(decision.gate)}."] if decision.status == PASS and decision.gate else []
+    )
+    return " ".join([*opening, *([each.diagnosis for each in found] or ["No sign of trouble."])])
 
 
 def on_evidence(figures: Figures) -> Iterator[Finding]:
@@ -161,7 +178,7 @@ def on_status(figures: Figures, outcome: Outcome) -> Iterator[Finding]:
             "Follow the messages in aq_input_warnings or, if the reading is right, list the codes in "
             "aq_accept_warnings.",
         )
-    if outcome.failing_recent_periods and outcome.status != FAIL:
+    if outcome.failing_recent_periods and outcome.decision.status != FAIL:
         yield Finding(
             "latest_period_fails",
             f"The newest work fails, in {' and '.join(outcome.failing_recent_periods)}.",
@@ -177,15 +194,31 @@ def _names(gates: Iterable[Gate]) -> str:
     return ", ".join(sorted(gate.gate for gate in gates))
 
 
-def on_gates(figures: Figures, status: str) -> Iterator[Finding]:
+def _stated(gate: Gate) -> str:
+    """With as many digits as it takes to see on which side of the limit each figure lies."""
+    ends = [end for end in (gate.value, gate.ci_low, gate.ci_high) if not isnan(end)]
+    digits = 3 if any(0 < abs(end - gate.threshold) < 0.01 for end in ends) else 2
+    value, *interval = (figure(end, 0 if gate.gate == MAX_AGE else digits) for end in ends)
+    within = f" ({' to '.join(interval)})" if len(set(interval)) > 1 else ""
+    return f"{gate.gate} is {value}{within}, against {gate.threshold:g}"
+
+
+def _led_by(first: Gate | None, gates: Sequence[Gate]) -> str:
+    others = [gate for gate in gates if gate is not first]
+    if first is None or len(others) == len(gates):
+        return _names(gates)
+    return _stated(first) + (f"; also {_names(others)}" if others else "")
+
+
+def on_gates(figures: Figures, decision: Decision) -> Iterator[Finding]:
+    status = decision.status
     failed = [gate for gate in figures.gates if gate.status == FAIL]
     if status == FAIL:
         advice = "Hold the labels back until that is explained."
         if all(gate.is_built_in for gate in failed):
             advice += " A built-in limit does not fail the build; to make it, set the limit in aq_gates."
-        yield Finding(
-            "failed_gate", f"Misses the limit: {_names(gate for gate in failed if gate.is_decisive)}.", advice
-        )
+        missed = _led_by(decision.gate, [gate for gate in failed if gate.is_decisive])
+        yield Finding("failed_gate", f"Misses the limit: {missed}.", advice)
     outranked = [
         gate
         for gate in failed
@@ -210,12 +243,16 @@ def on_gates(figures: Figures, status: str) -> Iterator[Finding]:
         for gate in figures.gates
         if gate.is_decisive and gate.status == INCONCLUSIVE and not isnan(gate.value)
     ]
-    if unsettled and figures.can_be_judged and status != FAIL:
+    if (
+        unsettled
+        and status != FAIL
+        and (figures.can_be_judged or _deciding_code(Outcome(decision)) == "open_gate")
+    ):
         needs = " and more ".join(
             sorted({catalogue.COMPARISONS[str(gate.comparison)].needs for gate in unsettled})
         )
         yield Finding(
             "open_gate",
-            f"Not yet shown to meet the limit: {_names(unsettled)}.",
+            f"Not yet shown to meet the limit: {_led_by(decision.gate, unsettled)}.",
             f"More {needs} will narrow the intervals.",
         )

@@ -32,6 +32,7 @@ class Card(NamedTuple):
     diagnosis: str
     advice: str
     finding_codes: str | None = None
+    decided_by: str | None = None
     latest_period: str | None = None
     latest_status: str | None = None
 
@@ -133,7 +134,7 @@ def _form_lines(entries: Sequence[Entry]) -> Iterator[str]:
     for each in entries:
         gates = sorted(
             (gate for gate in each.figures.gates if gate.is_decisive),
-            key=lambda gate: (gate.status, gate.gate),
+            key=lambda gate: (gate.gate != each.card.decided_by, gate.status, gate.gate),
         )
         line = metric_line(gates[0].gate, gates[0], gates[0]) if gates else "  No gate can be measured."
         scope = each.figures.scope
@@ -143,7 +144,7 @@ def _form_lines(entries: Sequence[Entry]) -> Iterator[str]:
         counts = f"{scope.n_tasks:,} tasks, {scope.n_votes:,} votes. {_set_aside(each.outcomes)}"
         yield from [
             "",
-            "  " + _wrapped(f"{scope.question}: {counts}. {each.card.diagnosis} {each.card.advice}", 104),
+            "  " + _wrapped(f"{scope.question}: {each.card.diagnosis} {each.card.advice} {counts}.", 104),
         ]
         yield from _evaluation_lines(each)
 
@@ -153,6 +154,7 @@ def _question_lines(entry: Entry) -> Iterator[str]:
     name = scope.project + ("" if scope.question == "label" else f", question {scope.question}")
     counts = f"{scope.n_tasks:,} tasks, {scope.n_votes:,} votes, {scope.n_control:,} control answers"
     yield from ["", f"{name}, period {scope.period}: {_status(card)}  ({counts})"]
+    yield from [f"  Diagnosis: {_wrapped(card.diagnosis, 96)}", f"  Advice: {_wrapped(card.advice, 96)}"]
     if card.latest_status and card.latest_period != scope.period:
         yield f"  Latest period, {card.latest_period}: {card.latest_status.upper()}"
     gates, unmeasured = {gate.gate: gate for gate in figures.gates}, []
@@ -162,12 +164,13 @@ def _question_lines(entry: Entry) -> Iterator[str]:
                 unmeasured.append((found.null_reason, name))
             else:
                 yield metric_line(name, found, gates.pop(name, None))
+    if (found := figures.metric("expert_vs_expert", "expert_agreement")).n:
+        yield metric_line(found.metric, found, gates.pop(found.metric, None))
     yield from (metric_line(name, gates[name], gates[name]) for name in sorted(gates))
     for reason, own in grouped(unmeasured, lambda each: each[0]).items():
         yield f"  Not measured ({reason}): {', '.join(name for _, name in own)}"
     yield from _evaluation_lines(entry)
     yield f"  {_set_aside(entry.outcomes)}"
-    yield from [f"  Diagnosis: {_wrapped(card.diagnosis, 96)}", f"  Advice: {_wrapped(card.advice, 96)}"]
 
 
 def metric_line(name: str, found: Estimate | Gate, gate: Gate | None) -> str:

@@ -9,18 +9,36 @@ import pandas as pd
 from .. import catalogue
 from ..checks.problem import Problem
 from ..engines import Engine, Part, Table
-from ..figures import ClassMix, Evidence, Figures, Gate, Ranked, Scope, SideBias, Team
+from ..figures import (
+    Audit,
+    ClassCheck,
+    ClassMix,
+    Escalation,
+    Evidence,
+    Figures,
+    Finding,
+    Gate,
+    Ranked,
+    Scope,
+    SideBias,
+    Team,
+    Unaudited,
+    UnauditedPart,
+    Widening,
+)
 from ..kinds import KINDS
 from ..records import frame, grouped, records, schema_of
 from ..review import todos
 from ..review.changes import Change, changed
-from ..review.findings import Outcome, findings_of
+from ..review.classes import class_hold
+from ..review.findings import Outcome, diagnosis_of, findings_of
 from ..review.gates import FAIL
 from ..review.judges import JudgeScores
-from ..review.slices import Sliced, weakest_slice
-from ..review.status import evidence_of, status_of
+from ..review.slices import Sliced, entangled_slice, weakest_slice
+from ..review.status import decision_of, evidence_of
 from ..review.summary import Card, Entry, Summary, summary_of
 from ..settings import Settings
+from ..stats.intervals import z_of
 from ..stats.sums import named_totals
 from . import checks
 from .tables import estimates_of, names_of, scopes_of
@@ -60,7 +78,7 @@ def review_scopes(
     biases = {
         (each.scope_key, each.worker_key): each for each in engine.records(fit, SideBias, part="side_bias")
     }
-    known = _figures(engine, list(places.values()), biases, labels, fit, metrics, actions, gates)
+    known = _figures(engine, list(places.values()), biases, labels, problems, fit, metrics, actions, gates)
     names, doubts = (
         names_of(engine, workers, "worker_key", "worker_id"),
         engine.records(problems, Problem, part="problems"),
@@ -71,10 +89,8 @@ def review_scopes(
     alerts = grouped(
         engine.records(changes, Change, is_alert=True), lambda each: places[each.scope_key].question_key
     )
-    sliced = engine.records(metrics, Sliced, part="slices", is_different=True)
-    weak = grouped(
-        ((places[each.scope_key], each) for each in sliced if each.is_weak), lambda each: each[0].question_key
-    )
+    sliced = (each for each in engine.records(metrics, Sliced, part="slices") if each.is_behind)
+    behind = grouped(((places[each.scope_key], each) for each in sliced), lambda each: each[0].question_key)
     suspects = grouped(
         engine.records(controls, todos.SuspectControl, is_suspect=True), lambda each: each.question_key
     )
@@ -88,7 +104,13 @@ def review_scopes(
     work: defaultdict[str, list[todos.Todo]] = defaultdict(list)
     for key, own in grouped(known, lambda each: each.scope.question_key).items():
         name = places[key].project, places[key].question
-        found = list(_cards(own, blocking[name], alerts[key], weak[key], places, names))
+        weak = [each for each in behind[key] if each[1].is_weak]
+        marked = {scope.scope_key for scope, _ in weak}
+        entangled = (each for each in behind[key] if each[1].confounder and each[0].scope_key not in marked)
+        of_slices = [*weakest_slice(weak), *entangled_slice(entangled)]
+        found = list(
+            _cards(own, blocking[name], alerts[key], of_slices, places, names, z_of(settings.confidence))
+        )
         cards += found
         failing = [places[card.scope_key] for card in found if card.status == FAIL]
         listed = [
@@ -96,7 +118,7 @@ def review_scopes(
             *todos.hold_labels(failing),
             *todos.check_controls(suspects[key]),
             *todos.look_into_changes(alerts[key], places),
-            *todos.look_into_slices(scope for scope, _ in weak[key]),
+            *todos.look_into_slices(scope for scope, _ in weak),
         ]
         work[name[0]] += [each._replace(question=name[1]) for each in listed]
         models = [
@@ -139,6 +161,7 @@ def _figures(
     scopes: Sequence[Scope],
     biases: Mapping[tuple[int, int], SideBias],
     labels: Table,
+    problems: Table,
     fit: Table,
     metrics: Table,
     actions: Table,
@@ -156,6 +179,14 @@ def _figures(
     ranking = grouped(
         engine.records(fit, Ranked, part="rankings", judge_key=0), lambda each: each.question_key
     )
+    classes = grouped(engine.records(metrics, ClassCheck, part="classes"), lambda each: each.scope_key)
+    widenings = grouped(engine.records(metrics, Widening, part="widenings"), lambda each: each.scope_key)
+    audits = {each.question_key: each for each in engine.records(problems, Audit, part="audits")}
+    parts = grouped(
+        engine.records(problems, UnauditedPart, part="unaudited_parts"), lambda each: each.question_key
+    )
+    unaudited = dict(engine.records(problems, Unaudited, part="unaudited"))
+    rules = {each.question_key: each for each in engine.records(problems, Escalation, part="escalations")}
     return [
         Figures(
             scope,
@@ -165,6 +196,12 @@ def _figures(
             teams.get(key, Team()),
             mixes.get(key, ClassMix()) if KINDS[scope.kind].is_choice else None,
             biases.get((key, 0), SideBias()),
+            classes[key],
+            audits.get(scope.question_key, Audit()),
+            parts[scope.question_key],
+            unaudited.get(key, 0),
+            rules.get(scope.question_key),
+            widenings[scope.question_key],
             evidence[key],
             ranking[key],
         )
@@ -176,31 +213,41 @@ def _cards(
     scopes: Sequence[Figures],
     blocking: Sequence[Problem],
     alerts: Sequence[Change],
-    weak: Sequence[tuple[Scope, Sliced]],
+    of_slices: Sequence[Finding],
     places: Mapping[int, Scope],
     names: Mapping[int, str],
+    z: float,
 ) -> Iterator[Card]:
     """Of one question: its whole project, and then its periods."""
-    codes = sorted(each.code for each in blocking)
-    statuses = [(each.scope, status_of(each, bool(codes))) for each in scopes]
+    codes, of_project = sorted(each.code for each in blocking), class_hold(scopes[0], z)
+    # A period's few cases cannot clear a class that the whole project misses.
+    holds = [of_project, *(class_hold(each, z) or of_project for each in scopes[1:])]
+    decisions = [decision_of(each, codes, hold) for each, hold in zip(scopes, holds, strict=True)]
+    statuses = [(each.scope, decision.status) for each, decision in zip(scopes, decisions, strict=True)]
     failing = [scope.period for scope, status in statuses if scope.is_recent and status == FAIL]
     latest = next(((scope.period, status) for scope, status in statuses if scope.is_latest), (None, None))
-    for figures, (scope, status) in zip(scopes, statuses, strict=True):
-        is_whole = scope.is_whole_project
-        outcome = Outcome(status, evidence_of(figures), codes, failing if is_whole else ())
+    for figures, decision, hold in zip(scopes, decisions, holds, strict=True):
+        scope, is_whole = figures.scope, figures.scope.is_whole_project
+        outcome = Outcome(decision, evidence_of(figures), codes, failing if is_whole else ())
+        # Labels that miss their limit have no pass to hold back.
+        is_told = hold and (
+            hold.code == "missed_class" or (decision.status != FAIL and figures.can_be_judged)
+        )
         others = [
+            *filter(None, [hold if is_told or (hold and hold.code == decision.decided_by) else None]),
             *changed(alerts, scope, places, figures.labels, names),
-            *weakest_slice(weak if is_whole else ()),
+            *(of_slices if is_whole else ()),
         ]
         found = findings_of(figures, outcome, others)
         yield Card(
             scope.scope_key,
-            status,
+            decision.status,
             outcome.evidence,
-            " ".join(each.diagnosis for each in found) or "No sign of trouble.",
+            diagnosis_of(decision, found),
             " ".join(each.advice for each in found)
             or "Carry on, and read the spot_check queue now and then.",
             ",".join(each.code for each in found) or None,
+            decision.decided_by or next((each.code for each in found), None),
             *(latest if is_whole else ()),
         )
 

@@ -12,7 +12,7 @@ from aq_lib.figures import ClassMix, Evidence, Figures, Finding, Gate, Ranked, S
 from aq_lib.kinds import KINDS
 from aq_lib.review import findings, todos
 from aq_lib.review.changes import Change
-from aq_lib.review.findings import Outcome
+from aq_lib.review.status import Decision
 from aq_lib.review.todos import Person, Queued, SuspectControl, Todo
 
 PASS, FAIL, OPEN = "pass", "fail", "inconclusive"
@@ -21,10 +21,14 @@ RATING, OPTIONS, SPANS, PAIRS = (
 )
 
 
+def outcome_of(status, *more, **named):
+    return findings.Outcome(Decision(status), *more, **named)
+
+
 def diagnosed(*args, outcome=None, **given):
     """Of a scope that has nothing to find until a case changes it."""
     sound = {"fleiss_kappa": 0.7} | given
-    found = findings.findings_of(figures(*args, **sound), outcome or Outcome(PASS))
+    found = findings.findings_of(figures(*args, **sound), outcome or outcome_of(PASS))
     assert all(each.diagnosis.endswith(".") and each.advice.endswith(".") for each in found)
     return {each.code: f"{each.diagnosis} {each.advice}" for each in found}
 
@@ -37,7 +41,7 @@ def test_findings_come_in_the_order_of_the_docs():
     page = (Path(__file__).parents[2] / "docs" / "findings.md").read_text()
     listed = re.findall(r"^\| `(\w+)`", page, re.MULTILINE)
     others = [Finding(code, "", "") for code in sorted(listed)]
-    assert codes(findings.findings_of(figures(fleiss_kappa=0.7), Outcome(PASS), others)) == listed
+    assert codes(findings.findings_of(figures(fleiss_kappa=0.7), outcome_of(PASS), others)) == listed
 
 
 @pytest.mark.parametrize("name", ["fleiss_kappa", "control_accuracy", "shipped_accuracy"])
@@ -243,7 +247,7 @@ def test_workers_are_counted():
 def test_a_status_by_agreement_alone_says_so(given, extent):
     assert (
         f"Accuracy is {extent}"
-        in diagnosed(outcome=Outcome(PASS, "agreement"), **given)["accuracy_unmeasured"]
+        in diagnosed(outcome=outcome_of(PASS, "agreement"), **given)["accuracy_unmeasured"]
     )
 
 
@@ -253,33 +257,33 @@ OUTRANKED = built_in("fleiss_kappa", FAIL, is_decisive=False)
 @pytest.mark.parametrize(
     ("outcome", "own", "expected"),
     [
-        (Outcome(OPEN, blocking_codes=["a", "b"]), [], {"input_in_doubt": "(a, b)"}),
-        (Outcome(PASS, failing_recent_periods=["w1", "w2"]), [], {"latest_period_fails": "w1 and w2"}),
+        (outcome_of(OPEN, blocking_codes=["a", "b"]), [], {"input_in_doubt": "(a, b)"}),
+        (outcome_of(PASS, failing_recent_periods=["w1", "w2"]), [], {"latest_period_fails": "w1 and w2"}),
         (
-            Outcome(FAIL, failing_recent_periods=["w1"]),
+            outcome_of(FAIL, failing_recent_periods=["w1"]),
             [gate("control_mcc", FAIL), OUTRANKED],
             {"failed_gate": ": control_mcc."},
         ),
         (
-            Outcome(FAIL),
+            outcome_of(FAIL),
             [built_in("consistency", FAIL), gate("mv_mcc", OPEN)],
             {"failed_gate": "explained. A built-in limit does not fail"},
         ),
         (
-            Outcome(FAIL),
+            outcome_of(FAIL),
             [Gate("max_age_days", FAIL, 7, 8)],
             {"stale_data": "8 days", "failed_gate": "max_age_days"},
         ),
-        (Outcome(PASS), [Gate("max_age_days", PASS, 7, 7)], {}),
-        (Outcome(PASS), [OUTRANKED], {"audit_outranks_agreement": "(fleiss_kappa)"}),
-        (Outcome(OPEN), [OUTRANKED, built_in("consistency", OPEN, is_decisive=False)], {}),
+        (outcome_of(PASS), [Gate("max_age_days", PASS, 7, 7)], {}),
+        (outcome_of(PASS), [OUTRANKED], {"audit_outranks_agreement": "(fleiss_kappa)"}),
+        (outcome_of(OPEN), [OUTRANKED, built_in("consistency", OPEN, is_decisive=False)], {}),
         (
-            Outcome(OPEN),
+            outcome_of(OPEN),
             [gate("mv_mcc", OPEN, value=nan, null_reason="why")],
             {"unmeasured_gate": "mv_mcc (why)"},
         ),
         (
-            Outcome(OPEN),
+            outcome_of(OPEN),
             [gate("expert_mcc", OPEN), gate("control_mcc", OPEN)],
             {"open_gate": "control_mcc, expert_mcc. More audited tasks and more control tasks"},
         ),

@@ -1,5 +1,6 @@
 """Gates, statuses and evidence, as docs/gates.md states them."""
 
+import re
 from datetime import UTC, datetime
 from math import nan
 
@@ -7,8 +8,8 @@ import pandas as pd
 import pytest
 from rule_cases import built_in, estimate, figures, gate
 
-from aq_lib.figures import ClassMix, Estimate, Gate, Label, Scope
-from aq_lib.review import gates, metrics, status
+from aq_lib.figures import ClassMix, Estimate, Finding, Gate, Label, Scope
+from aq_lib.review import findings, gates, metrics, status
 from aq_lib.review.gates import Applied
 from aq_lib.settings import Limit
 
@@ -206,20 +207,75 @@ def test_age_is_inconclusive_without_times():
         ([gate("fleiss_kappa"), gate("control_accuracy", OPEN)], 0, OPEN),
         ([gate("fleiss_kappa", FAIL), gate("control_accuracy", OPEN)], 0, FAIL),
         ([built_in("shipped_accuracy"), built_in("fleiss_kappa", FAIL, is_decisive=False)], 30, PASS),
-        ([built_in("shipped_accuracy", OPEN), built_in("fleiss_kappa", FAIL)], 49, FAIL),
-        ([built_in("shipped_accuracy", OPEN), built_in("fleiss_kappa", FAIL)], 50, OPEN),
         ([built_in("shipped_accuracy", OPEN), gate("fleiss_kappa", FAIL)], 50, FAIL),
         ([built_in("shipped_accuracy", OPEN), built_in("control_accuracy", FAIL)], 50, FAIL),
         ([built_in("fleiss_kappa", FAIL)], 50, FAIL),
     ],
 )
 def test_the_status_is_that_of_the_worst_gate_that_decides(own, n_audited, expected):
-    assert status.status_of(figures(gates=own, shipped_accuracy=estimate(0.8, n=n_audited))) == expected
+    assert (
+        status.decision_of(figures(gates=own, shipped_accuracy=estimate(0.8, n=n_audited))).status == expected
+    )
+
+
+@pytest.mark.parametrize(
+    ("value", "low", "n_audited", "expected"),
+    [
+        *[(0.7, 0.66, n, FAIL) for n in (49, 50, 5000)],
+        *[(0.8, 0.65, n, OPEN) for n in (20, 49, 50)],
+        (0.799, 0.75, 50, FAIL),
+        (0.85, 0.649, 50, FAIL),
+        (1, 0.79, 19, FAIL),
+    ],
+)
+def test_only_an_audit_that_points_to_a_pass_softens_low_agreement(value, low, n_audited, expected):
+    own = [
+        built_in("shipped_accuracy", OPEN, threshold=0.8, value=value, ci_low=low),
+        built_in("fleiss_kappa", FAIL),
+    ]
+    assert (
+        status.decision_of(figures(gates=own, shipped_accuracy=estimate(value, n=n_audited))).status
+        == expected
+    )
+
+
+@pytest.mark.parametrize(
+    ("own", "doubts", "missed", "expected"),
+    [
+        ([built_in("consistency", FAIL), built_in("fleiss_kappa", FAIL)], [], None, "fleiss_kappa"),
+        ([built_in("fleiss_kappa", FAIL), built_in("control_accuracy", FAIL)], [], None, "control_accuracy"),
+        ([built_in("shipped_accuracy", FAIL), gate("mv_mcc", FAIL)], ["a"], "missed_class", "mv_mcc"),
+        ([built_in("shipped_accuracy"), gate("mv_mcc")], [], None, "shipped_accuracy"),
+        ([built_in("fleiss_kappa"), gate("mv_mcc")], [], None, "mv_mcc"),
+        ([built_in("shipped_accuracy"), gate("mv_mcc", OPEN)], [], None, "mv_mcc"),
+        ([built_in("shipped_accuracy", OPEN)], ["a", "b"], "missed_class", "a"),
+        ([built_in("shipped_accuracy", OPEN)], [], "missed_class", "missed_class"),
+        ([built_in("shipped_accuracy", OPEN)], [], "unchecked_class", "shipped_accuracy"),
+        ([built_in("shipped_accuracy")], [], "unchecked_class", "unchecked_class"),
+    ],
+)
+def test_one_reason_decides_and_leads_the_diagnosis(own, doubts, missed, expected):
+    given, hold = figures(gates=own, fleiss_kappa=0.7), missed and Finding(missed, f"{missed}.", "")
+    decision = status.decision_of(given, doubts, hold)
+    found = findings.findings_of(given, findings.Outcome(decision, "experts", doubts), [hold] if hold else [])
+    assert decision.decided_by == expected
+    assert re.search(rf"\b{expected}\b", findings.diagnosis_of(decision, found).split(". ")[0].split(";")[0])
+
+
+@pytest.mark.parametrize(("n_audited", "expected"), [(299, "one_answer"), (300, "shipped_accuracy")])
+def test_one_answer_for_all_passes_only_on_an_audit_that_would_have_met_another(n_audited, expected):
+    given = figures(
+        Scope(n_tasks=1000, n_votes=1000),
+        gates=[built_in("shipped_accuracy")],
+        mix=ClassMix(1, 1),
+        shipped_accuracy=estimate(1, n=n_audited),
+    )
+    assert status.decision_of(given).decided_by == expected
 
 
 @pytest.mark.parametrize(("own", "expected"), [(PASS, OPEN), (FAIL, FAIL)])
 def test_a_doubt_about_the_input_blocks_a_pass_and_hides_no_failure(own, expected):
-    assert status.status_of(figures(gates=[gate("fleiss_kappa", own)]), is_input_in_doubt=True) == expected
+    assert status.decision_of(figures(gates=[gate("fleiss_kappa", own)]), ["doubt"]).status == expected
 
 
 @pytest.mark.parametrize(
@@ -237,7 +293,7 @@ def test_labels_like_one_constant_do_not_pass_the_built_in_audit(mcc, n_other, m
         mix=ClassMix(1, 2, n_other),
         gates=[make("shipped_accuracy")],
     )
-    assert status.status_of(found) == expected
+    assert status.decision_of(found).status == expected
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ def entry(project="p", status="pass", question="label", latest=None, outcomes=No
         Scope(project=project, question=question, n_tasks=1000, n_votes=3000, n_control=50), **given
     )
     return Entry(
-        Card(1, status, "experts", "Why.", "How.", None, latest and "w9", latest),
+        Card(1, status, "experts", "Why.", "How.", None, None, latest and "w9", latest),
         own,
         own,
         outcomes or {},
@@ -50,14 +50,14 @@ def test_a_question_shows_its_figures_with_their_gates():
     )
     assert opening(found) == [
         "p, period all: PASS, by an expert audit (1,000 tasks, 3,000 votes, 50 control answers)",
+        "Diagnosis: Why.",
+        "Advice: How.",
         "Latest period, w9: FAIL",
         "shipped_accuracy no audit inconclusive (limit 0.9)",
         "fleiss_kappa 0.5000 [0.450, 0.550] pass (built-in limit 0.4)",
         "max_age_days 3 pass (limit 7)",
         "Not measured (no controls): control_accuracy, control_mcc",
         "Rows set aside: 1,200 rejected, 2 skipped",
-        "Diagnosis: Why.",
-        "Advice: How.",
     ]
 
 
@@ -97,8 +97,8 @@ def test_a_form_has_a_line_for_each_question_with_its_worst_gate():
         "p, period all: FAIL (1 of 2 questions pass)",
         "b choice FAIL, by an expert audit mv_mcc 0.5000 fail (limit 0.6)",
         "a choice PASS, by an expert audit No gate can be measured.",
-        "b: 1,000 tasks, 3,000 votes. Rows set aside: 2 skipped. Why. How.",
-        "a: 1,000 tasks, 3,000 votes. Rows set aside: none. Why. How.",
+        "b: Why. How. 1,000 tasks, 3,000 votes. Rows set aside: 2 skipped.",
+        "a: Why. How. 1,000 tasks, 3,000 votes. Rows set aside: none.",
     ]
 
 

@@ -100,6 +100,7 @@ benchmark-quality: .venv/dev.stamp
 	$(BENCHMARK)/decision_quality.py
 	$(BENCHMARK)/headline_quality.py
 	$(BENCHMARK)/form_quality.py
+	$(BENCHMARK)/sampling_quality.py
 	$(BENCHMARK)/evaluation_quality.py
 
 $(BIN)/pip:

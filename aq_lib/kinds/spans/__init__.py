@@ -4,7 +4,11 @@ reading.py   the spans that a written answer holds
 sets.py      spans as arrays, and which of them each answer holds
 matching.py  one side's spans against another's, and agreement between workers
 mentions.py  the marks that mean the same piece of text
-best.py      each mention's label by Dawid-Skene, and its ends by a weighted median
+ballots.py   each mention as a choice on which its task's workers have voted
+blanks.py    the places that nobody marked, which the fit must count too
+ends.py      where a mention starts and ends
+shipping.py  which mentions ship, given their chances
+best.py      the fit that gives those chances, and the table of spans
 model.py     what the chain of graded answers needs of these
 """
 

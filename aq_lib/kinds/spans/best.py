@@ -1,130 +1,53 @@
-"""The spans to ship. Each mention is a choice between the labels and "nothing", on which every worker of its
-task has voted, so Dawid-Skene learns what each worker misses, adds and confuses. Its ends are weighted
-medians.
+"""The spans to ship. Dawid-Skene learns from the mentions what each worker misses, adds and confuses, which
+gives each mention's chances.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import reduce
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from ...blocks import Blocks
-from ...stats.arrays import Flags, Floats, Ints, Runs
-from ...stats.dawid_skene.batches import OTHER, batches_of, placed
+from ...stats.arrays import Flags, Floats, Ints
+from ...stats.dawid_skene.batches import OTHER, placed
 from ...stats.dawid_skene.calibration import probabilities
 from ...stats.dawid_skene.fit import fit_cells
 from ...stats.dawid_skene.labels import FittedCells
 from ...stats.dawid_skene.posterior import log_posterior, softmax
-from .mentions import LEAST_OVERLAP, mentions_of
-from .sets import Marked, Spans, numbered, order_of, ranges
+from .ballots import NOTHING, Ballots
+from .blanks import blanks, recaptures
+from .ends import LEAST_FOR_MIDDLE, Trust, plain_ends, trust_in_ends, trusted_ends
+from .sets import Marked, Spans
+from .shipping import least_chance, tally_of, without_rivals
 
-NOTHING = 0
-# Imagined marks with the usual error, beside a worker's own, when their ends are weighed.
-ENDS_PRIOR_MARKS = 10
-# A worker's weight on ends is a whole number up to this, so that medians do not depend on the order of sums.
-MOST_WEIGHT = 100
 KEYS = ["task_key", "round", "span_start", "span_end", "label_key"]
 NO_SPANS = pd.DataFrame(
     columns=["run", *KEYS, "n_votes", "probability", "task_probability"], dtype=int
 ).assign(is_verdict=False, is_best=False, is_blind=False, is_tie=False)
 
+Part = TypeVar("Part")
+
 
 @dataclass(frozen=True)
-class Ballots:
-    """A part's mentions.
+class Judged:
+    """`chances` is [fit, class, mention]: under the fit and under the blind one."""
 
-    `run` is each one's place in `answers.tasks`, and a label is here its class, from 1.
-    """
-
-    answers: Marked
-    labels: Ints
-    marks: Spans
-    truth: Spans
-    mention: Ints
-    run: Ints
-
-    @classmethod
-    def of(cls, answers: Marked, labels: Ints) -> "Ballots":
-        tasks = answers.tasks
-        marks, truth = answers.spans("given", np.arange(len(answers))), answers.spans("truth", tasks.starts)
-        marks, truth = (
-            spans._replace(label=np.searchsorted(labels, spans.label) + 1) for spans in (marks, truth)
-        )
-        mention = mentions_of(marks, tasks.of_row)
-        return cls(answers, labels, marks, truth, mention, tasks.of_row[marks.owner[numbered(mention)[1]]])
-
-    def per_mention(self, name: str) -> NDArray[Any]:
-        return np.asarray(self.answers[name][self.answers.tasks.starts[self.run]])
-
-    def majority(self) -> tuple[Ints, Floats]:
-        """Each mention's commonest label, and the share of its task's workers who marked it."""
-        places, first = numbered(self.mention, self.marks.label)
-        leaders = first[np.lexsort((-np.bincount(places), self.mention[first]))]
-        label = self.marks.label[leaders[Runs(self.mention[leaders]).starts]]
-        return label, np.bincount(self.mention) / self.answers.tasks.sizes[self.run]
-
-    def ends(self, label: Ints, weight: Ints) -> Spans:
-        """Each mention as a span. Marks with its label count double."""
-        weight = weight * (1 + (self.marks.label == label[self.mention]))
-        totals = np.bincount(self.mention, weight)
-        middles, found = totals.cumsum() - totals / 2, []
-        # Of two middles, the start takes the earlier and the end the later, so the span is never empty.
-        for values, nudge in ((self.marks.start, 0), (self.marks.end, 0.25)):
-            order = order_of(self.mention, values)
-            found.append(values[order][np.searchsorted(weight[order].cumsum(), middles + nudge)])
-        return Spans(self.run, found[0], found[1], label)
-
-    def known_classes(self) -> Floats:
-        """The label of the true span that is most like each mention; NaN where the truth is unknown."""
-        run = self.run[self.mention]
-        first, last = (np.searchsorted(self.truth.owner, run + step) for step in (0, 1))
-        mark, true = ranges(first, last - first)
-        marks, truth = self.marks.where(mark), self.truth.where(true)
-        overlap = overlap_of(marks, truth)
-        likeness = np.where(overlap >= LEAST_OVERLAP, overlap + 1e-6 * (marks.label == truth.label), 0)
-        order = np.lexsort((true, likeness))
-        order = order[likeness[order] > 0]
-        known = np.full(len(self.run), float(NOTHING))
-        known[self.mention[mark[order]]] = truth.label[order]
-        return np.where(self.per_mention("is_known"), known, np.nan)
-
-    def as_choices(self, is_wanted: Flags) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """The votes and the tasks that Dawid-Skene takes. A mention's number is its task key."""
-        tasks = self.answers.tasks
-        sizes = tasks.sizes[self.run]
-        mention, rows = ranges(tasks.starts[self.run], sizes)
-        given = np.full(len(rows), NOTHING)
-        given[(sizes.cumsum() - sizes - tasks.starts[self.run])[self.mention] + self.marks.owner] = (
-            self.marks.label
-        )
-        votes = pd.DataFrame(
-            {"task_key": mention, "worker_key": self.answers["worker_key"][rows], "given_class": given}
-        )
-        known = self.known_classes()
-        truths = {
-            "task_key": np.arange(len(self.run)),
-            "verdict_class": NOTHING,
-            "known_class": known,
-            "sample_class": np.where(self.per_mention("is_sampled"), known, np.nan),
-            "is_audited": self.per_mention("is_audited"),
-            "n_classes": len(self.labels) + 1,
-        }
-        return votes[is_wanted[mention]], pd.DataFrame(truths)[is_wanted]
+    part: Ballots
+    chances: Floats
+    is_fitted: bool
 
     @property
-    def teaches(self) -> Flags:
-        return np.asarray(
-            self.per_mention("is_as_submitted")
-            | (self.per_mention("is_control") & self.per_mention("is_known"))
-        )
+    def is_open(self) -> list[Flags]:
+        """The mentions that each fit decides."""
+        return [~self.part.per_mention("is_known"), self.part.per_mention("is_audited")]
 
-
-def overlap_of(one: Spans, other: Spans) -> Floats:
-    shared = np.minimum(one.end, other.end) - np.maximum(one.start, other.start)
-    return np.asarray(shared / (np.maximum(one.end, other.end) - np.minimum(one.start, other.start)))
+    def tallies(self) -> Floats:
+        is_vote = self.part.per_mention("is_as_submitted")
+        fits = zip(self.chances, self.is_open, strict=True)
+        return np.array([tally_of(chances[:, is_open & is_vote]) for chances, is_open in fits])
 
 
 def best_spans(
@@ -135,12 +58,12 @@ def best_spans(
     `labels` are each question's label keys, in order.
     """
     ballots = blocks.map(lambda parts: [Ballots.of(part, labels[part.question]) for part in parts])
+    counts = _by_question(ballots, lambda part: (part.answers.question, recaptures(part)))
     batches = ballots.map(
         lambda parts: [
             batch
             for part in parts
-            if part.teaches.any()
-            for batch in batches_of(*part.as_choices(part.teaches))
+            for batch in part.as_choices(part.teaches) + blanks(part, counts[part.answers.question])
         ]
     )
     workers = workers.assign(
@@ -150,66 +73,44 @@ def best_spans(
     no_mixes = pd.DataFrame(columns=["worker_key", "class_index", "share"])
     cells = fit_cells(batches, no_controls, workers.dropna().astype(int), no_mixes, tempering)
     fitted = FittedCells.of(cells) if len(cells) else None
-    weights = _end_weights(ballots, workers)
+    trusts = trust_in_ends(ballots, workers)
     informed = (
         set(workers["question_key"][workers["worker_key"].isin(cells["worker_key"][cells["n"] > 0])])
         if len(cells)
         else set()
     )
 
-    def chosen(parts: list[Ballots]) -> list[Marked]:
-        return [
-            replace(
-                part.answers,
-                chosen=_chosen(
-                    part, fitted if part.answers.question in informed else None, weights, tempering
-                ),
-            )
-            for part in parts
+    judged = ballots.map(
+        lambda parts: [
+            _judged(part, fitted if part.answers.question in informed else None, tempering) for part in parts
         ]
-
-    return ballots.map(chosen)
-
-
-def _end_weights(ballots: Blocks[list[Ballots]], workers: pd.DataFrame) -> Ints:
-    """By worker key.
-
-    A worker whose ends are twice as far from their mentions' as usual has half the weight.
-    """
-    size = int(workers["worker_key"].to_numpy().max(initial=0)) + 1
-
-    def sums(parts: list[Ballots]) -> Floats:
-        found = np.zeros((2, size))
-        for part in parts:
-            middle = part.ends(part.majority()[0], np.ones_like(part.mention)).where(part.mention)
-            is_shared, worker = (
-                np.bincount(part.mention)[part.mention] > 2,
-                part.answers["worker_key"][part.marks.owner],
-            )
-            error = np.rint(1000 * (1 - overlap_of(part.marks, middle)))
-            found += [np.bincount(worker, is_shared * amount, size) for amount in (1, error)]
-        return found
-
-    n, errors = ballots.total(sums, np.zeros((2, size)))
-    question = np.zeros(size, np.int64)
-    question[workers["worker_key"].to_numpy(np.int64)] = workers["question_key"]
-    usual = (np.bincount(question, errors)[question] + 1) / (np.bincount(question, n)[question] + 1)
-    own = (errors + ENDS_PRIOR_MARKS * usual) / (n + ENDS_PRIOR_MARKS)
-    return np.asarray(np.clip(MOST_WEIGHT / 4 * usual / own, 1, MOST_WEIGHT).round(6), np.int64)
+    )
+    tallies = _by_question(judged, lambda each: (each.part.answers.question, each.tallies()))
+    least = {question: list(map(least_chance, own)) for question, own in tallies.items()}
+    return judged.map(
+        lambda parts: [replace(each.part.answers, chosen=_chosen(each, least, trusts)) for each in parts]
+    )
 
 
-def _chances(part: Ballots, fitted: FittedCells | None, tempering: float) -> Floats:
-    """[fit, class, mention]: under the fit and under the blind one.
+def _by_question(blocks: Blocks[list[Part]], sums: Callable[[Part], tuple[int, Floats]]) -> dict[int, Floats]:
+    def added(one: dict[int, Floats], other: dict[int, Floats]) -> dict[int, Floats]:
+        return one | {question: own + one.get(question, 0) for question, own in other.items()}
 
-    Without a fit, they are the shares of the votes.
-    """
+    nothing: dict[int, Floats] = {}
+    return blocks.total(
+        lambda parts: reduce(added, (dict([sums(part)]) for part in parts), nothing), nothing, added
+    )
+
+
+def _judged(part: Ballots, fitted: FittedCells | None, tempering: float) -> Judged:
+    """Without a fit, the chances are the shares of the votes."""
     shares = np.zeros((len(part.labels) + 1, len(part.run)))
-    np.add.at(shares, (part.marks.label, part.mention), 1 / part.answers.tasks.sizes[part.run][part.mention])
+    np.add.at(shares, (part.marks.label, part.mention), 1 / part.n_workers[part.mention])
     shares[NOTHING] = 1 - shares.sum(0)
     found, is_wanted = np.stack([shares, shares]), part.per_mention("is_as_submitted")
     if fitted and is_wanted.any():
         found[..., is_wanted] = 0
-        for batch in placed(batches_of(*part.as_choices(is_wanted)), fitted.keys, fitted.own_log_prior):
+        for batch in placed(part.as_choices(is_wanted), fitted.keys, fitted.own_log_prior):
             if not batch.is_known:
                 is_listed = batch.classes != OTHER
                 places = (
@@ -220,27 +121,42 @@ def _chances(part: Ballots, fitted: FittedCells | None, tempering: float) -> Flo
                     batch, log_posterior(batch, fitted.fit), fitted.calibration, tempering
                 )[is_listed]
                 if batch.is_audited:
-                    found[1][places] = softmax(log_posterior(batch, fitted.blind))[is_listed]
-    return found.round(9)
+                    tempered = log_posterior(batch, fitted.blind) / len(batch.vote_cells) ** tempering
+                    found[1][places] = softmax(tempered)[is_listed]
+    return Judged(part, found.round(9), fitted is not None)
 
 
-def _chosen(part: Ballots, fitted: FittedCells | None, weights: Ints, tempering: float) -> pd.DataFrame:
+def _shipped(
+    part: Ballots, chances: Floats, is_open: Flags, least: float, trust: Trust
+) -> tuple[Spans, Flags]:
+    """Each mention as a span, and whether it ships."""
+    # Too few marks to outvote one another ship a label that one of them has.
+    is_allowed = np.tile(part.n_marks >= LEAST_FOR_MIDDLE, (len(chances), 1))
+    is_allowed[part.marks.label, part.mention] = True
+    spans = trusted_ends(part, np.where(is_allowed, chances, -1)[1:].argmax(0) + 1, trust)
+    is_likely = is_open & ((1 - chances[NOTHING]).round(9) > least)
+    support = np.bincount(part.mention, trust.weight[part.worker]).astype(np.int64)
+    return spans, without_rivals(part, spans, is_likely, support)
+
+
+def _chosen(judged: Judged, least: Mapping[int, Sequence[float]], trusts: Sequence[Trust]) -> pd.DataFrame:
+    part, chances = judged.part, judged.chances[0]
     answers, marks, mentions = part.answers, part.marks, np.arange(len(part.run))
     if not len(part.labels):
         return NO_SPANS
-    first = answers.where(answers.tasks.starts)
-    chances, blind = _chances(part, fitted, tempering)
-    weight, is_known = weights[answers["worker_key"][marks.owner]], part.per_mention("is_known")
-    best, blind_best = (part.ends(each[1:].argmax(0) + 1, weight) for each in (chances, blind))
+    first, is_known = answers.where(answers.tasks.starts), part.per_mention("is_known")
+    (best, is_best), (blind_best, is_blind) = (
+        _shipped(part, *fit)
+        for fit in zip(judged.chances, judged.is_open, least[answers.question], trusts, strict=True)
+    )
     label, share = part.majority()
-    is_best = (chances[NOTHING] < 0.5) & ~is_known
     sureness = np.where(is_best, chances[best.label, mentions], chances[NOTHING])
     task_probability = np.exp(np.bincount(part.run, np.log(np.maximum(sureness, 1e-12)), len(first)))
 
     def rows(spans: Spans, **columns: Any) -> pd.DataFrame:
         return pd.DataFrame(dict(zip(["run", *KEYS[2:]], spans, strict=True)) | columns)
 
-    unsure = 1 if fitted else np.nan
+    unsure = 1 if judged.is_fitted else np.nan
     marked = chances[marks.label, part.mention] * unsure
     found = pd.concat(
         [
@@ -249,10 +165,10 @@ def _chosen(part: Ballots, fitted: FittedCells | None, weights: Ints, tempering:
                 n_votes=1,
                 probability=np.where(is_known[part.mention], 0, marked),
             ),
-            rows(part.ends(label, np.ones_like(weight)).where(share > 0.5), is_verdict=1),
+            rows(plain_ends(part, label).where(share > 0.5), is_verdict=1),
             rows(best.where(is_best), is_best=1, probability=sureness[is_best] * unsure),
             rows(part.truth.where(first["is_known"][part.truth.owner]), is_best=1, probability=1.0),
-            rows(blind_best.where((blind[NOTHING] < 0.5) & part.per_mention("is_audited")), is_blind=1),
+            rows(blind_best.where(is_blind), is_blind=1),
         ]
     )
     flags = ["is_verdict", "is_best", "is_blind"]

@@ -13,7 +13,7 @@ Workers 0 and 1 both mark a name inside a longer span, whose end they put differ
 import numpy as np
 
 from ...stats.arrays import Ints
-from .sets import WIDTH, Spans, numbered, ranges
+from .sets import Spans, numbered, overlap_of, overlapping
 
 # Spans that share less of their joint length are about different things. One word of three is just enough.
 LEAST_OVERLAP = 0.3
@@ -26,10 +26,8 @@ def _alike(spans: Spans) -> tuple[Ints, Ints, Ints]:
     much.
     """
     places = np.arange(len(spans.owner))
-    last = np.searchsorted(spans.owner * WIDTH + spans.start, spans.owner * WIDTH + spans.end)
-    one, other = ranges(places + 1, last - places - 1)
-    shared = np.minimum(spans.end[one], spans.end[other]) - spans.start[other]
-    overlap = shared / (np.maximum(spans.end[one], spans.end[other]) - spans.start[one])
+    one, other = overlapping(spans)
+    overlap = overlap_of(spans.where(one), spans.where(other))
     is_alike = overlap >= LEAST_OVERLAP
     one, other, overlap = one[is_alike], other[is_alike], overlap[is_alike]
     likeness = np.minimum(overlap * GRAIN, GRAIN - 1).astype(np.int64) * (

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ...stats.arrays import Ints
+from ...stats.arrays import Floats, Ints
 from ...vocabulary.text import NOTHING
 from ..graded.answers import Answers
 
@@ -28,6 +28,26 @@ class Spans(NamedTuple):
 
     def where(self, rows: NDArray[Any]) -> "Spans":
         return Spans(*(column[rows] for column in self))
+
+
+def overlap_of(one: Spans, other: Spans) -> Floats:
+    """The share of their joint length that both hold. It is negative where they lie apart."""
+    shared = np.minimum(one.end, other.end) - np.maximum(one.start, other.start)
+    return np.asarray(shared / (np.maximum(one.end, other.end) - np.minimum(one.start, other.start)))
+
+
+def overlapping(spans: Spans) -> tuple[Ints, Ints]:
+    """The places of every two spans of one owner that share a position, the earlier start first.
+
+    >>> spans = Spans(*np.array([[0, 0, 0], [4, 0, 5], [6, 5, 7], [1, 1, 1]]))
+    >>> [side.tolist() for side in overlapping(spans)]
+    [[1, 0], [0, 2]]
+    """
+    order = order_of(spans.owner, spans.start)
+    starts, ends = ((spans.owner * WIDTH + offsets)[order] for offsets in (spans.start, spans.end))
+    following = np.arange(len(order)) + 1
+    one, other = ranges(following, np.searchsorted(starts, ends) - following)
+    return order[one], order[other]
 
 
 def ranges(starts: Ints, sizes: Ints) -> tuple[Ints, Ints]:

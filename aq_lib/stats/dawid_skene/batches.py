@@ -35,6 +35,7 @@ class Batch:
     cells: Ints  # cell keys; once `placed`, places in the list of all cells
     is_right: Flags  # per cell
     own_prior: Floats | None = None  # [candidate, task]: a log prior in place of the question's, or NaN
+    copies: Floats | None = None  # [task]: how many like tasks each stands for when the fit counts answers
 
     def teaches(self, is_blind: bool) -> bool:
         """Whether a fit learns from it. A lone, unchecked vote says nothing about its worker."""
@@ -127,4 +128,5 @@ def _batch_of(tasks: pd.DataFrame, answers: Ints, classes: Ints) -> Batch:
         vote_cells=places.astype(np.int32).reshape(len(answers), *classes.shape),
         cells=cells,
         is_right=cells // BASE % BASE == cells % BASE,
+        copies=tasks["copies"].to_numpy(float) if "copies" in tasks else None,
     )

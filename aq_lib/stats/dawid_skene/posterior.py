@@ -30,7 +30,7 @@ def expected_counts(batch: Batch, fit: Fit | None) -> Floats:
     else:
         votes = vote_counts(batch) + (len(batch.classes) == 1)
         truth = votes / votes.sum(0)
-    truth = exact(truth)
+    truth = exact(truth if batch.copies is None else truth * batch.copies)
     typical = truth if batch.own_prior is None else truth * np.isnan(batch.own_prior).all(0)
     return np.stack(
         [cell_sums(batch, batch.vote_cells, truth), cell_sums(batch, batch.vote_cells[0], typical)]

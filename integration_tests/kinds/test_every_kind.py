@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from any_kind import DRAWS, simulate_kind
+from any_kind import DRAWS, MERITS, simulate_kind
 from aq_lib import catalogue
 from aq_lib.kinds import KINDS
 from aq_lib.settings import Asked
@@ -25,7 +25,18 @@ DESIGNS = {
     "lone_votes": ([0.9] * 6, 200, 1, 0),
     "two_workers": ([0.95, 0.3], 200, 2, 0),
 }
-RUNS = {(name, kind): simulate_kind(kind, *design[:3]) for name, design in DESIGNS.items() for kind in KINDS}
+# The same, where an answer that is not the truth is nearly right.
+SLIPPING = {
+    "many_slip": ([0.8, 0.6, 0.4, 0.2] * 2, 600, 5, 0),
+    "two_slip": ([0.4, 0.4], 600, 2, 0),
+    "one_of_two_slips": ([0.95, 0.2], 600, 2, 150),
+}
+DESIGNS |= SLIPPING
+RUNS = {
+    (name, kind): simulate_kind(kind, *design[:3], slips=name in SLIPPING)
+    for name, design in DESIGNS.items()
+    for kind in KINDS
+}
 ACCUSED = {"remove", "retrain"}
 
 
@@ -98,6 +109,28 @@ def test_what_ships_is_better_than_a_worker(built, kind):
     assert share_right(tasks, "best_label", "one_guesses", kind) > share_right(
         answers, "label", "one_guesses", kind
     )
+
+
+@pytest.mark.parametrize("project", ["one_guesses", "most_guess", "lone_votes", "two_workers", *SLIPPING])
+def test_what_ships_is_not_clearly_worse_than_the_vote_or_a_worker(built, kind, project):
+    """Clearly is by three standard errors, paired by task. Audited tasks ship the truth and are left out."""
+    answers, truth = RUNS[project, kind]
+    truth = truth.set_index("task_id")["label"][DESIGNS[project][3] :]
+    tasks = built.rows("aq_tasks", project=project, question=kind).set_index("task_id")
+    votes = answers.set_index("task_id")["label"]
+    # A tied task may have no verdict.
+    rivals = {"vote": tasks["verdict"].dropna(), "worker": votes}
+
+    def per_task(merit, given):
+        given = given[given.index.isin(truth.index)]
+        return pd.Series(map(merit, given, truth[given.index]), given.index, float).groupby(level=0).mean()
+
+    for name, merit in MERITS[kind].items():
+        shipped = per_task(merit, tasks["best_label"])
+        assert len(shipped) == len(truth)
+        for rival, given in rivals.items():
+            gain = (shipped - per_task(merit, given)).dropna()
+            assert gain.mean() >= -3 * gain.sem(), f"{name} is {-gain.mean():.3f} below the {rival}'s"
 
 
 def test_nothing_is_claimed_without_evidence(built, kind):

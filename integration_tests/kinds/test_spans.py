@@ -69,10 +69,18 @@ BAD = pd.DataFrame({"start": ["5", "-1", "3", "x"], "end": ["2", "4", "3", "9"]}
     task_id="t000", worker_id="w000", label="PER"
 )
 EXAM = as_lists(TRUTH.assign(worker_id="")).set_index("task_id")["label"]
+WHOLE, PARTS = {(0, 80, "PER")}, {(start, start + 19, "PER") for start in range(0, 80, 20)}
+SPLIT = pd.DataFrame(
+    [("extra", f"w00{n}", *span) for n in range(6) for span in sorted(PARTS if n % 2 else WHOLE)],
+    columns=["task_id", "worker_id", *SPAN],
+)
 CASES = {
     "marked": ANSWERS,
     "loose": LOOSE,
     "few": FEW,
+    "two": simulate_spans([Marker(mislabels=0.4, shifts=0.5)] * 2, 200, 2)[0],
+    "two_loose": simulate_spans([Marker(shifts=1, slack=12), Marker()] * 3, 200, 2, length=80)[0],
+    "split": pd.concat([simulate_spans([Marker(misses=0.5)] * 6, 200, 6)[0], SPLIT]),
     "lists": as_lists(FEW),
     "far": shifted(FEW, 900_000_000),
     "nested": pd.concat([FEW, INNER.assign(label="PART")]),
@@ -212,3 +220,27 @@ def test_a_letter_that_json_escapes_is_the_letter(tmp_path):
     assert built.outcomes("default")["vote"] == 90
     assert built.row("aq_scorecard", period="all")["shipped_span_f1"] == 1
     assert set(built.table("aq_spans")["label"]) == {"Straße"}
+
+
+def test_two_workers_ship_spans_no_worse_than_their_own(tmp_path):
+    path = ROOT / "integration_tests" / "support" / "faults" / "two_span_workers.csv"
+    questions = {"label": {"kind": "spans", "start": "start", "end": "end"}}
+    built = build(tmp_path, aq_annotations=path, aq_questions=questions).succeeded()
+    marked = sets(pd.read_csv(path))
+    worse_worker = min(
+        f1((marked[task, "e"], spans) for (task, worker), spans in marked.items() if worker == name)
+        for name in ("u0", "u1")
+    )
+    assert worse_worker == pytest.approx(0.6481, abs=5e-5)
+    assert built.row("aq_scorecard", period="all")["shipped_span_f1"] >= 0.6481
+
+
+@pytest.mark.parametrize("project", ["two", "two_loose"])
+def test_each_best_span_of_two_workers_was_marked_by_one(built, project):
+    votes = built.rows("aq_spans", project=project, is_best=True)["n_votes"]
+    assert len(votes) > 0 and votes.min() > 0
+
+
+def test_a_span_that_some_workers_split_ships_once(built):
+    """Three workers mark it whole and three in four parts, so each of the five mentions is likely."""
+    assert best(built, "split")["extra",] in (WHOLE, PARTS)

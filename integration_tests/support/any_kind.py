@@ -1,6 +1,8 @@
-"""Simulated work of any kind. A new kind adds one function here, and the common checks then run on it."""
+"""Simulated work of any kind. A new kind adds an entry to each table here, and the common checks then run."""
 
 import json
+import operator
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -8,10 +10,60 @@ import pandas as pd
 COLOURS = ["red", "green", "Grün", 'it\'s "blue"']
 
 
+PLACE, GAP = 50, 6
+
+
+def _written(spans):
+    return json.dumps(sorted(spans), ensure_ascii=False, separators=(",", ":"))
+
+
 def _spans(rng):
-    starts = 10 * np.sort(rng.choice(30, 3, replace=False))
-    spans = [[start, start + 4, COLOURS[rng.integers(4)]] for start in starts.tolist()]
-    return json.dumps(spans, ensure_ascii=False, separators=(",", ":"))
+    """Three long ones, of which two are neighbours."""
+    pair, single = (3 * PLACE * rng.choice(15, 2, replace=False)).tolist()
+    return _written(
+        [start, start + PLACE - GAP, COLOURS[rng.integers(4)]] for start in (pair, pair + PLACE, single)
+    )
+
+
+def _slipped_spans(rng, answer):
+    """Some spans get another start or end, are split, or swallow their neighbour."""
+    spans, found = json.loads(answer), []
+    while spans:
+        start, end, label = spans.pop(0)
+        slip, by = int(rng.integers(5)), int(rng.choice([-3, -2, -1, 1, 2, 3]))
+        if slip == 0 and spans and spans[0][0] == end + GAP:
+            found.append([start, spans.pop(0)[1], label])
+        elif slip == 1:
+            cuts = np.linspace(start, end + 1, rng.integers(3, 6)).astype(int).tolist()
+            found += [[cut, following - 1, label] for cut, following in pairwise(cuts)]
+        else:
+            found.append([abs(start + by * (slip == 2)), end + by * (slip == 3), label])
+    return _written(found)
+
+
+def _slipped_options(rng, answer):
+    options = set(answer.split("|")) ^ {COLOURS[rng.integers(4)]}
+    return "|".join(sorted(options)) or answer
+
+
+def _neighbour(*scale):
+    def slipped(rng, answer):
+        place = scale.index(answer)
+        return rng.choice([scale[other] for other in (place - 1, place + 1) if 0 <= other < len(scale)])
+
+    return slipped
+
+
+def _f1_of(members):
+    def f1(answer, truth):
+        given, due = set() if answer == "(none)" else members(answer), members(truth)
+        return 2 * len(given & due) / (len(given) + len(due))
+
+    return f1
+
+
+def _positions(answer):
+    return {(place, label) for start, end, label in json.loads(answer) for place in range(start, end)}
 
 
 # Each draws one answer, written as the marts show it.
@@ -22,10 +74,29 @@ DRAWS = {
     "pairwise": lambda rng: ["left", "right", "tie"][rng.integers(3)],
     "spans": _spans,
 }
+# Each turns the truth into an answer that is nearly right.
+SLIPS = {
+    "choice": _neighbour(*COLOURS),
+    "rating": _neighbour(*"1234567"),
+    "multi_select": _slipped_options,
+    "pairwise": _neighbour("left", "tie", "right"),
+    "spans": _slipped_spans,
+}
+# Each scores an answer against the truth. More is better.
+MERITS = {
+    "choice": {"accuracy": operator.eq},
+    "rating": {"nearness": lambda answer, truth: -abs(float(answer) - float(truth))},
+    "multi_select": {"f1": _f1_of(lambda answer: set(answer.split("|")))},
+    "pairwise": {"accuracy": operator.eq},
+    "spans": {
+        "span_f1": _f1_of(lambda answer: set(map(tuple, json.loads(answer)))),
+        "overlap_f1": _f1_of(_positions),
+    },
+}
 
 
-def simulate_kind(kind, care, tasks, votes, seed=0):
-    """Answers and truth. Worker n gives the truth with the chance `care[n]`, and otherwise guesses."""
+def simulate_kind(kind, care, tasks, votes, seed=0, slips=False):
+    """Answers and truth. Worker n gives the truth with the chance `care[n]`, and else guesses or slips."""
     rng, draw = np.random.default_rng(seed), DRAWS[kind]
     truth = pd.DataFrame(
         {"task_id": [f"t{n}" for n in range(tasks)], "label": [draw(rng) for _ in range(tasks)]}
@@ -34,7 +105,7 @@ def simulate_kind(kind, care, tasks, votes, seed=0):
         (
             task,
             f"w{worker}",
-            label if rng.random() < care[worker] else draw(rng),
+            label if rng.random() < care[worker] else SLIPS[kind](rng, label) if slips else draw(rng),
             f"m{n % 5}",
             f"m{5 + n % 3}",
         )

@@ -1,10 +1,14 @@
 """How right rankings, corrected shares and the intervals of spans are, over simulated projects.
 
+With AQ_REAL_DATA, it also scores the best spans of two public sets.
+
 PYTHONPATH=.:integration_tests/support .venv/bin/python benchmarks/evaluation_quality.py --projects 400
 """
 
 import argparse
+import os
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -65,6 +69,36 @@ def span_coverage(
     )
 
 
+def span_scores(best: pd.DataFrame, truth: pd.DataFrame) -> dict[str, float]:
+    """Rows of aq_spans against the truth, on the tasks that have one."""
+    best = best[best["task_id"].isin(truth["task_id"])].rename(
+        columns={"span_start": "start", "span_end": "end"}
+    )
+    spans = [
+        set(rows.dropna(subset="start")[["task_id", "label", "start", "end"]].itertuples(index=False))
+        for rows in (best, truth)
+    ]
+    positions = [
+        {(task, label, place) for task, label, start, end in side for place in range(int(start), int(end))}
+        for side in spans
+    ]
+
+    def f1(one: set[Any], other: set[Any]) -> float:
+        return 2 * len(one & other) / (len(one) + len(other))
+
+    return {"span_f1": f1(*spans), "overlap_f1": f1(*positions)}
+
+
+def public_span_scores(forms: Path, name: str) -> dict[str, float]:
+    (best,) = built_projects(
+        [pd.read_csv(forms / f"{name}.csv.gz", dtype=str)],
+        None,
+        ["aq_spans where is_best"],
+        aq_questions={"label": {"kind": "spans"}},
+    )
+    return span_scores(best, pd.read_csv(forms / f"{name}_truth.csv.gz"))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--projects", type=int, default=PROJECTS)
@@ -83,6 +117,10 @@ def main() -> None:
         covered = share_coverage(2 * projects, share, checked)
         print(f"Corrected share of {share}, {checked} checked: {covered:.1%} covered")
     print(f"Coverage on spans\n{span_coverage(projects).round(3).to_string()}")
+    if real_data := os.environ.get("AQ_REAL_DATA"):
+        for name in ("conll", "abstracts"):
+            scores = public_span_scores(Path(real_data) / "forms", name)
+            print(f"Best spans on {name}:", ", ".join(f"{key} {value:.4f}" for key, value in scores.items()))
 
 
 if __name__ == "__main__":

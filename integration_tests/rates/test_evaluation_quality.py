@@ -30,9 +30,21 @@ def test_conll(real_data, tmp_path):
     card = built.row("aq_scorecard", period="all")
     assert list(card[["span_f1", "overlap_f1"]]) == pytest.approx([0.5122, 0.5629], abs=5e-5)
     assert card["status"] == "fail"
-    truth = pd.read_csv(real_data / "forms" / "conll_truth.csv.gz").dropna(subset="start")
-    best = built.rows("aq_spans", is_best=True).rename(columns={"span_start": "start", "span_end": "end"})
-    assert 2 * len(best.merge(truth)) / (len(best) + len(truth)) >= 0.73
+    assert best_span_scores(built, real_data, "conll")["span_f1"] >= 0.74
+
+
+def test_abstracts(real_data, tmp_path):
+    built = build(
+        tmp_path,
+        aq_annotations=real_data / "forms" / "abstracts.csv.gz",
+        aq_questions={"label": {"kind": "spans"}},
+    ).succeeded()
+    assert best_span_scores(built, real_data, "abstracts")["overlap_f1"] >= 0.72
+
+
+def best_span_scores(built, real_data, name):
+    truth = pd.read_csv(real_data / "forms" / f"{name}_truth.csv.gz")
+    return evaluation_quality.span_scores(built.rows("aq_spans", is_best=True), truth)
 
 
 def test_score_intervals_hold_the_truth():

@@ -92,19 +92,16 @@ MAX_TRIED_CLUSTERS = 3  # Spare columns. Each is one more pass over the rows.
 MIN_TRIED_CLUSTERS = 10  # Fewer values are languages or vendors, which were chosen and not drawn.
 MIN_CLUSTER_TASKS = 2  # On average. A column with fewer is an id or a text.
 MAX_SPLIT_TASK_SHARE = 0.05  # Tasks with several values. A column with more describes the answers.
-NOTABLE_WIDENING = (
-    1.15  # Of an interval. A 95% interval that lacks this much holds the truth 91% of the time.
-)
+# Of an interval. A 95% interval that lacks this much holds the truth 91% of the time.
+NOTABLE_WIDENING = 1.15
 WIDENING_Z = 2.8  # Several columns are tried.
 
 # Votes that are bought after a disagreement
 ESCALATION_MIN_TASKS = 10  # With the first votes alone, and with more.
-ESCALATION_MIN_DUE = (
-    7  # Tasks with more votes that should all agree. To find none then has a chance of 0.001.
-)
-ESCALATION_OF_STOPPED = (
-    0.03  # Of those due, if these tasks were like the ones that stopped. They may be harder.
-)
+# Tasks with more votes that should all agree. To find none then has a chance of 0.001.
+ESCALATION_MIN_DUE = 7
+# Of those due, if these tasks were like the ones that stopped. They may be harder.
+ESCALATION_OF_STOPPED = 0.03
 ESCALATION_OF_OWN = 0.25  # Of those due by their own agreement, which no mix of tasks can lower.
 ESCALATION_GAP = 0.1  # In agreement, between the tasks that stopped and the others.
 ESCALATION_Z = 3  # Of last votes that side with more others than first votes do.
@@ -114,11 +111,11 @@ TIMED_ESCALATION_Z = 2  # The same, to trust the times once the rule is known.
 MIN_CLASS_RECALL = 0.5  # Below it, a class is mostly missed.
 THIN_CLASS_CASES = 20  # On fewer, sound work often cannot show that recall.
 RARE_CLASS_CASES = 5  # Due by how often a class ships. With fewer, it is pooled only with such classes.
-MIN_POOLED_CLASSES = (
-    3  # So many thin classes are judged together, since one of them would always be in doubt.
-)
+# So many thin classes are judged together, since one of them would always be in doubt.
+MIN_POOLED_CLASSES = 3
 MISSED_CLASS_FALSE_RATE = 0.05  # Per project, of singling one out among them.
-LEAST_RECALL_GAP, MOST_RECALL_GAP = 0.1, 0.4  # From that recall, as the checks to settle it are worked out.
+LEAST_RECALL_GAP = 0.1  # From that recall. Nearer, no affordable audit settles it.
+MOST_RECALL_GAP = 0.4  # A few cases that are all found, or all missed, will hardly stay so.
 MIN_KNOWN_CLASS_SHARE = 0.005  # Of the votes. A rarer label that is neither declared nor audited is a stray.
 MIN_MISSED_POINT_CASES = 2  # One far miss on a scale is a slip.
 MAX_CHECKED_POINTS = 11  # Up to a scale of 0 to 10, each point is checked as a class is.

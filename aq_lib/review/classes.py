@@ -122,7 +122,6 @@ def checks_to_settle(check: ClassCheck, n_audited: int, z: float) -> int:
     """
     if not check.n_cases:
         return limits.COVERING_AUDIT_TASKS - n_audited
-    # A few cases that are all found, or all missed, will hardly stay so.
     gap = min(
         max(abs(check.value - limits.MIN_CLASS_RECALL), limits.LEAST_RECALL_GAP), limits.MOST_RECALL_GAP
     )
@@ -149,8 +148,7 @@ def _finding(check: ClassCheck, name: str, figures: Figures, z: float) -> Findin
     advice = "No more checks are needed to show it." if is_settled else more
     return Finding(
         "missed_class",
-        f"The best labels miss {percent(1 - check.value)} of the audited tasks that experts call "
-        f"{name.rstrip(',')}.",
+        f"The best labels miss {percent(1 - check.value)} of the tasks that experts call {name.rstrip(',')}.",
         f"{advice} Cover that class in the guidelines and the controls. {own_limit}".strip(),
     )
 

@@ -37,7 +37,7 @@ class Outcome(NamedTuple):
 
 
 def findings_of(figures: Figures, outcome: Outcome, others: Iterable[Finding] = ()) -> list[Finding]:
-    """The one that tells what decided comes first. Of two with one code, the first stands."""
+    """The most urgent first. Of two with one code, that among the `others` stands."""
     kind = KINDS[figures.scope.kind]
     found = [
         *others,
@@ -55,11 +55,8 @@ def findings_of(figures: Figures, outcome: Outcome, others: Iterable[Finding] = 
             *missed_class(figures),
             *accuracy_unmeasured(figures, outcome.evidence),
         ]
-    first = _deciding_code(outcome)
     once = {finding.code: finding for finding in reversed(found)}
-    return sorted(
-        once.values(), key=lambda finding: (finding.code != first, MOST_URGENT_FIRST.index(finding.code))
-    )
+    return sorted(once.values(), key=lambda finding: MOST_URGENT_FIRST.index(finding.code))
 
 
 def _deciding_code(outcome: Outcome) -> str | None:
@@ -73,8 +70,10 @@ def _deciding_code(outcome: Outcome) -> str | None:
     return "unmeasured_gate" if isnan(gate.value) else "open_gate"
 
 
-def diagnosis_of(decision: Decision, found: Sequence[Finding]) -> str:
-    """A pass has no finding to start with."""
+def diagnosis_of(outcome: Outcome, found: Sequence[Finding]) -> str:
+    """It starts with what decided the status, which for a pass is no finding."""
+    decision, first = outcome.decision, _deciding_code(outcome)
+    found = sorted(found, key=lambda finding: finding.code != first)
     opening = (
         [f"Meets the limit: {_stated(decision.gate)}."] if decision.status == PASS and decision.gate else []
     )

@@ -229,12 +229,11 @@ def _cards(
     for figures, decision, hold in zip(scopes, decisions, holds, strict=True):
         scope, is_whole = figures.scope, figures.scope.is_whole_project
         outcome = Outcome(decision, evidence_of(figures), codes, failing if is_whole else ())
-        # Labels that miss their limit have no pass to hold back.
-        is_told = hold and (
-            hold.code == "missed_class" or (decision.status != FAIL and figures.can_be_judged)
-        )
+        # Too few cases of a class are worth a word only where a pass is in sight.
+        is_near_pass = decision.status != FAIL and figures.can_be_judged and not figures.is_low_on("audit")
+        is_told = hold and (is_near_pass or hold.code in ("missed_class", decision.decided_by))
         others = [
-            *filter(None, [hold if is_told or (hold and hold.code == decision.decided_by) else None]),
+            *([hold] if hold and is_told else []),
             *changed(alerts, scope, places, figures.labels, names),
             *(of_slices if is_whole else ()),
         ]
@@ -243,7 +242,7 @@ def _cards(
             scope.scope_key,
             decision.status,
             outcome.evidence,
-            diagnosis_of(decision, found),
+            diagnosis_of(outcome, found),
             " ".join(each.advice for each in found)
             or "Carry on, and read the spot_check queue now and then.",
             ",".join(each.code for each in found) or None,

@@ -4,10 +4,10 @@ import pandas as pd
 import pytest
 
 from cases import MARTS, projects, random_project
-from engines import AGE_GATE, AWKWARD_SETTINGS, awkward_inputs
+from engines import AGE_GATE, AWKWARD_SETTINGS, awkward_inputs, with_designs
 from harness import build
 
-INPUTS, SETTINGS = awkward_inputs(200), AWKWARD_SETTINGS | AGE_GATE
+INPUTS, SETTINGS = with_designs(awkward_inputs(200)), AWKWARD_SETTINGS | AGE_GATE
 
 
 @pytest.fixture(scope="module")

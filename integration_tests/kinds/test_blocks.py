@@ -5,16 +5,19 @@ import pytest
 from aq_lib.engines import base
 from aq_lib.engines.duckdb import DuckDBEngine
 from aq_lib.kinds.choice import evidence
-from engines import AWKWARD_SETTINGS, assert_same_rows, awkward_inputs
+from engines import AWKWARD_SETTINGS, assert_same_rows, awkward_inputs, with_designs
 from harness import ROOT, build
 from readings import run_model
 
 MODELS = sorted(path.stem for path in ROOT.glob("python_models/*/*.py") if path.parent.name != "read")
+SMALL_PROBLEMS = ("problems", "outcomes", "layouts", "audits", "unaudited", "unaudited_parts", "escalations")
 # These grow with the votes, but for the rows that a step reads with the condition beside them.
 LARGE = {
     **dict.fromkeys(["stg_aq__votes", "int_aq__verdicts", "int_aq__answers", "int_aq__comparisons"], ()),
     **dict.fromkeys(["int_aq__vote_patterns", "int_aq__unit_cells", "int_aq__judge_cells"], ()),
     **dict.fromkeys(["int_aq__worker_classes", "int_aq__queued_tasks"], ()),
+    "stg_aq__audit_parts": [{"is_audited": False}],
+    "stg_aq__problems": [{"part": name} for name in SMALL_PROBLEMS],
     "stg_aq__spellings": [{"source": "declared"}],
     "stg_aq__vocabulary": [{"part": "tallies"}, {"part": "problems"}],
     "int_aq__labels": [{"is_named": True}, {"is_class": True}],
@@ -26,7 +29,7 @@ LARGE = {
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
-    return build(tmp_path_factory.mktemp("blocks"), **awkward_inputs(200), **AWKWARD_SETTINGS)
+    return build(tmp_path_factory.mktemp("blocks"), **with_designs(awkward_inputs(200)), **AWKWARD_SETTINGS)
 
 
 def merged(rows, name):

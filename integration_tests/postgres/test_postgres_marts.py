@@ -6,7 +6,15 @@ import pandas as pd
 import pytest
 
 from cases import MARTS, projects, stack
-from engines import AGE_GATE, AWKWARD_SETTINGS, assert_same_rows, awkward_inputs, project_with, with_real_data
+from engines import (
+    AGE_GATE,
+    AWKWARD_SETTINGS,
+    assert_same_rows,
+    awkward_inputs,
+    project_with,
+    with_designs,
+    with_real_data,
+)
 from harness import ROOT, build, run_dbt, write_profile
 from postgres_server import load, query
 
@@ -49,7 +57,10 @@ def in_a_consumer(server, directory, inputs, **variables):
 @pytest.fixture(scope="module")
 def awkward(server, tmp_path_factory):
     return in_a_consumer(
-        server, tmp_path_factory.mktemp("awkward"), with_real_data(awkward_inputs(1000)), **AWKWARD_SETTINGS
+        server,
+        tmp_path_factory.mktemp("awkward"),
+        with_real_data(with_designs(awkward_inputs(1000))),
+        **AWKWARD_SETTINGS,
     )
 
 

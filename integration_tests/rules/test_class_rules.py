@@ -69,7 +69,7 @@ def test_a_class_that_no_expert_met_counts_unless_it_is_a_stray_or_the_audit_is_
 def test_the_finding_names_the_worst_class_and_the_checks_that_would_settle_it():
     found = held(check(2, 3), check(0, 2))
     # Seven cases settle a recall of 0.1, and 150 checks gave two.
-    assert '100% of the audited tasks that experts call "c2"' in found.diagnosis
+    assert '100% of the tasks that experts call "c2"' in found.diagnosis
     assert "About 375 more random checks" in found.advice
     assert "No more checks" in held(check(0, 9)).advice
 
@@ -89,7 +89,7 @@ def test_thin_classes_that_are_mostly_missed_are_named_together():
     found = held(*[check(0, 1, prevalence=0.01)] * 20, *[check(1, 1, prevalence=0.01)] * 5)
     assert (
         found.code == "missed_class"
-        and "80% of the audited tasks that experts call one of 25 rarer" in found.diagnosis
+        and "80% of the tasks that experts call one of 25 rarer" in found.diagnosis
     )
 
 

@@ -257,9 +257,10 @@ def test_only_an_audit_that_points_to_a_pass_softens_low_agreement(value, low, n
 def test_one_reason_decides_and_leads_the_diagnosis(own, doubts, missed, expected):
     given, hold = figures(gates=own, fleiss_kappa=0.7), missed and Finding(missed, f"{missed}.", "")
     decision = status.decision_of(given, doubts, hold)
-    found = findings.findings_of(given, findings.Outcome(decision, "experts", doubts), [hold] if hold else [])
+    outcome = findings.Outcome(decision, "experts", doubts)
+    found = findings.findings_of(given, outcome, [hold] if hold else [])
     assert decision.decided_by == expected
-    assert re.search(rf"\b{expected}\b", findings.diagnosis_of(decision, found).split(". ")[0].split(";")[0])
+    assert re.search(rf"\b{expected}\b", findings.diagnosis_of(outcome, found).split(". ")[0].split(";")[0])
 
 
 @pytest.mark.parametrize(("n_audited", "expected"), [(299, "one_answer"), (300, "shipped_accuracy")])

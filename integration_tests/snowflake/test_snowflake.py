@@ -10,7 +10,7 @@ import pytest
 from dialect_rules import foreign_syntax, functions, inexact_quotients
 
 from cases import MARTS
-from engines import AGE_GATE, AWKWARD_SETTINGS, assert_same_rows, awkward_inputs, project_with
+from engines import AGE_GATE, AWKWARD_SETTINGS, assert_same_rows, awkward_inputs, project_with, with_designs
 from harness import HOST, ROOT, Build, build, environment_for, write_profile
 
 ENVIRONMENT = ROOT / ".venv" / "snowflake"
@@ -21,7 +21,7 @@ WITHOUT_WRAPPER = {"power", "extract", "dayofweekiso"}
 @pytest.fixture(scope="module")
 def builds(tmp_path_factory):
     """Sources with upper-case names, in a consumer's project. Snowflake cannot compose accents."""
-    directory, inputs = tmp_path_factory.mktemp("snowflake"), awkward_inputs(400, "NFC")
+    directory, inputs = tmp_path_factory.mktemp("snowflake"), with_designs(awkward_inputs(400, "NFC"))
     (directory / "raw").mkdir()
     for name, rows in inputs.items():
         rows.astype("string").rename(columns=str.upper).to_parquet(directory / "raw" / f"raw_{name}.parquet")

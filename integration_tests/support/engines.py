@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+import designs
 from evaluations import Marker, simulate_pairs, simulate_spans, swapped
 from forms import QUESTIONS, Rater, long_shape, simulate_form, team
 from harness import ROOT, run_dbt
@@ -66,6 +67,31 @@ def awkward_inputs(tasks: int, form: str = "NFD") -> dict[str, pd.DataFrame]:
             [scale.expert_labels.assign(criterion="label"), form_experts, judged_experts]
         ),
         "aq_labels": labels,
+    }
+
+
+def with_designs(inputs: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
+    """Adds projects with an uneven or partial audit, escalation, documents and experts who err."""
+    made = {
+        ("quota", "label"): designs.quota(designs.Work("choice", 0)),
+        ("first batch", "stars"): designs.first_batch(designs.Work("rating", 0)),
+        ("third vote", "label"): designs.escalated(designs.Work("choice", 0), n_tasks=200),
+        ("third vote", "stars"): designs.escalated(designs.Work("rating", 0), n_tasks=200),
+        ("documents", "label"): designs.documents(designs.Work("choice", 0), sizes=(10,), n_audited=50),
+        ("experts", "issues"): designs.erring_experts(designs.Work("multi_select", 0)),
+    }
+    return inputs | {
+        name: pd.concat(
+            [
+                inputs[name],
+                *(
+                    getattr(each, side).assign(project=project, criterion=question)
+                    for (project, question), each in made.items()
+                ),
+            ],
+            ignore_index=True,
+        )
+        for name, side in (("aq_annotations", "answers"), ("aq_expert_labels", "experts"))
     }
 
 

@@ -28,7 +28,7 @@ models:
       - {name: data_through, data_type: timestamp, description: "The time of the newest vote, in UTC."}
       - {name: diagnosis, data_type: string, description: "What the figures suggest, in words."}
       - {name: advice, data_type: string, description: "What to do about it."}
-      - {name: finding_codes, data_type: string, description: "The stable codes of the diagnosis, in its order, joined by commas; NULL when there is no trouble."}
+      - {name: finding_codes, data_type: string, description: "The stable codes of the diagnosis, most urgent first, joined by commas; NULL when there is no trouble."}
       - {name: shipped_accuracy, data_type: *double, description: "The accuracy of best labels that did not see the random audit, against that audit."}
       - {name: evidence, data_type: string, description: "What the status rests on: `experts`, `controls`, or `agreement` alone."}
       - {name: latest_period, data_type: string, description: "On the row of `all`: the latest complete period, or else the last one."}

@@ -3,7 +3,7 @@
 -- how its votes agree. The spread is the distance of the two farthest, or without a scale 1 if any differ.
 {% set aq = annotation_quality %}
 with
-    votes as (select * from {{ ref('stg_aq__votes') }} where round = 1),
+    votes as (select * from {{ ref('stg_aq__outcomes') }} where outcome = 'vote' and round = 1),
     uneven as (
         select question_key
         from (select question_key, count(*) as n_votes from votes group by question_key, task_key) as sizes

@@ -74,7 +74,29 @@ SPLIT = pd.DataFrame(
     [("extra", f"w00{n}", *span) for n in range(6) for span in sorted(PARTS if n % 2 else WHOLE)],
     columns=["task_id", "worker_id", *SPAN],
 )
+ADDING = {
+    "some_add": simulate_spans([Marker(adds=0.15)] * 8, 600, 4),
+    "two_add_much": simulate_spans([Marker(adds=0.9)] * 2 + [Marker()] * 5, 600, 4),
+    "all_add": simulate_spans([Marker(adds=0.3)] * 8, 600, 6),
+    "add_and_miss": simulate_spans([Marker(adds=0.4, misses=0.2)] * 8, 600, 7),
+    "three_add_and_miss": simulate_spans([Marker(adds=0.2, misses=0.2)] * 9, 600, 3, seed=3),
+}
+PAIR, PAIR_TRUTH = simulate_spans([Marker(adds=0.3)] * 2, 600, 2)
+MISSING, MISSING_TRUTH = simulate_spans([Marker(misses=0.5)] * 8, 300, 5)
+ADDED, ADDED_TRUTH = ADDING["all_add"]
+# The last expert calls every marked span right.
+AUDITS = {
+    "marked": AUDIT,
+    "pair_adds": PAIR_TRUTH[PAIR_TRUTH["task_id"] < "t100"],
+    "all_add_audited": ADDED_TRUTH[ADDED_TRUTH["task_id"] < "t200"],
+    "all_add_rightly": ADDED[ADDED["task_id"] < "t200"].drop(columns="worker_id").dropna().drop_duplicates(),
+}
 CASES = {
+    **{name: answers for name, (answers, _) in ADDING.items()},
+    "pair_adds": PAIR,
+    "all_miss": MISSING,
+    "all_add_audited": ADDED,
+    "all_add_rightly": ADDED,
     "marked": ANSWERS,
     "loose": LOOSE,
     "few": FEW,
@@ -99,7 +121,7 @@ def built(tmp_path_factory):
     return build(
         tmp_path_factory.mktemp("spans"),
         aq_annotations=projects({name: stack(rows.astype("string")) for name, rows in CASES.items()}),
-        aq_expert_labels=AUDIT.assign(project="marked"),
+        aq_expert_labels=pd.concat(rows.assign(project=name) for name, rows in AUDITS.items()),
         aq_questions={"label": {"kind": "spans"}},
     ).succeeded()
 
@@ -169,6 +191,51 @@ def test_best_spans_beat_the_verdicts_off_the_audit(built):
     assert built.row("aq_scorecard", project="marked", period="all")["shipped_span_f1"] == pytest.approx(
         weighted, abs=0.02
     )
+
+
+def off_the_audit(built, project, truth):
+    """The span F1 of the verdicts and of the best spans."""
+    truth = sets(truth, ["task_id"])
+    tasks = built.rows("aq_tasks", project=project, expert_label=None).set_index("task_id")
+    return [
+        f1(
+            (truth[task,], set(map(tuple, json.loads(text.replace("(none)", "[]")))))
+            for task, text in tasks[name].items()
+        )
+        for name in ("verdict", "best_label")
+    ]
+
+
+@pytest.mark.parametrize("project", ADDING)
+def test_spans_that_workers_add_leave_the_best_spans_as_good_as_the_verdicts(built, project):
+    verdict, shipped = off_the_audit(built, project, ADDING[project][1])
+    assert shipped > verdict - 0.005
+
+
+def test_spans_that_most_workers_miss_still_ship(built):
+    verdict, shipped = off_the_audit(built, "all_miss", MISSING_TRUTH)
+    assert shipped > verdict + 0.15
+
+
+def test_an_audit_shows_that_two_workers_add_spans(built):
+    verdict, shipped = off_the_audit(built, "pair_adds", PAIR_TRUTH)
+    assert shipped > verdict - 0.005
+
+
+def test_an_audit_scores_the_fit_that_leaves_added_spans_out(built):
+    assert built.row("aq_scorecard", project="all_add_audited", period="all")["shipped_span_f1"] > 0.96
+
+
+def test_an_audit_can_keep_rare_marks_but_not_in_the_spans_that_it_scores(built):
+    kept, dropped = (
+        built.rows("aq_spans", project=project, is_best=True).query("task_id >= 't200'")
+        for project in ("all_add_rightly", "all_add_audited")
+    )
+    assert len(kept) > 1.5 * len(dropped)
+    blind = sets(ADDED_TRUTH, ["task_id"])
+    unmoved = f1((spans, blind[key]) for key, spans in sets(AUDITS["all_add_rightly"], ["task_id"]).items())
+    card = built.row("aq_scorecard", project="all_add_rightly", period="all")
+    assert card["shipped_span_f1"] == pytest.approx(unmoved, abs=0.03)
 
 
 def test_long_spans_with_loose_ends_become_one_span_each(built):

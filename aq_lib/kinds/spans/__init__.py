@@ -6,6 +6,8 @@ matching.py  one side's spans against another's, and agreement between workers
 mentions.py  the marks that mean the same piece of text
 ballots.py   each mention as a choice on which its task's workers have voted
 blanks.py    the places that nobody marked, which the fit must count too
+presence.py  a second fit, which leaves the labels out
+referee.py   which of the two fits says what is there
 ends.py      where a mention starts and ends
 shipping.py  which mentions ship, given their chances
 best.py      the fit that gives those chances, and the table of spans

@@ -20,6 +20,8 @@ from ...stats.dawid_skene.posterior import log_posterior, softmax
 from .ballots import NOTHING, Ballots
 from .blanks import blanks, recaptures
 from .ends import LEAST_FOR_MIDDLE, Trust, plain_ends, trust_in_ends, trusted_ends
+from .presence import Rates, fit_presence, presence_of
+from .referee import LEAST_WORKERS, contest, is_lost, with_presence
 from .sets import Marked, Spans
 from .shipping import least_chance, tally_of, without_rivals
 
@@ -33,10 +35,14 @@ Part = TypeVar("Part")
 
 @dataclass(frozen=True)
 class Judged:
-    """`chances` is [fit, class, mention]: under the fit and under the blind one."""
+    """`chances` is [fit, class, mention]: under the fit and under the blind one.
+
+    `real` is the chance of each mention under the fit without labels.
+    """
 
     part: Ballots
     chances: Floats
+    real: Floats
     is_fitted: bool
 
     @property
@@ -48,6 +54,42 @@ class Judged:
         is_vote = self.part.per_mention("is_as_submitted")
         fits = zip(self.chances, self.is_open, strict=True)
         return np.array([tally_of(chances[:, is_open & is_vote]) for chances, is_open in fits])
+
+    @property
+    def is_refereed(self) -> Flags:
+        part = self.part
+        is_blind = part.per_mention("is_audited") | ~part.per_mention("is_known")
+        is_open = is_blind & part.per_mention("is_as_submitted") & self.is_fitted
+        return np.asarray(is_open & (part.n_workers >= LEAST_WORKERS))
+
+    def referee_tallies(self) -> Floats:
+        """Of the two fits with labels, and of what ships with the fit without them."""
+        rivals = *self.chances, with_presence(self.part, self.chances[0], self.real)
+        is_refereed = self.is_refereed
+        return np.array([tally_of(chances[:, is_refereed]) for chances in rivals])
+
+    def contests(self, least: Sequence[float]) -> Floats:
+        """The blind fit against the plain vote, and on the audit the fit without labels against the fit."""
+        part, is_refereed = self.part, self.is_refereed
+        chances = *(1 - self.chances[:, NOTHING]), self.real
+        fit, blind, unlabelled = (own.round(9) > bar for own, bar in zip(chances, least, strict=True))
+        is_checked = is_refereed & part.per_mention("is_audited") & part.per_mention("is_known")
+        return np.array(
+            [
+                contest(blind, 2 * part.n_marks > part.n_workers, self.real, is_refereed),
+                contest(unlabelled, fit, (part.true_spans() >= 0).astype(float), is_checked),
+            ]
+        )
+
+    def after(self, contests: Floats) -> "Judged":
+        """The audit may keep the fit with labels for what ships, but has no say in the blind one."""
+        is_beaten, is_upheld = map(is_lost, contests)
+        if not is_beaten:
+            return self
+        chances, is_vote = self.chances.copy(), self.part.per_mention("is_as_submitted")
+        for own in chances[1:] if is_upheld else chances:
+            np.copyto(own, with_presence(self.part, own, self.real), where=is_vote)
+        return replace(self, chances=chances)
 
 
 def best_spans(
@@ -80,16 +122,28 @@ def best_spans(
         else set()
     )
 
+    rates = fit_presence(ballots, counts, workers)
     judged = ballots.map(
         lambda parts: [
-            _judged(part, fitted if part.answers.question in informed else None, tempering) for part in parts
+            _judged(part, fitted if part.answers.question in informed else None, rates, tempering)
+            for part in parts
         ]
     )
+    judged = _refereed(judged)
     tallies = _by_question(judged, lambda each: (each.part.answers.question, each.tallies()))
     least = {question: list(map(least_chance, own)) for question, own in tallies.items()}
     return judged.map(
         lambda parts: [replace(each.part.answers, chosen=_chosen(each, least, trusts)) for each in parts]
     )
+
+
+def _refereed(judged: Blocks[list[Judged]]) -> Blocks[list[Judged]]:
+    tallies = _by_question(judged, lambda each: (each.part.answers.question, each.referee_tallies()))
+    least = {question: list(map(least_chance, own)) for question, own in tallies.items()}
+    contests = _by_question(
+        judged, lambda each: (each.part.answers.question, each.contests(least[each.part.answers.question]))
+    )
+    return judged.map(lambda parts: [each.after(contests[each.part.answers.question]) for each in parts])
 
 
 def _by_question(blocks: Blocks[list[Part]], sums: Callable[[Part], tuple[int, Floats]]) -> dict[int, Floats]:
@@ -102,7 +156,7 @@ def _by_question(blocks: Blocks[list[Part]], sums: Callable[[Part], tuple[int, F
     )
 
 
-def _judged(part: Ballots, fitted: FittedCells | None, tempering: float) -> Judged:
+def _judged(part: Ballots, fitted: FittedCells | None, rates: Rates, tempering: float) -> Judged:
     """Without a fit, the chances are the shares of the votes."""
     shares = np.zeros((len(part.labels) + 1, len(part.run)))
     np.add.at(shares, (part.marks.label, part.mention), 1 / part.n_workers[part.mention])
@@ -120,10 +174,9 @@ def _judged(part: Ballots, fitted: FittedCells | None, tempering: float) -> Judg
                 found[0][places] = probabilities(
                     batch, log_posterior(batch, fitted.fit), fitted.calibration, tempering
                 )[is_listed]
-                if batch.is_audited:
-                    tempered = log_posterior(batch, fitted.blind) / len(batch.vote_cells) ** tempering
-                    found[1][places] = softmax(tempered)[is_listed]
-    return Judged(part, found.round(9), fitted is not None)
+                tempered = log_posterior(batch, fitted.blind) / len(batch.vote_cells) ** tempering
+                found[1][places] = softmax(tempered)[is_listed]
+    return Judged(part, found.round(9), presence_of(part, rates, tempering), fitted is not None)
 
 
 def _shipped(

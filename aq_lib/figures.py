@@ -228,9 +228,12 @@ class Audit(NamedTuple):
     # The factors that it is weighed by, and how many random checks it is then worth.
     weighed_by: str | None = None
     n_effective: float = nan
+    is_clustered: bool = False
     # The tasks that several experts checked, and whether those were picked for a dispute.
     n_paired: int = 0
     is_paired_on_dispute: bool = False
+    # Whether one of them wins their disputes, by siding with the workers.
+    has_unequal_experts: bool = False
     # The shares of its tasks with three or more experts, and on which their label leads by no, one or two
     # experts.
     panel_share: float = 0
@@ -291,6 +294,9 @@ class Widening(NamedTuple):
     comparison: str
     metric: str
     times: float
+    # The audit took whole groups, and too few to show how they differ. `times` is then the most that it could
+    # be.
+    is_bound: bool = False
     label_key: int | None = None
     scope_key: int = 1
 

@@ -81,12 +81,16 @@ QUOTA_SIZE_RATIO = 1.1  # Parts that are nearer in size need no weights.
 
 # Experts who err
 MIN_EXPERT_PAIRS = 20  # Tasks with two experts. Fewer hardly measure their error.
+UNEQUAL_EXPERTS_Z = 2  # A false alarm only forgoes the allowance, and a miss inflates the figure.
 MIN_EXPERT_QUALITY = 0.7  # Poorer experts are no reference, and allowing for them would only magnify noise.
 # Of the allowance, which the lower end holds back: experts may err on the very tasks that the workers do.
 SHARED_EXPERT_ERROR = 0.5
 
 # Clusters
 BUNDLES = 256  # Tasks or clusters are resampled in so many, which gives a standard error to within 5%.
+FEW_CLUSTERS = 12  # So few can all be good by chance, so an imagined miss is a whole cluster.
+MANY_CLUSTERS = 20  # So many miss a bad fifth once in 100 times.
+WHOLE_CLUSTERS_RATIO = 0.4  # Of the groups that an audit drawn by task would meet.
 MAX_COUNTED_CLUSTERS = 4096  # More audited clusters than this change no test.
 MAX_TRIED_CLUSTERS = 3  # Spare columns. Each is one more pass over the rows.
 MIN_TRIED_CLUSTERS = 10  # Fewer values are languages or vendors, which were chosen and not drawn.

@@ -110,6 +110,10 @@ DESIGNS = {
     "second expert only on disputes": of_choice(
         partial(designs.erring_experts, accuracy=0.77, second="disputes"), "experts_disagree"
     ),
+    "casual workers without an audit": of_choice(designs.casual_workers, "unaudited_work"),
+    "a perfect expert and a junior": of_choice(
+        partial(designs.erring_experts, accuracy=0.77, leads=(0.1, -0.1)), "experts_disagree"
+    ),
     "2% class of six, 70% missed": of_choice(designs.rare_class, "missed_class", classes=6),
 }
 

@@ -87,7 +87,7 @@ def items(question: Question, tallies: Tallies) -> Iterator[Problem]:
 
 def split_clusters(tallies: Tallies) -> Iterator[Problem]:
     for row in tallies.all("cluster"):
-        if not row.n_all and row.n > limits.MAX_SPLIT_TASK_SHARE * row.n_among:
+        if row.n > limits.MAX_SPLIT_TASK_SHARE * row.n_among:
             yield Problem(
                 "split_clusters",
                 DOUBT,

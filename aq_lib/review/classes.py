@@ -15,7 +15,7 @@ OWN_LIMITS = ("recall", "shipped_recall", "expert_recall", "control_recall")
 
 
 def class_hold(figures: Figures, z: float) -> Finding | None:
-    """A period has too few cases to show each class found, so there only a clear miss counts."""
+    """Only a clear miss counts in a period, which has few cases, and where the labels are poor overall."""
     limited = {
         gate.gate.partition(":")[2] for gate in figures.gates if gate.gate.partition(":")[0] in OWN_LIMITS
     }
@@ -34,7 +34,7 @@ def class_hold(figures: Figures, z: float) -> Finding | None:
             figures.labels[each.label_key],
         ),
     )
-    if not figures.scope.is_whole_project:
+    if not figures.scope.is_whole_project or figures.is_low_on("audit"):
         doubted = [each for each in checks if rounded(each.ci_high) < limits.MIN_CLASS_RECALL]
     elif not KINDS[figures.scope.kind].has_classes:
         doubted = [each for each in checks if _is_low(each) and each.n_cases >= limits.MIN_MISSED_POINT_CASES]
@@ -120,19 +120,26 @@ def checks_to_settle(check: ClassCheck, n_audited: int, z: float) -> int:
     >>> checks_to_settle(ClassCheck(1, 1, 1.0), 100, 1.96)
     600
     """
-    if not check.n_cases:
+    # How often a class ships is known exactly, and a few cases say little. But one that is missed ships too
+    # rarely.
+    share = (
+        check.prevalence
+        if check.prevalence >= limits.MIN_KNOWN_CLASS_SHARE and not _is_low(check)
+        else check.n_cases / n_audited
+    )
+    if not share:
         return limits.COVERING_AUDIT_TASKS - n_audited
     gap = min(
-        max(abs(check.value - limits.MIN_CLASS_RECALL), limits.LEAST_RECALL_GAP), limits.MOST_RECALL_GAP
+        max(abs(known(check.value, 1) - limits.MIN_CLASS_RECALL), limits.LEAST_RECALL_GAP),
+        limits.MOST_RECALL_GAP,
     )
-    n_cases = max(ceil((z / 2 / gap) ** 2), check.n_cases + 1)
-    return ceil(round((n_cases / check.n_cases - 1) * n_audited, 6))
+    return ceil(round(max(ceil((z / 2 / gap) ** 2) - check.n_cases, 1) / share, 6))
 
 
 def _finding(check: ClassCheck, name: str, figures: Figures, z: float) -> Finding:
     n_audited = figures.size("best_vs_expert")
     n_more = min(checks_to_settle(check, n_audited, z), figures.scope.n_tasks - n_audited)
-    more = f"About {counted(n_more, 'more random check', 'more random checks')} would settle it."
+    more = f"About {counted(n_more, 'more check', 'more checks')} of random tasks would settle it."
     own_limit = (
         "If the class does not matter, give it a limit of 0 in the gate shipped_recall."
         * KINDS[figures.scope.kind].has_classes

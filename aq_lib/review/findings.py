@@ -97,7 +97,7 @@ def on_evidence(figures: Figures) -> Iterator[Finding]:
         yield Finding(
             "thin_evidence",
             f"There is too little evidence to judge: fewer than {limits.THIN_TASKS} tasks have several "
-            "votes, a control label or an expert label.",
+            "votes, a control label or an expert label that is scored.",
             "Collect more: give tasks to several reviewers, or add control tasks or expert labels.",
         )
     if figures.is_like_constant:
@@ -253,5 +253,6 @@ def on_gates(figures: Figures, decision: Decision) -> Iterator[Finding]:
         yield Finding(
             "open_gate",
             f"Not yet shown to meet the limit: {_led_by(decision.gate, unsettled)}.",
-            f"More {needs} will narrow the intervals.",
+            f"More {needs} will narrow the "
+            f"intervals{', if they come from more clusters' * figures.audit.is_clustered}.",
         )

@@ -70,10 +70,14 @@ def possible_clusters(figures: Figures, gate: Gate | None) -> Finding | None:
     if not gate or not (found := widening_of(figures, gate)):
         return None
     fate = ", and no longer meet its limit" if is_overturned(figures, gate) else ""
+    sign = (
+        f'The audited tasks share only a few values of "{found.name}". As they seem to be drawn together'
+        if found.is_bound
+        else f'Tasks with the same "{found.name}" fare alike. If they were drawn together'
+    )
     return Finding(
         "possible_clusters",
-        f'Tasks with the same "{found.name}" fare alike. If they were drawn together, the deciding '
-        "interval would be "
+        f"{sign}, the deciding interval {'could' if found.is_bound else 'would'} be "
         f"{figure(found.times, 1)} times as wide{fate}.",
         f'Set aq_columns: {{cluster: "{found.name}"}}, or {{cluster: null}} if the tasks were drawn one '
         "by one.",
@@ -116,17 +120,20 @@ def _on_experts(figures: Figures) -> Iterator[Finding]:
         for each in catalogue.HEADLINES.values()
         if each.role == "audit" and figures.scope.kind in catalogue.METRICS[each.metric].kinds
     )
+    fate, advice = (
+        "Their errors count against the labels, since ",
+        "Go over the tasks on which the experts differ.",
+    )
     if can_allow_for_experts(audit, agreement, metric, figures.scope.n_classes):
-        fate, advice = (
-            "The audit's main figure allows for their errors.",
-            "Go over the tasks on which the experts differ.",
-        )
-    else:
-        fate = "Their errors count against the labels."
+        fate = "The audit's main figure allows for their errors."
+    elif audit.n_paired < limits.MIN_EXPERT_PAIRS:
+        fate += "too few tasks measure them."
         advice = (
-            f"To allow for them, have a second expert check {limits.MIN_EXPERT_PAIRS} or more of the "
-            "audited tasks, drawn at random."
-            if audit.is_paired_on_dispute or audit.n_paired < limits.MIN_EXPERT_PAIRS
-            else "They differ too much to be a reference, so settle the guidelines with them first."
+            f"Have a second expert check {limits.MIN_EXPERT_PAIRS} or more audited tasks, drawn at random."
         )
+    elif audit.has_unequal_experts or audit.is_paired_on_dispute:
+        fate += "one expert is better than another, or the second saw mainly disputed labels."
+        advice = "Keep only the better expert's labels, or have an equal one check audited tasks at random."
+    else:
+        fate += "they differ too much to be a reference."
     yield Finding("experts_disagree", f"The agreement of two experts is {figure(agreement)}. {fate}", advice)

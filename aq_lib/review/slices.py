@@ -190,10 +190,14 @@ def weakest_slice(weak: Iterable[tuple[Scope, Sliced]]) -> Iterator[Finding]:
         for scope, row in weak
     )
     for _, name, value, title, row in ordered[:1]:
+        rest = (
+            f"which is {figure(-row.difference)} less than the rest has on like tasks"
+            if row.is_adjusted
+            else f"against {figure(row.value - row.difference)} for the rest"
+        )
         yield Finding(
             "weak_slice",
-            f'The weakest slice is {name} "{value}": {title} is {figure(row.value)}, against '
-            f"{figure(row.value - row.difference)} for the rest{' on like tasks' * row.is_adjusted}.",
+            f'The weakest slice is {name} "{value}": {title} is {figure(row.value)}, {rest}.',
             "Start with that slice; aq_slices has the others.",
         )
 

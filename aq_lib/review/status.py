@@ -39,7 +39,7 @@ def decision_of(figures: Figures, doubts: Sequence[str] = (), missed: Finding | 
         *doubts,
         _lacking(figures, is_open=bool(unsettled or not gates)),
         "unaudited_work" if is_held_for_unaudited(figures) else None,
-        code if code == "missed_class" else None,
+        code if code == "missed_class" and not figures.is_low_on("audit") else None,
         "no_better_than_constant" if is_hollow else None,
         unsettled.gate if unsettled else None,
         "possible_clusters" if overturned else None,

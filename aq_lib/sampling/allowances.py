@@ -45,7 +45,7 @@ def with_unaudited(rows: pd.DataFrame, shares: Mapping[int, float]) -> pd.DataFr
 def can_allow_for_experts(audit: Audit, agreement: float, metric: str, n_classes: int) -> bool:
     return (
         audit.n_paired >= limits.MIN_EXPERT_PAIRS
-        and not audit.is_paired_on_dispute
+        and not (audit.is_paired_on_dispute or audit.has_unequal_experts)
         and expert_quality(agreement, metric, n_classes) >= limits.MIN_EXPERT_QUALITY
     )
 
@@ -90,7 +90,9 @@ def without_expert_error(found: Estimate, agreement: Estimate, n_classes: int, a
 
     value = allowed(found.value, agreement.value)
     moves = [allowed(found.value, end) - value for end in (agreement.ci_low, agreement.ci_high)]
-    doubt = limits.SHARED_EXPERT_ERROR * (value - found.value)
+    # An expert who checked tasks alone may be the better one, and then those need no allowance.
+    alone = 1 - audit.n_paired / max(audit.n_audited, 1)
+    doubt = max(limits.SHARED_EXPERT_ERROR, alone) * (value - found.value)
     low = value - hypot(value - allowed(found.ci_low, agreement.value), min(moves), max(doubt, 0))
     high = value + hypot(allowed(found.ci_high, agreement.value) - value, max(moves))
     # Were the experts right after all, the measured lower end would hold.
@@ -115,8 +117,13 @@ def with_expert_error(
     for place, found in zip(scores.index, records(scores, Estimate), strict=True):
         scope = scopes[found.scope_key]
         audit, agreement = audits[scope.question_key], agreements.get(scope.question_key, Estimate())
-        if can_allow_for_experts(audit, agreement.value, found.metric, scope.n_classes):
-            rows.loc[place, ENDS] = without_expert_error(found, agreement, scope.n_classes, audit)[:3]
+        if audit.n_paired >= limits.MIN_EXPERT_PAIRS and not isnan(agreement.value):
+            allowed = without_expert_error(found, agreement, scope.n_classes, audit)
+            # An allowance that cannot be trusted earns no pass, but experts' errors should not fail the
+            # labels.
+            if not can_allow_for_experts(audit, agreement.value, found.metric, scope.n_classes):
+                allowed = found._replace(ci_high=max(found.ci_high, allowed.ci_high))
+            rows.loc[place, ENDS] = allowed[:3]
     return rows
 
 
@@ -145,7 +152,9 @@ def width_ratios(rows: pd.DataFrame, others: pd.DataFrame) -> pd.DataFrame:
         )
         for each in (rows, others)
     )
-    both = one.merge(other.loc[other["width"] > 1e-9, [*KEYS, "width"]], on=KEYS, suffixes=("", "_other"))
+    both = one.merge(
+        other.loc[other["width"] > 1e-9, [*KEYS, "n", "width"]], on=KEYS, suffixes=("", "_other")
+    )
     return both.assign(times=(both["width"] / both["width_other"]).round(6))
 
 
@@ -175,10 +184,17 @@ def is_beyond_chance(times: float, n_clusters: int) -> bool:
 
 
 def widenings(
-    tried: pd.DataFrame, measured: pd.DataFrame, names: Mapping[tuple[int, int], str]
+    tried: pd.DataFrame, measured: pd.DataFrame, columns: Mapping[tuple[int, int], tuple[str, float]]
 ) -> Iterator[Widening]:
-    """Those of the trials that matter. `names` are the tried columns, by question and trial."""
+    """Those of the trials that matter. `columns` have a name and a number of groups, by scope and trial."""
     rows = width_ratios(tried, measured)
-    for found, trial, n in zip(records(rows, Widening), rows["trial"], rows["n"], strict=True):
-        if is_beyond_chance(found.times, n):
-            yield found._replace(name=names[found.scope_key, int(trial)])
+    for found, trial, n_met, n_tasks in zip(
+        records(rows, Widening), rows["trial"], rows["n"], rows["n_other"], strict=True
+    ):
+        name, n_groups = columns[found.scope_key, int(trial)]
+        if is_beyond_chance(found.times, n_met):
+            yield found._replace(name=name)
+        elif found.comparison in AUDITED and n_met < min(
+            limits.MANY_CLUSTERS, limits.WHOLE_CLUSTERS_RATIO / (1 / n_tasks + 1 / n_groups)
+        ):
+            yield found._replace(name=name, times=sqrt(n_tasks / n_met), is_bound=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from math import sqrt
+from math import log, sqrt
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,7 @@ from . import parts
 from .signs import OTHER_MIX, Alike, audit_difference
 from .weights import FACTOR, LEVEL, level_sums, raked, task_sums, task_weights
 
+Counts = dict[int, float]
 SIGNS = ("votes", "margin", "verdict")
 PLACE = ["question_key", "period_key", "factor", "level", "title", "name"]
 
@@ -85,12 +86,12 @@ def _summed(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _levels(rows: Columns, is_in: Flags) -> Columns:
-    """Periods are in the order of time, and other levels in that of their size."""
+    """Periods and days are in the order of time, and other levels in that of their size."""
     own = np.flatnonzero(is_in)
     levels, first, place = np.unique(rows["level"][own], return_index=True, return_inverse=True)
     found = {name: np.bincount(place, rows[name][own]).round(4) for name in ("work", "audited")}
     found |= {name: rows[name][own[first]] for name in ("level", "title", "name")}
-    found["order"] = levels if rows["factor"][own[0]] == "period" else found["work"]
+    found["order"] = levels if rows["factor"][own[0]] in ("period", "day") else found["work"]
     return {name: column[np.lexsort((levels, found["order"]))] for name, column in found.items()}
 
 
@@ -205,24 +206,33 @@ def _audit(spread: Spread, weighed: pd.DataFrame | None, is_accepted: bool) -> A
             difference in (None, OTHER_MIX) or is_accepted,
             difference,
             n_effective=round(n_effective, 3),
+            is_clustered="cluster" in spread.levels,
         ),
         *(
             dict(zip(own["level"].tolist(), own["audited"].tolist(), strict=True)) if own else {}
-            for own in map(spread.levels.get, ("experts", "ahead", "upheld"))
+            for own in map(spread.levels.get, ("experts", "ahead", "upheld", "split", "sided"))
         ),
     )
 
 
 def with_panels(
-    audit: Audit, experts: dict[int, float], ahead: dict[int, float], upheld: dict[int, float]
+    audit: Audit, experts: Counts, ahead: Counts, upheld: Counts, split: Counts, sided: Counts
 ) -> Audit:
-    """Audited tasks by their experts, by their label's lead, and by their experts if the verdict stood."""
+    """Audited tasks by their experts, by their label's lead, and by their experts if the verdict stood.
+
+    The last two are by expert: the tasks on which they were split, and those where this one gave the verdict.
+    """
     n, n_alone = audit.n_audited, experts.get(1, 0)
     n_paired, n_upheld = n - n_alone, sum(upheld.values())
     # A second expert who is called where the first overrules the workers sees only the doubtful labels.
     gap = upheld.get(1, 0) / max(n_alone, 1) - (n_upheld - upheld.get(1, 0)) / max(n_paired, 1)
     error = sqrt(n_upheld * (n - n_upheld) / max(n * n_alone * n_paired, 1))
+    usual = sum(sided.values()) / max(sum(split.values()), 1)
+    z = sqrt(limits.UNEQUAL_EXPERTS_Z**2 + 2 * log(max(len(split) / 2, 1)))
     return audit._replace(
+        has_unequal_experts=any(
+            abs(sided.get(each, 0) - usual * k) > z * sqrt(usual * k / 2) for each, k in split.items()
+        ),
         n_paired=round(n_paired),
         is_paired_on_dispute=bool(n_alone and n_paired and gap > limits.AUDIT_Z * error),
         panel_share=(n_paired - experts.get(2, 0)) / n,

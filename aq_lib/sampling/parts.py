@@ -28,7 +28,14 @@ def left_out(work: Floats, audited: Floats, n_draws: float) -> Flags:
     log_missed, tilts = n * np.log1p(-shares), n * TILTS[:, None]
     log_moments = np.logaddexp(np.log(-np.expm1(log_missed)), log_missed + tilts * shares).sum(1)
     log_chance = (log_moments - tilts[:, 0] * shares[is_missed].sum()).min()
-    return np.asarray(is_missed & (log_chance < np.log(limits.UNAUDITED_FALSE_RATE)))
+    # Many small levels in a row, such as all casual workers, can be missed together and yet be too few to
+    # show.
+    run = (~is_missed).cumsum()
+    run_shares = np.bincount(run, shares * is_missed)[run]
+    log_run_chance = np.log(min(n + 1, len(work))) + n * np.log1p(-run_shares)
+    return np.asarray(
+        is_missed & (np.minimum(log_chance, log_run_chance) < np.log(limits.UNAUDITED_FALSE_RATE))
+    )
 
 
 def bands_of(work: Floats, audited: Floats) -> Ints:

@@ -21,6 +21,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from .. import limits
 from ..settings import Settings
 from .arrays import Columns, Floats, Ints
 
@@ -78,9 +79,10 @@ class Bootstrap:
         """Four independent weights of half a task of `size` answers, which are 0 for the data itself."""
         return self._halves * (size * self.unit)
 
-    def for_sample(self, weight: float, tasks_per_draw: float) -> Self:
+    def for_sample(self, weight: float, tasks_per_draw: float, n_draws: float) -> Self:
         """A cluster's tasks are neither independent nor one task: an imagined one lies between the two."""
-        unit = weight * (1 if self.is_trial else tasks_per_draw**0.5)
+        power = float(np.interp(n_draws, [limits.FEW_CLUSTERS, limits.MANY_CLUSTERS], [1, 0.5]))
+        unit = weight * (1 if self.is_trial else tasks_per_draw**power)
         return self if unit == self.unit else replace(self, unit=unit)
 
     def normal(self) -> Floats:
@@ -135,7 +137,7 @@ class Resample:
         elif len(sizes) > MAX_DRAWS:
             sizes = self._bundle(sizes, bootstrap.generator(3))
         self.weights = bootstrap.weights(sizes)
-        self.bootstrap = bootstrap.for_sample(usual_weight, tasks_per_draw)
+        self.bootstrap = bootstrap.for_sample(usual_weight, tasks_per_draw, self.n_draws)
 
     def _bundle(self, sizes: Ints, generator: np.random.Generator) -> Ints:
         """Deal the tasks of rare patterns into equal bundles, each drawn as one: the cost stops growing."""

@@ -108,9 +108,10 @@ def measure_scopes(
     tried = stacked([found.get("tried", NONE), graded[graded["trial"] > 0]]).reindex(
         columns=[*COLUMNS, "trial"]
     )
+    # Groups of unequal size count for fewer.
     columns = {
-        (each.question_key or 0, each.n_all): each.name
-        for each in engine.records(tallies, Tally, fact="cluster")
+        (each.question_key or 0, each.n_all): (each.name, each.n**2 / each.n_among)
+        for each in engine.records(tallies, Tally, fact="tried_cluster")
     }
     wider = list(allowances.widenings(tried, measured, columns)) if len(tried) else []
     effects = allowances.cluster_effects(measured, _typed(found.get("by_task", NONE)))

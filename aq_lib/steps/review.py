@@ -229,9 +229,7 @@ def _cards(
     for figures, decision, hold in zip(scopes, decisions, holds, strict=True):
         scope, is_whole = figures.scope, figures.scope.is_whole_project
         outcome = Outcome(decision, evidence_of(figures), codes, failing if is_whole else ())
-        # Too few cases of a class are worth a word only where a pass is in sight.
-        is_near_pass = decision.status != FAIL and figures.can_be_judged and not figures.is_low_on("audit")
-        is_told = hold and (is_near_pass or hold.code in ("missed_class", decision.decided_by))
+        is_told = hold and hold.code in ("missed_class", decision.decided_by)
         others = [
             *([hold] if hold and is_told else []),
             *changed(alerts, scope, places, figures.labels, names),

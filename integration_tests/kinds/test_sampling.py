@@ -18,7 +18,7 @@ DESIGNS = {
     "first batch": designs.first_batch,
     "third vote": partial(designs.escalated, is_timed=True),
     "third vote untimed": designs.escalated,
-    "documents": partial(designs.documents, accuracy=0.85),
+    "documents": partial(designs.documents, accuracy=0.85, n_audited=30),
     "experts": designs.erring_experts,
 }
 MADE = {(name, kind): make(designs.Work(kind, 0)) for name, make in DESIGNS.items() for kind in KINDS}
@@ -28,6 +28,11 @@ for name in KINDS:
         timed.answers.groupby("task_id").head(2), timed.experts, timed.truth
     )
     MADE["experts reversed", name] = designs.Project(experts.answers, experts.experts[::-1], experts.truth)
+EARLY = MADE["first batch", "choice"]
+DAYS = "2026-01-0" + (EARLY.answers["batch"].astype(int) + 4).astype(str)
+MADE["first day", "choice"] = designs.Project(
+    EARLY.answers.drop(columns="batch").assign(submitted_at=DAYS), EARLY.experts, EARLY.truth
+)
 every_kind = pytest.mark.parametrize("kind", KINDS)
 
 
@@ -132,6 +137,11 @@ def test_the_queue_starts_with_enough_of_the_unaudited_work(built):
     # Three quarters of 300 are due, with a deviation of 14.
     n = (batches != "1").sum()
     assert abs(n - 225) < 42 and set(batches[:n]) == {"2", "3", "4"}
+
+
+def test_days_without_an_audit_count_within_one_week(built):
+    assert 'day "2026-01-06", "2026-01-07", "2026-01-08"' in card(built, "first day", "choice")["diagnosis"]
+    assert built.rows("aq_queue", project="first day")["reason"].str.contains("from day").sum() > 150
 
 
 def test_a_batch_counts_also_where_periods_are_weeks(clustered):

@@ -70,8 +70,18 @@ def test_the_finding_names_the_worst_class_and_the_checks_that_would_settle_it()
     found = held(check(2, 3), check(0, 2))
     # Seven cases settle a recall of 0.1, and 150 checks gave two.
     assert '100% of the tasks that experts call "c2"' in found.diagnosis
-    assert "About 375 more random checks" in found.advice
+    assert "About 375 more checks" in found.advice
     assert "No more checks" in held(check(0, 9)).advice
+
+
+def test_the_checks_follow_how_often_a_class_ships_unless_it_is_missed():
+    found = [checks_to_settle(check(k, n, prevalence=0.01), 150, 1.96) for k, n in [(0, 0), (2, 2), (0, 2)]]
+    assert found == [700, 500, 375]
+
+
+def test_labels_that_are_poor_overall_are_not_blamed_on_a_class_by_chance():
+    poor = [gate("shipped_accuracy", "inconclusive", 0.8, 0.7)]
+    assert [code(held(check(0, n), own=poor)) for n in (3, 4)] == [None, "missed_class"]
 
 
 def test_that_many_checks_do_settle_it():

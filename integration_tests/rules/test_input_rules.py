@@ -325,9 +325,9 @@ def test_the_warning_says_whether_the_audit_is_scored(accepted, words):
     assert (found.severity, found.n_rows) == (DOUBT, 100) and words in found.message
 
 
-@pytest.mark.parametrize(("n", "trial", "is_found"), [(51, 0, True), (50, 0, False), (51, 1, False)])
-def test_a_task_should_be_in_one_cluster(n, trial, is_found):
-    assert brief(problems(tally("cluster", n, 1000, trial))) == [("split_clusters", DOUBT, n)] * is_found
+@pytest.mark.parametrize(("n", "is_found"), [(51, True), (50, False)])
+def test_a_task_should_be_in_one_cluster(n, is_found):
+    assert brief(problems(tally("cluster", n, 1000))) == [("split_clusters", DOUBT, n)] * is_found
 
 
 @pytest.mark.parametrize(

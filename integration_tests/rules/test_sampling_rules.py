@@ -83,6 +83,11 @@ def test_many_small_parts_can_be_left_out_together():
     assert parts.left_out(np.ones(100), np.repeat([3.0, 0], 50), 150).sum() == 50
 
 
+def test_so_can_a_long_tail_of_workers_with_one_task_each():
+    work, checks = np.append(np.ones(1200), np.full(10, 180)), np.append(np.zeros(1200), np.full(10, 15))
+    assert parts.left_out(work, checks, 150).sum() == 1200
+
+
 @pytest.mark.parametrize("n_levels", [2, 12, 400])
 @pytest.mark.parametrize("n", [30, 150, 2000])
 def test_random_audits_are_rarely_doubted(n_levels, n):
@@ -239,9 +244,12 @@ def test_a_ratings_closeness_is_divided_by_the_experts_reliability():
     assert allowances.against_truth(1 - 2 / 5, 4 / 5, "closeness", 0, Audit()) == pytest.approx(1 - 1 / 4)
 
 
-def test_the_allowance_is_never_taken_as_certain():
+@pytest.mark.parametrize(("n_paired", "low"), [(100, 0.905), (50, 0.905), (20, 0.878)])
+def test_the_allowance_is_never_taken_as_certain(n_paired, low):
     exact = (Estimate(value, value, value, metric="accuracy") for value in (0.86, 0.82))
-    assert allowances.without_expert_error(*exact, 2, Audit())[:3] == pytest.approx((0.95, 0.905, 0.95))
+    assert allowances.without_expert_error(*exact, 2, Audit(n_audited=100, n_paired=n_paired))[
+        :3
+    ] == pytest.approx((0.95, low, 0.95))
 
 
 @pytest.mark.parametrize(
@@ -261,8 +269,46 @@ def test_the_allowance_needs_enough_random_pairs_of_sound_experts(audit, agreeme
 # Half of 200 tasks are upheld, so three standard errors of the gap are 0.212.
 @pytest.mark.parametrize(("n_alone", "expected"), [(61, True), (60, False), (10, False)])
 def test_a_second_expert_may_have_been_called_for_disputes(n_alone, expected):
-    found = with_panels(Audit(n_audited=200), {1: 100, 2: 100}, {}, {1: n_alone, 2: 100 - n_alone})
+    found = with_panels(Audit(n_audited=200), {1: 100, 2: 100}, {}, {1: n_alone, 2: 100 - n_alone}, {}, {})
     assert (found.n_paired, found.is_paired_on_dispute) == (100, expected)
+
+
+# Of 25 disputes, two standard errors are 5.
+@pytest.mark.parametrize(("n_won", "expected"), [(18, True), (17, False)])
+def test_an_expert_who_wins_the_disputes_is_the_better_one(n_won, expected):
+    found = with_panels(Audit(n_audited=99), {2: 99}, {}, {}, {1: 25, 2: 25}, {1: n_won, 2: 25 - n_won})
+    assert found.has_unequal_experts == expected
+
+
+def test_unequal_experts_raise_only_the_upper_end():
+    rows = [
+        Estimate(0.86, 0.85, 0.87, 9, "best_vs_expert", "accuracy"),
+        Estimate(0.82, 0.82, 0.82, 9, "", "expert_agreement"),
+    ]
+    audit = Audit(n_audited=50, n_paired=50, has_unequal_experts=True)
+    found = allowances.with_expert_error(pd.DataFrame(rows), {1: Scope()}, {1: audit})
+    assert found.iloc[0, :3].tolist() == pytest.approx([0.86, 0.85, 0.9625])
+
+
+@pytest.mark.parametrize(("n_clusters", "is_cleared"), [(8, False), (12, False), (20, True)])
+def test_a_few_clusters_that_are_all_right_do_not_show_four_fifths(n_clusters, is_cleared):
+    rows = {
+        "unit_key": np.arange(n_clusters),
+        "n_tasks": np.full(n_clusters, 20),
+        "bundle": np.arange(n_clusters) * 1.0,
+    }
+    resample = Resample(rows, Bootstrap())
+    right, (hit, miss, *_) = resample.total(np.ones(n_clusters)), resample.bootstrap.imagined()
+    (low,), _ = resample.bootstrap.interval(((right + hit) / (right + hit + miss))[None], resample.n_draws, 0)
+    assert (low >= 0.8) == is_cleared
+
+
+# An audit of 150 tasks would meet about 43 of 60 documents.
+@pytest.mark.parametrize(("n_met", "expected"), [(3, [50**0.5]), (17, [(150 / 17) ** 0.5]), (18, [])])
+def test_an_audit_of_a_few_whole_groups_is_noticed_although_they_look_alike(n_met, expected):
+    plain = pd.DataFrame([Estimate(0.98, 0.95, 0.99, 150, "best_vs_expert", "accuracy")])
+    found = allowances.widenings(plain.assign(n=n_met, trial=1), plain, {(1, 1): ("doc", 60)})
+    assert [each.times for each in found] == pytest.approx(expected)
 
 
 def test_resampled_clusters_have_the_standard_error_of_their_means():

@@ -101,6 +101,17 @@ def unaudited_vendor(work):
     return work.project(votes, work.some(votes[votes["vendor"] == "old"], 150), ["vendor"])
 
 
+def casual_workers(work):
+    """Workers with one task each do 40% of the work, badly, and only the regular ones are checked."""
+    votes = work.handed_out(work.tasks(1500), 1)
+    is_casual = votes["task"] < 600
+    votes = work.voted(
+        votes.assign(worker=votes["worker"].mask(is_casual, votes["task"] + 100)),
+        np.where(is_casual, 0.5, 0.95),
+    )
+    return work.project(votes, work.some(votes[~is_casual], 150))
+
+
 def escalated(
     work, accuracy=0.75, n_first=2, n_most=3, is_timed=False, budget=1.0, n_audited=0, n_tasks=1000
 ):
@@ -143,7 +154,7 @@ def documents(work, accuracy=0.77, n_audited=15, sizes=(20,)):
     return work.project(votes, votes[votes["document"].isin(audited)], ["document"])
 
 
-def erring_experts(work, accuracy=0.95, second="half", hard_share=0.0):
+def erring_experts(work, accuracy=0.95, second="half", hard_share=0.0, leads=(0, 0)):
     """Experts are wrong 10% of the time: on any task, or only on the hard ones, where the workers are too."""
     tasks = work.tasks(2000, is_hard=work.rng.random(2000) < hard_share)
     votes = work.handed_out(tasks, 1)
@@ -152,8 +163,8 @@ def erring_experts(work, accuracy=0.95, second="half", hard_share=0.0):
     first = work.some(votes, 300)
     right = 1 - first["is_hard"] * 0.1 / hard_share if hard_share else 0.9
     one, other = (
-        first.assign(said=work.answer(first["truth"].to_numpy(), np.asarray(right)), expert_id=name)
-        for name in "ab"
+        first.assign(said=work.answer(first["truth"].to_numpy(), np.asarray(right) + lead), expert_id=name)
+        for name, lead in zip("ab", leads, strict=True)
     )
     is_checked_twice = np.arange(300) < 150 if second == "half" else one["said"] != one["given"]
     return work.project(votes, pd.concat([one, other[is_checked_twice]]))

@@ -31,7 +31,7 @@
 
 {# Repeats each row of answers for every part of the work that it is in: one `level` of each `factor`. #}
 {% macro in_parts(rows) -%}
-    {%- set levels = {'period': 'period_key', 'worker': 'worker_key'} -%}
+    {%- set levels = {'period': 'period_key', 'day': 'day_key', 'worker': 'worker_key'} -%}
     {%- if annotation_quality.has_batches_in_periods() -%}
         {%- do levels.update({'batch': 'batch_key'}) -%}
     {%- endif -%}
@@ -56,6 +56,11 @@
 {# Otherwise the batches are the periods. #}
 {% macro has_batches_in_periods() %}
     {{ return(annotation_quality.setting('aq_period') not in [none, 'batch']) }}
+{% endmacro %}
+
+
+{% macro day_key(time) %}
+    {{ return('cast(coalesce(floor(%s), 0) as bigint)' % annotation_quality.ratio(annotation_quality.epoch_seconds(time), 86400)) }}
 {% endmacro %}
 
 

@@ -34,7 +34,14 @@ with
     ),
     unaudited as {{ aq.part('stg_aq__problems', 'unaudited_parts') }},
     drawn_votes as (
-        select tasks.question_key, tasks.task_key, tasks.period_key, batch_key, worker_key, slice_key
+        select
+            tasks.question_key,
+            tasks.task_key,
+            tasks.period_key,
+            {{ aq.day_key('first_at') }} as day_key,
+            batch_key,
+            worker_key,
+            slice_key
         from tasks
         inner join {{ ref('stg_aq__votes') }} as votes on tasks.task_key = votes.task_key and votes.round = 1
         inner join

@@ -134,6 +134,6 @@ def _bounded(
         labels[1:],
         table[len(SIZE_NAMES) :, 1:] @ weights[bundles],
     )
-    bootstrap = bootstrap.for_sample(usual_weight, tasks_per_draw)
+    bootstrap = bootstrap.for_sample(usual_weight, tasks_per_draw, n_draws)
     comparison = "votes" if source in (AGREEMENT, LEVEL) else source
     return bounded(comparison, model.scores(source, totals, bootstrap), n_tasks, n_draws, bootstrap)

@@ -38,6 +38,7 @@ with
             counts.task_key,
             min(experts.task_key) as audited_key,
             {{ aq.first_period('first_at') }} as period_key,
+            {{ aq.day_key('min(first_at)') }} as day_key,
             sum(n_votes) as n_task_votes,
             -- How far the commonest label is ahead of all others together.
             2 * max(n_votes) - sum(n_votes) as margin,
@@ -55,13 +56,14 @@ with
             worker_key,
             slice_key,
             {{ aq.batch_key() }} as batch_key,
+            day_key,
             sum({{ aq.ratio(1, 'n_task_votes') }}) as n_tasks
         from work
         inner join tasks on work.task_key = tasks.task_key
         {% if aq.has_batches_in_periods() %}
             inner join {{ ref('stg_aq__tasks') }} as ids on work.task_key = ids.task_key
         {% endif %}
-        group by 1, 2, 3, 4, 5, 6
+        group by 1, 2, 3, 4, 5, 6, 7
     ),
     alike as (
         select {{ place }}, n_task_votes, margin, verdict_key, count(*) as n_tasks
@@ -77,7 +79,14 @@ with
             on alike.audited_key = clusters.task_key
             and clusters.trial = 0
     ),
+    splits as (
+        select audited.*, checks.label_key, md5(coalesce(expert_id, '')) as digest
+        from audited
+        inner join {{ aq.expert_checks() }} as checks on audited.audited_key = checks.task_key
+        where n_ahead = 0
+    ),
     {% set signs = {
+        'split': ('splits', aq.draw('digest')), 'sided': ('splits where label_key = verdict_key', aq.draw('digest')),
         'votes': ('alike', 'n_task_votes'), 'margin': ('alike', 'margin'), 'verdict': ('alike', 'verdict_key'),
         'cluster': ('audited where draw is not null', 'draw % ' ~ aq.limits().max_counted_clusters),
         'experts': ('audited', 'n_experts'), 'ahead': ('audited', 'n_ahead'), 'upheld': ('audited where audit_key = verdict_key', 'n_experts'),
@@ -94,6 +103,12 @@ with
     names as (
         select distinct 'period' as factor, period_key as level, 'period' as title, period as name
         from {{ ref('stg_aq__calendar') }}
+        union all
+        select distinct 'day', {{ aq.day_key('cast(day as timestamp)') }}, 'day', {{ aq.as_string('day') }}
+        from {{ ref('stg_aq__calendar') }}
+        where {{ aq.day_key('cast(day as timestamp)') }} != 0
+        union all
+        select 'day', 0, 'day', 'undated'
         union all
         select 'worker', worker_key, 'worker', worker_id
         from {{ ref('stg_aq__workers') }}

@@ -132,6 +132,13 @@ with
         from {{ experts }}
         where task_key is null
     ),
+    tried as (
+        select question_key, trial, min(name) as name, count(*) as n_tasks
+        from {{ ref('stg_aq__clusters') }} as clusters
+        inner join {{ aq.questions() }} as questions using (project, question)
+        where trial > 0
+        group by question_key, trial, bundle
+    ),
     conflicts as (
         select *
         from {{ tasks }}
@@ -162,7 +169,8 @@ with
     fact('unmatched_expert', 'unmatched', none, named, example="coalesce(min(task_id), '')"),
     fact('experts_conflict', 'conflicts', none, named, example='min(task_id)'),
     fact('relabelled', aq.targeted_votes() ~ ' as targeted'),
-    fact('cluster', '%s as clusters inner join %s as questions using (project, question) where bundle is not null' % (ref('stg_aq__clusters'), aq.questions()), 'trial', name="coalesce(min(name), '')", n='count(case when is_split then 1 end)', n_among='count(*)', n_all='trial'),
+    fact('cluster', ref('stg_aq__clusters') ~ ' where trial = 0 and bundle is not null', none, named, n='count(case when is_split then 1 end)', n_among='count(*)'),
+    fact('tried_cluster', 'tried', 'trial', name='min(name)', n='sum(n_tasks)', n_among='sum(n_tasks * n_tasks)', n_all='trial'),
     fact('skill', skills, 'worker_id, skill', 'project', name="coalesce(worker_id, '')", example='skill'),
 ] %}
     {% do facts.append(fact('sets', ref('stg_aq__sets'))) if aq.uses_kinds('is_set', true) %}

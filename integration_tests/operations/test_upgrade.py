@@ -30,6 +30,36 @@ OTHER_ROWS = {
 }
 
 
+# After the second, the best spans were, and the diagnosis came to start with its reason.
+OF_BEST_SPANS = {
+    **dict.fromkeys(["aq_metrics", "aq_slices"], "question == 'names' and comparison == 'best_vs_expert'"),
+    "aq_gates": "gate == 'shipped_span_f1'",
+    "aq_queue": "project == 'evaluation' and queue == 'relabel'",
+}
+FROM_BEST_SPANS = {
+    "aq_scorecard": ["shipped_span_f1"],
+    "aq_spans": ["probability", "is_best"],
+    "aq_tasks": ["best_label", "best_label_probability"],
+    "aq_votes": ["best_label"],
+    "aq_workers": [
+        "informedness",
+        "action_reason",
+        "missed_rate",
+        "wrong_label_rate",
+        "wrong_boundary_rate",
+        "extra_rate",
+    ],
+}
+
+
+def uncorrected(name, rows):
+    rows = rows.query(f"not ({OF_BEST_SPANS[name]})") if name in OF_BEST_SPANS else rows
+    kept = {
+        column: rows[column].mask(rows["question"] == "names") for column in FROM_BEST_SPANS.get(name, [])
+    }
+    return rows.assign(**kept).drop(columns="diagnosis", errors="ignore")
+
+
 def left_over(built):
     """The internal tables and views that this version's last build did not write."""
     results = json.loads((built.directory / "target" / "run_results.json").read_text())["results"]
@@ -47,7 +77,7 @@ def test_the_second_releases_marts_stay_as_they_were_for_every_kind(tmp_path):
     upgraded = build(tmp_path, **variables)
     for name, rows in marts.items():
         assert upgraded.status(name) == "success" and len(rows) > 0
-        assert_same_rows(upgraded.table(name), rows)
+        assert_same_rows(uncorrected(name, upgraded.table(name)[list(rows)]), uncorrected(name, rows))
     assert left_over(upgraded) == {"int_aq__my_own"}
 
 

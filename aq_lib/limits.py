@@ -64,7 +64,7 @@ EVIDENCE_MIN_AUDITED = 20  # Gives an interval about 30 points wide.
 EVIDENCE_MIN_CONTROLS = 10  # Control tasks have many answers each.
 MIN_SHIPPED_MCC = 0.2  # Below it, labels owe their accuracy to one common class.
 MIN_OTHER_AUDITED = 3  # Audited tasks outside the commonest class, without which MCC is noise.
-# An audit that reaches its limit, with a lower end within this share of the errors that the limit allows,
+# An audit near its limit, with a lower end within this share of the errors that the limit allows,
 # says more than low agreement.
 PROMISING_AUDIT_SLACK = 0.75
 

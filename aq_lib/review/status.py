@@ -80,12 +80,13 @@ def _weight(gate: Gate) -> tuple[bool, bool, int, bool, str]:
 
 
 def _is_promising(gate: Gate, figures: Figures) -> bool:
-    """An audit that is not yet conclusive says more than low agreement only if it points to a pass."""
+    """An audit that is not yet conclusive says more than low agreement only if a pass is in reach."""
     slack = limits.PROMISING_AUDIT_SLACK * (1 - gate.threshold)
     return (
         gate.role == "audit"
         and figures.size("best_vs_expert") >= limits.EVIDENCE_MIN_AUDITED
-        and rounded(gate.value) >= gate.threshold
+        # Within about one standard error, or good labels would often fail by bad luck.
+        and rounded((gate.value + gate.ci_high) / 2) >= gate.threshold
         and rounded(gate.ci_low + slack) >= gate.threshold
     )
 

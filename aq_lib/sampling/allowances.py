@@ -113,8 +113,8 @@ def with_expert_error(
     }
     is_score = rows["comparison"].isin(AUDITED) & rows["metric"].isin(SCORES) & rows["label_key"].isna()
     scores = rows[is_score & rows["value"].notna() & bool(agreements)]
-    rows = rows.copy()
-    for place, found in zip(scores.index, records(scores, Estimate), strict=True):
+    ends = rows[ENDS].to_numpy(float, copy=True)
+    for place, found in zip(rows.index.get_indexer(scores.index), records(scores, Estimate), strict=True):
         scope = scopes[found.scope_key]
         audit, agreement = audits[scope.question_key], agreements.get(scope.question_key, Estimate())
         if audit.n_paired >= limits.MIN_EXPERT_PAIRS and not isnan(agreement.value):
@@ -123,8 +123,8 @@ def with_expert_error(
             # labels.
             if not can_allow_for_experts(audit, agreement.value, found.metric, scope.n_classes):
                 allowed = found._replace(ci_high=max(found.ci_high, allowed.ci_high))
-            rows.loc[place, ENDS] = allowed[:3]
-    return rows
+            ends[place] = allowed[:3]
+    return rows.assign(**dict(zip(ENDS, ends.T, strict=True)))
 
 
 def stretched(

@@ -212,6 +212,15 @@ def test_the_audit_allows_for_the_experts_error_in_any_order_of_rows(built, kind
     assert found["value"] > score(kind, rows["label"], rows["label_true"], np.ones(len(rows))) + 0.02
 
 
+def test_the_interval_of_experts_agreement_is_jeffreys(built):
+    found = built.row(
+        "aq_metrics", project="experts", question="choice", metric="expert_agreement", period="all"
+    )
+    agreeing = 150 * found["value"]
+    expected = stats.beta.interval(0.95, agreeing + 0.5, 150 - agreeing + 0.5)
+    assert (found["ci_low"], found["ci_high"]) == pytest.approx(expected, abs=0.015)
+
+
 def test_split_experts_ship_neither_label_and_stay_in_the_audit(built):
     n_labels = MADE["experts", "choice"].experts.groupby("task_id")["label"].nunique()
     tasks = built.rows("aq_tasks", project="experts", question="choice").dropna(subset="expert_label")

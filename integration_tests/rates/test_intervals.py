@@ -21,6 +21,8 @@ LABELS = ["a", "b", "c"]
 K = len(LABELS)
 REFERENCE, ASSIGNED = np.divmod(np.arange(K * K), K)
 RESAMPLES = 400
+# These need a judge, or two experts.
+TESTED_ELSEWHERE = ("cohen_kappa", "expert_agreement")
 # An end of the peer's interval has a Monte Carlo error of 2% of the width, and ours of 1.5%. This allows
 # five times the error of their difference, since over a hundred intervals are held to it.
 TOLERANCE = 0.14
@@ -125,7 +127,8 @@ def resampled(project):
 
 
 @pytest.mark.parametrize(
-    "metric", [name for name, metric in METRICS.items() if "choice" in metric.kinds and name != "cohen_kappa"]
+    "metric",
+    [name for name, metric in METRICS.items() if "choice" in metric.kinds and name not in TESTED_ELSEWHERE],
 )
 def test_interval_equals_a_plain_bootstrap(project, resampled, metric):
     rows = project[1].rows("aq_metrics", period="all", metric=metric)

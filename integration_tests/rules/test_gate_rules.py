@@ -223,14 +223,15 @@ def test_the_status_is_that_of_the_worst_gate_that_decides(own, n_audited, expec
     [
         *[(0.7, 0.66, n, FAIL) for n in (49, 50, 5000)],
         *[(0.8, 0.65, n, OPEN) for n in (20, 49, 50)],
-        (0.799, 0.75, 50, FAIL),
+        (0.76, 0.67, 100, OPEN),
+        (0.759, 0.67, 100, FAIL),
         (0.85, 0.649, 50, FAIL),
         (1, 0.79, 19, FAIL),
     ],
 )
-def test_only_an_audit_that_points_to_a_pass_softens_low_agreement(value, low, n_audited, expected):
+def test_only_an_audit_with_a_pass_in_reach_softens_low_agreement(value, low, n_audited, expected):
     own = [
-        built_in("shipped_accuracy", OPEN, threshold=0.8, value=value, ci_low=low),
+        built_in("shipped_accuracy", OPEN, threshold=0.8, value=value, ci_low=low, ci_high=value + 0.08),
         built_in("fleiss_kappa", FAIL),
     ]
     assert (

@@ -35,7 +35,7 @@ WITNESSES: Mapping[tuple[str, str | None], tuple[str, ...]] = {
     (catalogue.ERRORS, "vote_vs_verdict"): ("jaccard_alpha", "masi_alpha"),
 }
 # These need a witness only where the mix is seen to differ.
-PLAIN = ("consistency", "credibility", "accuracy")
+PLAIN = ("credibility", "accuracy")
 MIX, OTHERS = "its mix of answers", "its mix of the other slices"
 MAX_WIDENING = 100
 
@@ -80,10 +80,10 @@ def compared(rows: pd.DataFrame, crossed: pd.DataFrame, confidence: float) -> pd
     is_plain = _is_clear(rows, rows["widening"]) & (rows["difference"] < 0)
     rows = _within_other_slices(rows, crossed, z_of(confidence))
     is_different, is_of_mix = _is_clear(rows, rows["widening"]), _may_be_of_mix(rows)
+    # Consistency rests on the workers' skills, which hard tasks lower everywhere. Alone, it shows nothing.
+    is_told = is_different & is_of_mix & (rows["metric"] != "consistency")
     confounder = pd.Series(
-        np.select(
-            [is_different & is_of_mix, is_plain & ~is_different & rows["is_entangled"]], [MIX, OTHERS], ""
-        )
+        np.select([is_told, is_plain & ~is_different & rows["is_entangled"]], [MIX, OTHERS], "")
     )
     return rows.assign(
         is_different=is_different & ~is_of_mix,

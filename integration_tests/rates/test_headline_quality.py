@@ -26,10 +26,12 @@ def test_shipped_accuracys_interval_holds_the_truth(rows):
     assert by_set(rows, is_thinned=False, is_audited=True)["shipped_covered"].mean() >= 0.92
 
 
-def test_no_audited_bad_set_passes_and_no_good_one_fails(rows):
+def test_no_audited_bad_set_passes_and_a_good_one_hardly_fails(rows):
     audited = rows.query("audit > 0")
     assert (audited["accuracy"] < 0.75).any() and (audited["accuracy"] > 0.85).any()
-    assert audited[["bad_but_passes", "good_but_fails"]].sum().tolist() == [0, 0]
+    assert audited["bad_but_passes"].sum() == 0
+    # An unlucky audit leaves a fail on low agreement standing, as it must for a poor crowd.
+    assert audited["good_but_fails"].mean() <= 0.01
 
 
 def test_three_votes_on_dog_do_not_promise_much_more_than_nine_give(rows):

@@ -193,6 +193,12 @@ def test_a_slice_is_not_marked_for_its_mix_of_classes(values, expected):
     assert (first["is_different"], first["confounder"]) == (expected, "" if expected else slices.MIX)
 
 
+@pytest.mark.parametrize(("kappa", "expected"), [(0.7, False), (0.6, True)])
+def test_consistency_marks_a_slice_only_if_kappa_agrees(kappa, expected):
+    first = marks({("votes", "consistency"): (0.8, 0.9), KAPPA: (kappa, 0.7)}).iloc[0]
+    assert (first["is_different"], first["confounder"]) == (expected, "")
+
+
 def crossing(share):
     """The first vendor has this share of the first language."""
     one, other = 100 * share, 100 * (1 - share)

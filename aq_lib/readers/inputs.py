@@ -2,13 +2,14 @@
 
 Files with the same header share a `table_key`. Each key has one row with a JSON `description`, and its data
 in the text columns c0, c1 and so on. Parquet is only described: SQL reads it where it is.
+One more row describes no table, but holds the `counts` that checks/exports.py judges.
 """
 
 import glob
 import json
 import re
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
@@ -16,8 +17,9 @@ from typing import Any
 import duckdb
 
 from .delimited import read_delimited
-from .json_records import json_records
-from .records import RecordTables, records_of
+from .json_records import DECODER, json_records
+from .platforms import WITH_OUR_NAMES, argilla, ground_truth
+from .records import RecordTables, Wanted, records_of
 from .sheet import ReadError, Sheet, Source, folded, literal_glob
 from .text import plain_utf8
 from .workbook import read_workbook
@@ -30,6 +32,7 @@ VERSION = "select size || ' ' || epoch_us(last_modified) from read_blob(?)"
 # Takes back the apostrophe that aq_export puts before what a spreadsheet could take for a formula.
 UNGUARDED = r"""regexp_replace({}, '(^|[;\t\r\n])''(''*[\s"]*[-+=@＝＋－＠])', '\1\2', 'g')"""
 
+NOTHING_SET = Wanted()
 Description = dict[str, Any]
 
 
@@ -37,8 +40,7 @@ def read_inputs(
     session: duckdb.DuckDBPyConnection,
     inputs: dict[str, str],
     header_words: list[str],
-    paths: Sequence[str] = (),
-    names_label: bool = False,
+    wanted: Wanted = NOTHING_SET,
 ) -> duckdb.DuckDBPyRelation:
     session.execute(
         f"create or replace temp table {STORE}"
@@ -48,10 +50,8 @@ def read_inputs(
     for name, pattern in inputs.items():
         try:
             with tempfile.TemporaryDirectory() as scratch, ExitStack() as files:
-                is_answers = name == "aq_annotations"
-                records = RecordTables(
-                    Path(scratch), files, list(paths) * is_answers, names_label or not is_answers
-                )
+                own = wanted if name == "aq_annotations" else Wanted(names_label=True)
+                records = RecordTables(Path(scratch), files, own)
                 _read_input(
                     session, name, pattern, frozenset(map(folded, header_words)), records, descriptions
                 )
@@ -74,7 +74,7 @@ def _read_input(
     records: RecordTables,
     descriptions: list[Description],
 ) -> None:
-    def store(sheet: Sheet, path: Path, **more: Any) -> None:
+    def store(sheet: Sheet, path: Path, **more: Any) -> Description:
         table = _described(
             descriptions, name, path, [(title.strip(), "text") for title in sheet.header], **more
         )
@@ -83,18 +83,43 @@ def _read_input(
             {"sample", "verdict"} & set(map(folded, sheet.header))
         )
         _store(session, sheet, table["table_key"], path, glob.has_magic(pattern), may_be_guarded)
+        return table
 
-    for path in _matching_files(pattern):
+    paths = _matching_files(pattern)
+    others = ground_truth.other_files(paths)
+    for path in (path for path in paths if path not in others):
         with _naming(path), tempfile.TemporaryDirectory() as scratch:
+            source = Source(session, path, words, Path(scratch))
             with path.open("rb") as file:
                 magic = file.read(4)
-            if magic == b"PAR1":
+            if magic != b"PAR1":
+                if sheet := _read_sheet(source, magic, records):
+                    store(sheet, path)
+            elif not records.wanted.names_label and _is_argilla(source):
+                records.add(source, _parquet_records(source))
+            else:
                 _describe_parquet(session, name, path, descriptions)
-            elif sheet := _read_sheet(Source(session, path, words, Path(scratch)), magic, records):
-                store(sheet, path)
-    for table in records.by_platform.values():
+    for table, sheet in records.finished():
         with _naming(table.source.path):
-            store(table.sheet(), table.source.path, **table.description)
+            platform = table.platform.NAME if table.platform and table.platform in WITH_OUR_NAMES else None
+            found = store(sheet, table.source.path, platform=platform, questions=table.export.questions)
+            found["left_out"] = sorted({*found.get("left_out", ()), *table.export.left_out, *others.values()})
+    if (counts := +records.shared.counts).keys() - {"answers"} and name == "aq_annotations":
+        descriptions.append({"counts": counts, "input": None})
+
+
+def _is_argilla(source: Source) -> bool:
+    """Its data sets on the Hugging Face Hub are Parquet."""
+    columns = source.session.read_parquet(literal_glob(source.path)).columns
+    return argilla.recognises(dict.fromkeys(columns))
+
+
+def _parquet_records(source: Source) -> Iterator[dict[str, Any]]:
+    query = "select to_json(record) from read_parquet(?) as record"
+    with source.session.cursor() as cursor:
+        cursor.execute(query, [literal_glob(source.path)])
+        while row := cursor.fetchone():
+            yield DECODER.decode(row[0])
 
 
 @contextmanager
@@ -160,7 +185,7 @@ def _described(
     descriptions: list[Description], name: str, path: Path, columns: list[tuple[str, str]], **more: Any
 ) -> Description:
     for known in descriptions:
-        if (known["input"], known["columns"], known.get("questions")) == (
+        if (known["input"], known.get("columns"), known.get("questions")) == (
             name,
             columns,
             more.get("questions"),

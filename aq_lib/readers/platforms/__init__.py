@@ -1,6 +1,7 @@
 """Exports that nest their answers, unpacked to a row per answer.
 
-Each module has a NAME, `recognises` and `rows`.
+Each module has a NAME, `recognises` and `rows`. One that notes its tasks' content names their column in
+TASK_ID, and one with something to say after the last row has `rewrites`.
 """
 
 from types import ModuleType

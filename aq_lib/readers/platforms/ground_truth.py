@@ -1,11 +1,22 @@
 """SageMaker Ground Truth's worker responses. Only a file's place says which task it is about."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from .crowd_form import answers_of
 from .export import Export, Record, objects
 
 NAME = "SageMaker Ground Truth"
+RESPONSES = "worker-response"
+JOB_FOLDERS = (
+    "annotations",
+    "manifests",
+    "annotation-tool",
+    "activelearning",
+    "inference",
+    "training",
+    "temp",
+)
 
 
 def recognises(record: Record) -> bool:
@@ -25,3 +36,15 @@ def rows(record: Record, export: Export) -> Iterator[Record]:
             "submitted_at": answer.get("submissionTime"),
             "duration_seconds": answer.get("timeSpentInSeconds"),
         } | export.answers(answers_of(answer.get("answerContent") or {}))
+
+
+def other_files(paths: Sequence[Path]) -> dict[Path, str]:
+    """What a job writes beside the workers' responses, each with the name of its folder."""
+    jobs = {folder.parent.parent for path in paths for folder in path.parents if folder.name == RESPONSES}
+    return {
+        path: folder.name if folder.name != "annotations" else path.relative_to(folder).parts[0]
+        for path in paths
+        if jobs and RESPONSES not in path.parts
+        for folder in path.parents
+        if folder.name in JOB_FOLDERS and folder.parent in jobs
+    }

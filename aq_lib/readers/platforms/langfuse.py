@@ -23,17 +23,19 @@ def rows(record: Record, export: Export) -> Iterator[Record]:
         if is_human:
             export.declare(score["name"], None, KINDS.get(kind))
         targets = (score.get(key) for key in ("observationid", "traceid", "sessionid", "datasetrunid"))
-        yield written | {
-            "task_id": at(score, "subject", "id") or next(filter(None, targets), None),
-            # `userId` is the traced application's user, and not the annotator.
-            "worker_id": (score.get("authoruserid") or score.get("authorusername"))
-            if is_human
-            else score["source"],
-            "worker_kind": "human" if is_human else "model",
-            "question": score["name"],
-            "label": score.get("value")
-            if kind == "NUMERIC"
-            else score.get("stringvalue") or score.get("value"),
-            "submitted_at": score.get("timestamp"),
-            "project": score.get("projectid"),
-        }
+        name = None if kind == "NUMERIC" else score.get("stringvalue") or None
+        yield (
+            written
+            | export.scored(score["name"], name, score.get("value"))
+            | {
+                "task_id": at(score, "subject", "id") or next(filter(None, targets), None),
+                # `userId` is the traced application's user, and not the annotator.
+                "worker_id": (score.get("authoruserid") or score.get("authorusername"))
+                if is_human
+                else score["source"],
+                "worker_kind": "human" if is_human else "model",
+                "question": score["name"],
+                "submitted_at": score.get("timestamp"),
+                "project": score.get("projectid"),
+            }
+        )

@@ -13,21 +13,28 @@ def recognises(record: Record) -> bool:
 
 def rows(record: Record, export: Export) -> Iterator[Record]:
     source, value, score = record["feedback_source"], record.get("value"), record.get("score")
+    is_human = str(at(source, "type")).strip().lower() == "app"
     # A category has its name in `value`, and a number for it in `score`.
-    is_human, label = (
-        str(at(source, "type")).strip().lower() == "app",
-        value if (isinstance(value, str) and value) or score is None else score,
+    name, score = (
+        (value, score)
+        if isinstance(value, str) and value and not isinstance(value, Number)
+        else (None, value if score is None else score)
     )
-    if is_human and label is not None:
-        export.declare(record["key"], None, "score" if isinstance(label, Number) else None)
-    yield record | {
-        "task_id": record["run_id"],
-        "worker_id": (at(source, "user_id") or at(source, "user_name"))
-        if is_human
-        else at(source, "type") or "api",
-        "worker_kind": "human" if is_human else "model",
-        "question": record["key"],
-        "label": label,
-        "submitted_at": record.get("created_at"),
-        "project": record.get("session_id"),
-    }
+    if is_human and (name or score not in (None, "")):
+        export.declare(record["key"], None, "score" if not name and isinstance(score, Number) else None)
+    export.parts.update(key for key in ("correction", "comment") if record.get(key))
+    yield (
+        record
+        | {"status": None}
+        | export.scored(record["key"], name, score)
+        | {
+            "task_id": record["run_id"],
+            "worker_id": (at(source, "user_id") or at(source, "user_name"))
+            if is_human
+            else at(source, "type") or "api",
+            "worker_kind": "human" if is_human else "model",
+            "question": record["key"],
+            "submitted_at": record.get("created_at"),
+            "project": record.get("session_id"),
+        }
+    )

@@ -58,6 +58,9 @@ class Asked(NamedTuple):
     min: float | None = None
     max: float | None = None
     weighting: bool = True
+    ends: str = "exclusive"
+    # What written answers mean. A meaning of None is no answer.
+    answers: Mapping[str, Any] | None = None
     says_blank: bool = False
     is_declared: bool = False
 

@@ -13,6 +13,8 @@ from ..figures import Evidence, Figures, Finding, Peers, Question, Ranked, SideB
 from ..records import schema_of
 from ..settings import Asked, Settings
 from ..vocabulary.marks import UNDECLARED, Mark, Match, Use
+from ..vocabulary.respelling import translated
+from ..vocabulary.sources import Mismatch, other_words
 
 
 class Words(NamedTuple):
@@ -20,7 +22,7 @@ class Words(NamedTuple):
 
     # Ends "5% of the rows have ...", and then starts the advice.
     refused: str = "a label that aq_labels does not declare"
-    refused_advice: str = "Add them to aq_labels"
+    refused_advice: str = "Add them to aq_labels, translate them with answers in aq_questions"
     guessing: str = "Cannot be told from guessing or one fixed answer. "
     uncertain: str = "Too uncertain. "
     no_yardstick: str = "Answers to this question agree or vary too little to judge anyone."
@@ -120,6 +122,16 @@ class Kind(Protocol):
 
     def parse(self, text: str, asked: Asked) -> Sequence[Mark]:
         return [Mark(text)]
+
+    def respell(self, uses: Mapping[str, int], asked: Asked) -> dict[str, str]:
+        """The written labels that stand for others. `uses` counts them all."""
+        return translated(uses, asked.answers or {})
+
+    def mismatch(
+        self, people: Sequence[Use], given: Sequence[Use], is_judge: bool, asked: Asked
+    ) -> Mismatch | None:
+        """Of the labels that the experts, the controls or a judge have given."""
+        return other_words(people, given, is_judge)
 
     def match(self, found: Match, is_undeclared: bool, asked: Asked) -> Match:
         """Sets aside a label that the question does not allow."""

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..engines import Engine, Table
 from ..readers.inputs import read_inputs
+from ..readers.records import Wanted
 from ..settings import ANNOTATION_COLUMNS, Settings
 
 
@@ -24,8 +25,13 @@ def read_files(engine: Engine, settings: Settings) -> Table:
             [question.get(key) for key in ("column", "control", "left", "right", "start", "end")]
         )
     paths = [word for word in dict.fromkeys(words) if re.search(r"\w[.\[]", word)]
-    names_label = any(name in settings.columns for name in ("label", "raters", "items", "counts"))
-    return read_inputs(engine.session, dict(settings.files), words, paths, names_label)
+    wanted = Wanted(
+        paths,
+        names_label=any(name in settings.columns for name in ("label", "raters", "items", "counts")),
+        names_tasks=any(settings.columns.get(name) for name in ("task_id", "project")),
+        blanks={each["blank"] for each in settings.questions.values() if each.get("says_blank")},
+    )
+    return read_inputs(engine.session, dict(settings.files), words, wanted)
 
 
 def _listed(names: Any) -> list[str]:

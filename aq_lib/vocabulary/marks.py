@@ -3,7 +3,8 @@
 from math import nan
 from typing import NamedTuple
 
-UNDECLARED, NO_LABEL = "undeclared_label", "no_label"
+# Why an answer is set aside.
+UNDECLARED, NO_LABEL, UNASKED, FOREIGN = "undeclared_label", "no_label", "not_asked", "foreign_answer"
 
 
 class Mark(NamedTuple):
@@ -13,6 +14,8 @@ class Mark(NamedTuple):
     label: str | None
     place: tuple[int, ...] = ()
     is_use: bool = True
+    # What is wrong with one that cannot be read, if that is a usual fault.
+    flaw: str = ""
 
 
 class Match(NamedTuple):

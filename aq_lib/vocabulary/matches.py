@@ -9,8 +9,9 @@ from typing import NamedTuple, Self
 from ..kinds.kind import Kind
 from ..records import grouped
 from ..settings import Asked
-from .marks import NO_LABEL, UNDECLARED, Mark, Match, Use
-from .text import NOTHING, normalised, tidy
+from .marks import NO_LABEL, UNASKED, UNDECLARED, Mark, Match, Use
+from .respelling import equal_numbers
+from .text import NOT_ASKED, NOTHING, normalised, tidy
 
 # How often each text is used as a label, by the text and whether it is in a control label.
 Counts = Counter[tuple[str, bool]]
@@ -31,6 +32,8 @@ class Meaning(NamedTuple):
 
 def marks_of(kind: Kind, asked: Asked, text: str, is_control: bool) -> Sequence[Mark]:
     """A control label that is no set may accept several labels, each on a line."""
+    if text == NOT_ASKED:
+        return []
     if is_control and not kind.is_set:
         return [Mark(line) for line in text.split("\n")]
     return kind.parse(text, asked)
@@ -42,6 +45,8 @@ class Vocabulary:
     asked: Asked
     # By the text as written.
     matches: Mapping[str, Match]
+    # Those texts that stand for another.
+    respelt: Mapping[str, str]
 
     @classmethod
     def of(
@@ -57,8 +62,9 @@ class Vocabulary:
         classes = grouped(declared, lambda each: normalised(each.label))
         no_answers = {"", *map(normalised, missing)}
         texts = {text for text, _ in counts} | {each.label for each in declared}
-        found = {text: _matched(text, kind, asked, classes, no_answers) for text in texts}
-        shown = _commonest_spellings(found, counts)
+        respelt = _respelt(kind, asked, counts, {each.label for each in declared}, no_answers)
+        found = {text: _matched(respelt.get(text, text), kind, asked, classes, no_answers) for text in texts}
+        shown = _commonest_spellings(found, counts, respelt)
         keyed = sorted({match.match_text for match in found.values() if _has_key(match, kind)})
         keys = {text: key for key, text in enumerate(keyed, first_key)}
         matches = {
@@ -68,7 +74,7 @@ class Vocabulary:
             )
             for text, match in found.items()
         }
-        return cls(kind, asked, matches)
+        return cls(kind, asked, matches, respelt)
 
     @property
     def labels(self) -> list[Match]:
@@ -78,15 +84,17 @@ class Vocabulary:
         """A declared label that nobody gives is used 0 times."""
         unused = {(match.label, False): 0 for match in self.labels if match.is_declared}
         return [
-            Use(tidy(text), self.matches[text], n, is_control)
+            Use(tidy(self.respelt.get(text, text)), self.matches[text], n, is_control)
             for (text, is_control), n in (unused | counts).items()
         ]
 
     def members(self, text: str) -> Iterator[tuple[Mark, Match | None]]:
-        for mark in self.kind.parse(text, self.asked):
+        for mark in marks_of(self.kind, self.asked, text, is_control=False):
             yield mark, None if mark.label is None else self.matches[mark.label]
 
     def answer(self, text: str) -> Match:
+        if text == NOT_ASKED:
+            return Match(text, text, set_aside_as=UNASKED)
         return self.kind.gather(text, list(self.members(text)), self.asked)
 
     def meaning(self, label: str, control_label: str) -> Meaning:
@@ -126,9 +134,31 @@ def _matched(
     return kind.match(found, bool(classes) and not own and not is_blank, asked)
 
 
-def _commonest_spellings(matches: Mapping[str, Match], counts: Counts) -> dict[str, str]:
+def _respelt(
+    kind: Kind, asked: Asked, counts: Counts, declared: set[str], no_answers: set[str]
+) -> dict[str, str]:
+    written = _uses(counts, {})
+    first = kind.respell(
+        {text: n for text, n in written.items() if normalised(text) not in no_answers}, asked
+    )
+    uses = {text: n for text, n in _uses(counts, first).items() if normalised(text) not in no_answers}
+    second = equal_numbers(uses, declared, kind.has_classes)
+    return second | {text: second.get(meant, meant) for text, meant in first.items()}
+
+
+def _uses(counts: Counts, respelt: Mapping[str, str]) -> Counter[str]:
     uses: Counter[str] = Counter()
     for (text, _), n in counts.items():
-        uses[tidy(text)] += n
-    ordered = sorted((-uses[tidy(text)], tidy(text), match.match_text) for text, match in matches.items())
+        uses[respelt.get(text, text)] += n
+    return uses
+
+
+def _commonest_spellings(
+    matches: Mapping[str, Match], counts: Counts, respelt: Mapping[str, str]
+) -> dict[str, str]:
+    spellings = {text: tidy(respelt.get(text, text)) for text in matches}
+    uses = _uses(counts, spellings)
+    ordered = sorted(
+        (-uses[spellings[text]], spellings[text], match.match_text) for text, match in matches.items()
+    )
     return {match_text: spelling for _, spelling, match_text in reversed(ordered)}

@@ -11,6 +11,8 @@ WHOLE_NUMBER = re.compile("([-+]?[0-9]+)[.]0+")
 NUMBER = re.compile(r"\s*[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)?\s*")
 # An answer that is empty, where the question takes that for one.
 NOTHING = "(none)"
+# In place of the answer to a question that was not put.
+NOT_ASKED = "(not asked)"
 
 
 def tidy(text: str) -> str:
@@ -41,3 +43,16 @@ def number(text: str) -> float:
     """
     text = text.replace(",", ".")
     return float(text) if NUMBER.fullmatch(text) and abs(float(text)) < 1e300 else math.nan
+
+
+def trimmed_span(start: int, end: int, text: str) -> tuple[int, int]:
+    """The offsets without the blanks that a selection took along. `text` is what lies between them.
+
+    Offsets of tokens are shorter than their text, and stay. Those of JavaScript count an emoji twice.
+
+    >>> trimmed_span(7, 12, "Roth "), trimmed_span(2, 3, " Roth"), trimmed_span(0, 1, " ")
+    ((7, 11), (2, 3), (0, 1))
+    """
+    if end - start < len(text) or not text.strip():
+        return start, end
+    return start + len(text) - len(text.lstrip()), end - len(text) + len(text.rstrip())

@@ -27,8 +27,8 @@ from ..kind import Kind, Result, Words, Work
 from .model import TickModel
 from .ticks import OptionSets, as_member, fit_options
 
-# CrowdFlower writes [A] [B].
-BRACKETS = re.compile(r"^\[|\] *\[|\]\Z")
+# CrowdFlower writes [A] [B], and other tools put a separator between them.
+BRACKETS = re.compile(r"^\[|\]\s*[^\w\s\[\]]?\s*\[|\]\Z")
 LETTER_CODE = re.compile(r"\\u[0-9a-fA-F]{4}")
 TROUBLES = Troubles(
     "Workers often tick different options on the same task.",
@@ -41,7 +41,7 @@ TROUBLES = Troubles(
 class MultiSelect(Kind):
     name = "multi_select"
     keys = ("separator",)
-    blanks = ("answer", "missing")
+    blanks = ("answer", "missing", "no_row")
     is_set = is_set_of_labels = True
     words = Words("an option that aq_labels does not declare")
 

@@ -7,7 +7,7 @@ sides.py          who favours the item that is shown on one side
 """
 
 import operator
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,7 @@ from ...records import grouped
 from ...settings import Asked
 from ...stats.bootstrap import Bootstrap
 from ...stats.intervals import z_of
-from ...vocabulary.marks import UNDECLARED, Match
+from ...vocabulary.marks import UNDECLARED, Match, Use
 from ...words import percent
 from ..choice import Choice
 from ..kind import Result, Work
@@ -34,8 +34,16 @@ class Pairwise(Choice):
     keys = ("left", "right", "weighting")
     blanks = ("missing",)
     words = Choice.words._replace(
-        refused="an answer that is not left, right, tie or an item of its pair", refused_advice="Rewrite them"
+        refused="an answer that is not left, right, tie or an item of its pair",
+        refused_advice="Translate them with answers in aq_questions, as in answers: {1: left, 2: right},",
     )
+
+    def respell(self, uses: Mapping[str, int], asked: Asked) -> dict[str, str]:
+        """The macro `meant` has done that."""
+        return {}
+
+    def mismatch(self, people: Sequence[Use], given: Sequence[Use], is_judge: bool, asked: Asked) -> None:
+        """Everyone has the same three answers."""
 
     def match(self, found: Match, is_undeclared: bool, asked: Asked) -> Match:
         return found if found.match_text in LEFT_SHARES else found._replace(set_aside_as=UNDECLARED)

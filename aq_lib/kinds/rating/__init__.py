@@ -1,6 +1,6 @@
 """The kind `rating`: an answer is a number, and a near miss counts for less than a far one."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import isnan, sqrt
 
 from ... import limits
@@ -10,6 +10,7 @@ from ...figures import Evidence, Figures, Finding, Peers, Question
 from ...settings import Asked
 from ...stats.bootstrap import Bootstrap
 from ...vocabulary.marks import UNDECLARED, Match, Use
+from ...vocabulary.sources import Mismatch
 from ...vocabulary.text import normalised, number
 from ...words import counted, figure, known, percent
 from ..graded.answers import parts_of
@@ -17,6 +18,7 @@ from ..graded.chain import Troubles, changes_between_rounds, measured, troubles
 from ..graded.experts import expert_agreement
 from ..graded.vectors import with_contrasts
 from ..kind import Kind, Result, Words, Work
+from . import scale
 from .leniency import Ratings, fit_workers
 from .model import RatingModel
 
@@ -25,7 +27,18 @@ class Rating(Kind):
     name = "rating"
     keys = ("min", "max")
     has_classes = False
-    words = Words("an answer that is no number on the scale", "Add them to aq_labels, with a position,")
+    words = Words(
+        "an answer that is no number on the scale",
+        "Translate them with answers in aq_questions, add them to aq_labels with a position,",
+    )
+
+    def respell(self, uses: Mapping[str, int], asked: Asked) -> dict[str, str]:
+        return scale.without_thousands(uses) | super().respell(uses, asked)
+
+    def mismatch(
+        self, people: Sequence[Use], given: Sequence[Use], is_judge: bool, asked: Asked
+    ) -> Mismatch | None:
+        return scale.other_scale(people, given, asked)
 
     def match(self, found: Match, is_undeclared: bool, asked: Asked) -> Match:
         position = known(found.position, number(normalised(found.label)))
@@ -36,7 +49,9 @@ class Rating(Kind):
         return found._replace(position=position, set_aside_as=UNDECLARED if is_refused else None)
 
     def check(self, question: Question, uses: Sequence[Use], asked: Asked) -> Iterable[Problem]:
-        return no_answer_as_label(question, uses)
+        yield from no_answer_as_label(question, uses)
+        yield from scale.unclear_numbers(uses)
+        yield from scale.off_scale_values(uses, asked)
 
     def aggregate(self, work: Work) -> Iterator[Result]:
         both = work.answers(lambda rows: (parts_of(rows), Ratings.of(rows)))

@@ -59,12 +59,12 @@ ERRORS = {
 
 class Spans(Kind):
     name = "spans"
-    keys = ("start", "end")
-    blanks = ("answer", "missing")
+    keys = ("start", "end", "ends")
+    blanks = ("answer", "missing", "no_row")
     is_set = True
 
     def parse(self, text: str, asked: Asked) -> list[Mark]:
-        return reading.marks_in(text)
+        return reading.marks_in(text, asked.ends == "inclusive")
 
     def gather(self, text: str, marks: Sequence[tuple[Mark, Match | None]], asked: Asked) -> Match:
         return reading.answer_of(marks)

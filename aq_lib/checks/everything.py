@@ -6,7 +6,7 @@ from ..figures import Audit, Question, Worker
 from ..kinds import KINDS
 from ..records import grouped
 from ..settings import Settings
-from . import experts, form, ids, labels, optional, rows
+from . import experts, exports, form, ids, labels, optional, rows, silence
 from .problem import DOUBT, Problem, Tallies, Tally
 
 
@@ -22,6 +22,7 @@ class Input:
         self.audits = {each.question_key: each for each in audits}
         self.questions, self.workers, self.settings = questions, workers, settings
         self.everything = Tallies(tallies)
+        self.exported = exports.counts_of(self.everything)
         by_name = grouped(tallies, lambda row: (row.project, row.question))
         by_key = grouped(tallies, lambda row: row.question_key)
         self.tallies = {
@@ -36,6 +37,8 @@ class Input:
         yield from rows.unreadable_value(self.everything)
         yield from rows.no_usable_row(self.everything)
         yield from rows.periods(self.everything, self.settings)
+        yield from exports.incomplete(self.exported)
+        yield from exports.history(self.exported)
         yield from experts.unknown_sample(self.everything)
         yield from form.question_names(self.questions, self.settings)
         yield from form.names_in_gates(self.questions, self.settings)
@@ -48,7 +51,7 @@ class Input:
             self.tallies[question],
             [self.tallies[each] for each in self.forms[question.project]],
         )
-        kind = KINDS[question.kind]
+        kind, asked = KINDS[question.kind], self.settings.asked(question.question)
         for check in (
             *(
                 rows.repeated_answers,
@@ -61,17 +64,22 @@ class Input:
                 ids.id_spellings,
                 ids.rounded_ids,
                 ids.republished_tasks,
+                ids.id_with_several_texts,
+                ids.worker_meets_nobody,
                 ids.split_clusters,
                 experts.unusable_expert_labels,
             ),
-            *(labels.bad_spans, labels.label_of_one_worker, labels.reference_labels_unused),
+            *(labels.bad_spans, labels.label_of_one_worker),
         ):
             yield from check(own)
         is_answered = any(
             each.one("blank").n_among and not rows.is_often_blank(each) for each in form_tallies
         )
         is_audited = any(row.name == "random" for each in form_tallies for row in each.all("expert_sample"))
-        yield from rows.empty_answers(own, self.settings.asked(question.question), is_answered)
+        yield from rows.empty_answers(own, asked, is_answered)
+        if kind.is_set:
+            yield from silence.unclear_blanks(own, asked, self.exported, kind.is_set_of_labels)
+            yield from silence.empty_expert_labels(own, asked)
         yield from ids.worker_in_two_sets(own, [each.worker_id for each in self.teams[question.question_key]])
         yield from ids.items(question, own)
         yield from labels.undeclared_labels(question, own, kind.words.refused, kind.words.refused_advice)

@@ -40,8 +40,22 @@ def rounded_ids(tallies: Tallies) -> Iterator[Problem]:
 
 
 def republished_tasks(tallies: Tallies) -> Iterator[Problem]:
+    """A worker who meets one text under two ids shows that they are different tasks, except on MTurk."""
     same = tallies.one("same_content")
-    if same.n > limits.MAX_SUPERSEDED_SHARE * same.n_among:
+    if not _has_layout(tallies, "Amazon"):
+        if (
+            same.n_all > limits.MAX_SUPERSEDED_SHARE * same.n_among
+            and same.n_all > limits.MIN_APART_SHARE * same.n
+        ):
+            yield Problem(
+                "republished_tasks",
+                DOUBT,
+                f"{same.n_all} tasks have the same content as another that other "
+                f"workers did, and count as tasks "
+                f"of their own. If they are the same, {_id_from_content(tallies)}",
+                same.n_all,
+            )
+    elif same.n > limits.MAX_SUPERSEDED_SHARE * same.n_among:
         yield Problem(
             "republished_tasks",
             DOUBT,
@@ -51,9 +65,53 @@ def republished_tasks(tallies: Tallies) -> Iterator[Problem]:
         )
 
 
+def id_with_several_texts(tallies: Tallies) -> Iterator[Problem]:
+    row = tallies.one("several_contents")
+    if row.n >= limits.MIN_TWIN_TASKS and row.n > limits.MAX_TWIN_SHARE * row.n_among:
+        yield Problem(
+            "id_with_several_texts",
+            DOUBT,
+            f'{row.n} task ids, such as "{row.example}", stand for different content in different rows. If '
+            f"each file or worker numbers the tasks its own way, {_id_from_content(tallies)}",
+            row.n,
+        )
+
+
+def worker_meets_nobody(tallies: Tallies) -> Iterator[Problem]:
+    """Where the rest work together. The tasks' content settles it, if the file has that."""
+    shared, strangers, same = (
+        tallies.one("shared_tasks"),
+        tallies.one("strangers"),
+        tallies.one("same_content"),
+    )
+    n_others_alone = shared.n_among - shared.n - strangers.n
+    if (
+        strangers.n_all >= max(limits.MIN_FOREIGN_ROWS, limits.MIN_STRANGER_SHARE * shared.n)
+        and n_others_alone < limits.MAX_FOREIGN_SHARE * shared.n
+        and (same.n or not same.n_among)
+    ):
+        yield Problem(
+            "worker_meets_nobody",
+            DOUBT,
+            f'The worker "{strangers.example}" shares no task with anyone, although the others share theirs. '
+            f"If their tasks are the same under other ids, {_id_from_content(tallies)}",
+            strangers.n,
+        )
+
+
+def _has_layout(tallies: Tallies, *names: str) -> bool:
+    return any(row.name.startswith(names) for row in tallies.all("layout"))
+
+
+def _id_from_content(tallies: Tallies) -> str:
+    columns = {"Label Studio": '"data.*"', "Argilla": '"fields.*"'}
+    column = next((column for name, column in columns.items() if _has_layout(tallies, name)), "text")
+    return f"name the column of their content as the id, as in aq_columns: {{task_id: {column}}}."
+
+
 def worker_in_two_sets(tallies: Tallies, worker_ids: Sequence[str]) -> Iterator[Problem]:
     """Prodigy starts an annotator's id with the data set's name."""
-    if any(row.name.startswith("Prodigy") for row in tallies.all("layout")):
+    if _has_layout(tallies, "Prodigy"):
         people = grouped((name for name in worker_ids if "-" in name), lambda name: name.rpartition("-")[2])
         if found := [f'"{min(names)}" and "{max(names)}"' for names in people.values() if len(names) > 1]:
             yield Problem(

@@ -9,6 +9,7 @@ from ..stats.intervals import ratio
 from ..vocabulary.marks import Use
 from ..words import figure, known
 from .problem import DOUBT, ERROR, WARNING, Problem, Tallies
+from .shapes import token_tags
 
 NO_ANSWER_MARKS = ("na", "n/a", "#n/a", "null", "nan")
 DASHES = ("-", "--")
@@ -27,6 +28,7 @@ def n_labels(uses: Sequence[Use]) -> int:
 def class_problems(question: Question, uses: Sequence[Use], is_set: bool = False) -> Iterator[Problem]:
     """Of a kind whose labels are classes."""
     yield from no_answer_as_label(question, uses)
+    yield from token_tags(question, uses)
     yield from too_many_classes(question, uses)
     yield from not_single_labels(question, uses, is_set)
 
@@ -118,20 +120,38 @@ def undeclared_labels(question: Question, tallies: Tallies, refused: str, advice
         )
 
 
+# By what is wrong with most of the bad spans.
+SPAN_ADVICE = {
+    "decimal": "Most have decimal offsets. Multiply them to whole numbers, such as milliseconds.",
+    "empty": "Most end where they start. If the end is a span's last place, "
+    "set ends: inclusive in aq_questions.",
+    "no offsets": "Most have a label and no offsets. Fill those in, or empty the "
+    "label where nothing was marked.",
+}
+
+
+def span_advice(tallies: Tallies) -> str:
+    flaws = sorted(tallies.all("span_flaw"), key=lambda row: (-row.n, row.name))
+    return SPAN_ADVICE.get(
+        flaws[0].name if flaws else "",
+        "Name the columns of the offsets with start and end in aq_questions, or give each answer as a JSON "
+        "list. Offsets count from 0.",
+    )
+
+
 def bad_spans(tallies: Tallies) -> Iterator[Problem]:
     n = tallies.outcome("bad_span") + tallies.one("unreadable_marks").n
     if n:
         yield Problem(
             "bad_spans",
             DOUBT if n > limits.MAX_BAD_SPAN_SHARE * tallies.outcome() else WARNING,
-            f"{n} spans are reversed, empty, negative or unreadable, and are set aside. Offsets count from "
-            "0, and the end is excluded. Name their columns with start and end in aq_questions, or give "
-            "each answer as a JSON list.",
+            f"{n} spans are reversed, empty, negative or unreadable, and are "
+            f"set aside. {span_advice(tallies)}",
             n,
         )
 
 
-def _is_foreign(n: int, n_among: int) -> bool:
+def is_foreign(n: int, n_among: int) -> bool:
     return n >= limits.MIN_FOREIGN_ROWS and n > limits.MAX_FOREIGN_SHARE * n_among
 
 
@@ -139,7 +159,7 @@ def label_of_one_worker(tallies: Tallies) -> Iterator[Problem]:
     found = [
         row
         for row in tallies.all("lone_label")
-        if _is_foreign(row.n, row.n_among) and row.n_all - row.n_among >= limits.MIN_FOREIGN_ROWS
+        if is_foreign(row.n, row.n_among) and row.n_all - row.n_among >= limits.MIN_FOREIGN_ROWS
     ]
     if found:
         yield Problem(
@@ -150,18 +170,3 @@ def label_of_one_worker(tallies: Tallies) -> Iterator[Problem]:
             "declare the classes in aq_labels.",
             sum(row.n for row in found),
         )
-
-
-UNUSED = {
-    "control": "so all answers to those controls count as wrong. If it means that the task is no control, "
-    "list it in aq_missing_labels. Otherwise spell it as the answers do.",
-    "expert": "so all those tasks count as wrong. Spell it as the answers do or, if it is a class of its "
-    "own, declare the classes in aq_labels.",
-}
-
-
-def reference_labels_unused(tallies: Tallies) -> Iterator[Problem]:
-    for row in tallies.all("unused_reference"):
-        if _is_foreign(row.n, row.n_among):
-            message = f'No worker ever gives the {row.name} label "{row.example}", {UNUSED[row.name]}'
-            yield Problem(f"{row.name}_label_unused", DOUBT, message, row.n)

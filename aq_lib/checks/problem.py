@@ -19,6 +19,9 @@ WARNING_CODES = (
     *("unmatched_skills", "unmatched_labels", "partial_scale", "numeric_scale", "unmatched_question_labels"),
     *("id_spellings", "rounded_ids", "republished_tasks", "worker_in_two_sets", "layout_in_doubt"),
     *("bad_spans", "unnamed_items", "expert_order_unknown", "split_clusters"),
+    *("incomplete_export", "hidden_drafts", "joined_by_content", "predictions_shown", "edited_by_others"),
+    *("id_with_several_texts", "worker_meets_nobody", "unclear_silence", "empty_expert_labels"),
+    *("judge_label_unused", "off_scale_values", "unclear_numbers", "looks_like_spans", "fixed_ticks"),
 )
 
 

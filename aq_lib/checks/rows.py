@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from .. import limits
 from ..settings import Asked, Settings
 from ..words import percent
+from .labels import span_advice
 from .problem import DOUBT, ERROR, HINT, WARNING, Problem, Tallies
 
 # Rows that were never meant to be a person's answer, and so are in no share.
 NO_ANSWERS = (
     *("duplicate", "other_order", "expert_label", "model_vote", "model_control"),
-    *("expired", "unfinished", "training", "unscored_control"),
+    *("expired", "unfinished", "training", "unscored_control", "not_asked", "further_tick"),
 )
 
 
@@ -35,12 +36,18 @@ def no_usable_row(everything: Tallies) -> Iterator[Problem]:
         hint = (
             " The rows repeat each task and worker, so task_id may be the wrong column. Name the right one "
             'with aq_columns: {task_id: "its name"}. If each row answers one question of a form, name that '
-            'column with aq_columns: {question: "its name"}.'
+            'column with aq_columns: {question: "its name"}. If each row is one tick of several, give the '
+            "question the kind multi_select in aq_questions."
         )
     elif everything.outcome("missing_id", "no_label"):
         hint = " Each row needs a task, a worker and a label; aq_columns says where they are."
     elif everything.outcome("bad_span"):
-        hint = " Name the columns of the offsets with start and end in aq_questions."
+        hint = f" {span_advice(everything)}"
+    elif everything.outcome("foreign_answer"):
+        hint = (
+            " The control labels are in other words than the answers. Translate "
+            "them with answers in aq_questions."
+        )
     listed = ", ".join(f"{n} {name}" for name, n in sorted(totals.items())) or "it is empty"
     yield Problem("no_usable_row", ERROR, f"aq_annotations has no usable row: {listed}.{hint}")
 
@@ -69,7 +76,8 @@ def repeated_answers(tallies: Tallies) -> Iterator[Problem]:
             f"{percent(n / n_answers)} of the rows repeat a task and worker, and are set aside. The ids may "
             "not tell the answers apart, as when each row answers another question or people share an "
             "account. Name the right columns with aq_columns, such as {question: criterion}, {task_id: "
-            "[item, part]} or {worker_id: aq_file}. If tasks were annotated again, set aq_round_gap_days.",
+            "[item, part]} or {worker_id: aq_file}. If tasks were annotated again, set aq_round_gap_days. "
+            "If each row is one tick of several, give the question the kind multi_select in aq_questions.",
             n,
         )
 

@@ -17,7 +17,7 @@ from .todos import Todo
 
 EVIDENCE = {"experts": "an expert audit", "controls": "control tasks", "agreement": "agreement alone"}
 STANDS_IN = {YES: "Can stand in", NO: "Cannot stand in", UNCLEAR: "Unclear"}
-SCORED = ("vote", "control", "model_vote")
+SCORED = ("vote", "control", "model_vote", "further_tick")
 LEADERS = 3
 # Control characters in users' text would drive the terminal.
 CONTROL_CHARACTERS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")

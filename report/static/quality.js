@@ -6,7 +6,7 @@ const NEEDS = {
 const CAUSES = {
   turnover: "Other people did the work", drift: "The same people changed", class_mix: "The tasks changed", judge: "A model changed", unclear: "Unclear",
 };
-const USED = ["vote", "control", "model_vote", "expert_label", "other_order"];
+const USED = ["vote", "control", "model_vote", "expert_label", "other_order", "further_tick"];
 
 const gateFigure = (gate) => (gate.gate === "max_age_days" ? count(gate.value) : `${score(gate.value)} (${range(gate.ci_low, gate.ci_high)})`);
 const gateLimit = (gate) => `${gate.is_upper_limit ? "at most" : "at least"} ${gate.threshold}`;

@@ -183,7 +183,7 @@ def outcomes(names: Sequence[str], kind: str, n_projects: int) -> pd.DataFrame:
     rows = rows.merge(gates[["project", "gate", "value", "ci_low", "ci_high", "threshold"]], how="left")
     rows["truth"] = kappa.fillna(rows["project"].map(scores)).where(rows["value"].notna())
     # The diagnosis names only the weakest slice, and the to-dos all that are weak.
-    weak = rows["project"].map(todos.groupby("project")["todo"].sum()).fillna("")
+    weak = rows["project"].map(todos.groupby("project")["todo"].sum()).astype("str").fillna("")
     is_found = [
         DESIGNS[name].finding in codes.split(",") and DESIGNS[name].words in words
         for name, codes, words in zip(rows["design"], rows["finding_codes"].fillna(""), weak, strict=True)

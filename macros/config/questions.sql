@@ -21,6 +21,7 @@
         {% else %}
             {% set defaults = {'kind': 'choice', 'blank': annotation_quality.kinds()[written.get('kind', 'choice')].blanks[0]} %}
             {% do questions.update({name | string: dict(defaults, name=name | string, says_blank='blank' in written and annotation_quality.setting('aq_questions') | length > 0, **written)}) %}
+            {% do questions[name | string].update({'blank': 'answer', 'lacks_rows': 'yes'}) if written.get('blank') == 'no_row' %}
         {% endif %}
     {% endfor %}
     {{ return(questions) }}
@@ -33,7 +34,7 @@
     {% if kind not in kinds | list %}
         {{ return('has the kind ' ~ kind ~ '. The kinds are: ' ~ kinds | join(', ') ~ '.') }}
     {% endif %}
-    {% set keys, blanks = ['kind', 'column', 'control', 'blank'] + kinds[kind]['keys'], kinds[kind].blanks | sort %}
+    {% set keys, blanks = ['kind', 'column', 'control', 'blank', 'answers'] + kinds[kind]['keys'], kinds[kind].blanks | sort %}
     {% for key, value in written.items() %}
         {% if key not in keys %}
             {{ return('sets ' ~ key ~ ', but a ' ~ kind ~ ' takes only: ' ~ keys | join(', ') ~ '.') }}
@@ -43,6 +44,12 @@
             {{ return('has ' ~ key ~ ': ' ~ value ~ '. Give a number.') }}
         {% elif key == 'weighting' and value is not boolean %}
             {{ return('has weighting: ' ~ value ~ '. Write true or false.') }}
+        {% elif key == 'ends' and value not in ['exclusive', 'inclusive'] %}
+            {{ return('has ends: ' ~ value ~ '. Write exclusive or inclusive.') }}
+        {% elif key == 'answers' and (value is not mapping or value.values() | reject('string') | select('iterable') | list) %}
+            {{ return('needs answers such as {1: left, 2: right}.') }}
+        {% elif key == 'answers' and value | select('boolean') | list %}
+            {{ return('has a key in answers that YAML reads as true or false. Put it in quotes.') }}
         {% elif key == 'separator' and (value is not string or not value) %}
             {{ return('needs a separator in quotes, such as ";".') }}
         {% endif %}
@@ -71,7 +78,12 @@
     {{ return("'kind': '" ~ kind ~ "'" in var('aq_questions', '') | string or annotation_quality.takes_any_kind()) }}
 {% endmacro %}
 
-{# The same of any kind whose attribute has this value, such as `is_set` true. #}
+{# Whether one is. That is known only once an export has been read. #}
+{% macro asks_kind(kind) %}
+    {{ return(kind in annotation_quality.declared_questions().values() | map(attribute='kind')) }}
+{% endmacro %}
+
+{# Whether a question may be of any kind whose attribute has this value, such as `is_set` true. #}
 {% macro uses_kinds(attribute, value) %}
     {% for name, kind in annotation_quality.kinds().items() if kind[attribute] == value and annotation_quality.uses_kind(name) %}
         {{ return(true) }}

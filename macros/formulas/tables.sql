@@ -4,6 +4,26 @@
     {{ return("(select * from %s where part = '%s')" % (ref(model), name)) }}
 {% endmacro %}
 
+{# One row per answer to a question, as it is written. #}
+{% macro rows() %}
+    {{ return(ref('stg_aq__gathered_rows' if annotation_quality.gathers_rows() else 'stg_aq__rows')) }}
+{% endmacro %}
+
+{% macro gathers_rows() %}
+    {{ return(annotation_quality.uses_kind('pairwise') or annotation_quality.uses_kinds('is_set', true)) }}
+{% endmacro %}
+
+{# The columns of those rows that depend on the settings. #}
+{% macro carried_columns() %}
+    {% set groupings = annotation_quality.grouping_columns() %}
+    {{ return(annotation_quality.slice_columns() | list + annotation_quality.kind_column_names() + groupings + groupings | map('replace', 'grouping', 'name') | list) }}
+{% endmacro %}
+
+{# Whose words such a row is in. aq_lib/vocabulary/sources.py has the same names. #}
+{% macro giver() %}
+    {{ return("case when is_model then 'judge ' || coalesce(worker_id, '') when is_expert then 'expert' else '' end") }}
+{% endmacro %}
+
 {# One row per project and question. Each is measured apart, and later models know it by its key. #}
 {% macro questions() %}
     {{ return('(select distinct question_key, project, question, kind, is_choice from %s)' % ref('stg_aq__calendar')) }}
@@ -46,6 +66,7 @@
             written.question,
             written.label,
             written.control_label,
+            written.giver,
             meant.set_aside_as,
             {{ 'coalesce(meant.label_key, given.label_key)' if has_sets else 'meant.label_key' }}
             as label_key,

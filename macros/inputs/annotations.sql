@@ -33,6 +33,7 @@
     {% for name in ['task_id', 'worker_id', 'label'] if not columns.get(name) %}
         {% do annotation_quality.stop_for_missing(
             table, name, 'Name the right one with aq_columns: {' ~ name ~ ': "its name"}'
+            ~ ('. If each row is a task, write {task_id: aq_row}' if name == 'task_id' and table.place_columns else '')
             ~ ('.' if columns.get('worker_id') else '. For one column per rater, write aq_columns: {raters: [first, second]}' ~ (', and for one file per rater, {worker_id: aq_file}.' if table.place_columns else '.'))
         ) %}
     {% endfor %}
@@ -53,8 +54,9 @@
     {% set first = questions.values() | first | default({'chosen': chosen}) %}
     {% set layout = annotation_quality.layout_columns(table, first.chosen, none, first.answer) %}
     {% set taken = questions.values() | map(attribute='label') | map(attribute='name') | list + [layout.columns.label.name] %}
-    {% do layout.update({'left_out': (export.answers or []) | rejectattr('label.name', 'in', taken) | map(attribute='name') | list}) %}
+    {% do layout.update({'left_out': (export.answers or []) | rejectattr('label.name', 'in', taken) | map(attribute='name') | list + (table.left_out or [])}) %}
     {% if questions | length > 1 %}
+        {% do layout.update({'silence': annotation_quality.silence_of_row(questions)}) %}
         {% for name in ['label', 'control_label', 'status'] %}
             {% do layout.columns.update({name: annotation_quality.column_of_question(dict(zip(questions, questions.values() | map(attribute=name))))}) %}
         {% endfor %}
@@ -68,7 +70,21 @@
     {% for ours, theirs in annotation_quality.slice_columns().items() %}
         {% do layout.columns.update({ours: annotation_quality.named_columns(table, theirs, 'Correct aq_slices.')[0]}) %}
     {% endfor %}
+    {% do layout.columns.setdefault('task_content', annotation_quality.content_column(table, layout.columns)) %}
     {{ return(layout) }}
+{% endmacro %}
+
+
+{# What a task shows, against which its id is checked. Beside the offsets of a span, `text` is the span's own. #}
+{% macro content_column(table, columns) %}
+    {% set names = ['aq_content'] + ['text', 'data_text', 'input_text', 'sentence', 'content', 'image_url'] * (not annotation_quality.asks_kind('spans')) %}
+    {% set found, used = [columns.get('task_text')], columns.values() | select | map(attribute='text') | join(' ') %}
+    {% for name in names %}
+        {% for column in table.columns if column.key == name and column.text not in used %}
+            {% do found.append(column) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(found | select | first | default(none)) }}
 {% endmacro %}
 
 
@@ -90,6 +106,7 @@
         {{ table.file }} as file,
         {% if layout.question %}
             {{ layout.question }} as question,
+            {{ layout.silence or annotation_quality.as_string('null') }} as silence,
             {{ annotation_quality.kind_columns(table, layout.question, not is_queue) }}
             {% for name in annotation_quality.slice_columns() %}
                 coalesce({{ annotation_quality.as_name(columns.get(name)) }}, '(none)') as {{ name }},
@@ -110,7 +127,7 @@
     from {{ layout.source }}
     {# An export's row for a model, or for one question, says nothing of the other questions. #}
     {% if layout.is_long %} where {{ columns.label.text }} is not null
-    {% elif table.questions and columns.worker_kind %}
+    {% elif table.platform and columns.worker_kind %}
         where {{ columns.label.text }} is not null or coalesce({{ columns.worker_kind.text }}, '') != 'model'
     {% endif %}
 {% endmacro %}

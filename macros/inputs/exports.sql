@@ -62,7 +62,7 @@
     } %}
     {% set query %}
         {% for answer in layout.answers %}
-            {% set text = annotation_quality.as_text(answer.label) %}
+            {% set text = "nullif(nullif(%s, '(not asked)'), '(none)')" % annotation_quality.as_text(answer.label) %}
             select
                 {{ loop.index }} as place, count({{ text }}) as n, count(distinct {{ text }}) as n_distinct,
                 coalesce(avg(length({{ text }})), 0) as mean_length,
@@ -99,7 +99,8 @@
         {% set label = annotation_quality.find_column(table, [question.column]) if question.column else annotation_quality.computed(
             'case when ' ~ annotation_quality.find_column(table, ['question']).text ~ ' = ' ~ annotation_quality.literal(name) ~ ' then ' ~ annotation_quality.find_column(table, ['label']).text ~ ' end', name
         ) %}
-        {% do found.append(dict(question, name=name, label=label or annotation_quality.computed(annotation_quality.as_string('null'), name))) %}
+        {% set control = annotation_quality.find_column(table, ['control.' ~ name]) if table.platform and not name.startswith('control.') %}
+        {% do found.append(dict(question, name=name, control_label=control or none, label=label or annotation_quality.computed(annotation_quality.as_string('null'), name))) %}
     {% endfor %}
     {{ return(found) }}
 {% endmacro %}

@@ -87,9 +87,21 @@
 {%- endmacro %}
 
 
+{# SQL for what a row says beside a blank: 'answered' if a question that needs an answer has one, and 'silent' if none has any. #}
+{% macro silence_of_row(questions) %}
+    {% set declared, needed, all = annotation_quality.declared_questions(), [], [] %}
+    {% for name, question in questions.items() %}
+        {% set text = "nullif(%s, '(not asked)')" % annotation_quality.as_text(question.label) %}
+        {% do all.append(text) %}
+        {% do needed.append(text) if declared.get(name, {}).get('blank') == 'missing' %}
+    {% endfor %}
+    {{ return("case when coalesce(%s, null) is not null then 'answered' when coalesce(%s) is null then 'silent' end" % (needed | join(', '), all | join(', ')) if 0 < needed | length < all | length else none) }}
+{% endmacro %}
+
+
 {# The columns that pairs and spans have beside their answer, as far as those kinds are in use. #}
 {% macro kind_column_names() %}
-    {{ return(['left_item', 'right_item'] * annotation_quality.uses_kind('pairwise') + ['span_start', 'span_end'] * annotation_quality.uses_kind('spans')) }}
+    {{ return(['left_item', 'right_item'] * annotation_quality.uses_kind('pairwise') + ['span_start', 'span_end', 'span_piece'] * annotation_quality.uses_kind('spans')) }}
 {% endmacro %}
 
 
@@ -100,10 +112,11 @@
         'right_item': ('pairwise', 'right', ['right_item', 'right', 'model_b']),
         'span_start': ('spans', 'start', ['span_start', 'start', 'start_offset']),
         'span_end': ('spans', 'end', ['span_end', 'end', 'end_offset']),
+        'span_piece': ('spans', 'piece', ['span_text', 'text']),
     } %}
     {% for ours in annotation_quality.kind_column_names() %}
         {% set kind, key, usual = sources[ours] %}
-        {% set read = annotation_quality.as_name if kind == 'pairwise' else annotation_quality.as_measure %}
+        {% set read = annotation_quality.as_name if kind == 'pairwise' else annotation_quality.if_padded if key == 'piece' else annotation_quality.as_measure %}
         case
             {% for name, asked in annotation_quality.declared_questions().items() if asked.kind == kind and asked.get(key, '') is not none %}
                 {% set named = annotation_quality.listed(asked.get(key)) %}

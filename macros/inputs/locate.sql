@@ -32,7 +32,7 @@
 
 {#
     The tables behind an input: one for a model, one per distinct header for files. Each has a `title` for
-    messages, a `from` clause, its `columns`, and SQL for a row's `file` and, in files, its `row_id`.
+    messages, a `from` clause, its `columns`, and SQL for a row's `file`.
     There are none before the input is built.
 #}
 {% macro input_tables(input) %}
@@ -87,6 +87,7 @@
             {% for path in found.parquet %}
                 {% do paths.append(annotation_quality.literal(path)) %}
             {% endfor %}
+            {% set row_id = ("aq_file || ':' || " if paths | length > 1 else '') ~ '(file_row_number + 1)' if found.parquet else 'row_id' %}
             {% do tables.append({
                 'title': input ~ ' (' ~ found.path ~ ')',
                 'from': 'read_parquet([' ~ paths | join(', ') ~ "], hive_types_autocast = false, filename = 'aq_file')" if found.parquet
@@ -94,7 +95,8 @@
                 'columns': columns,
                 'versions': zip(paths, found.versions or []) | list,
                 'file': 'aq_file' if found.parquet else 'file',
-                'row_id': none if found.parquet else 'row_id', 'platform': found.platform, 'questions': found.questions, 'place_columns': annotation_quality.place_columns('aq_file' if found.parquet else 'file'),
+                'platform': found.platform, 'questions': found.questions, 'left_out': found.left_out,
+                'place_columns': annotation_quality.place_columns('aq_file' if found.parquet else 'file', row_id),
             }) %}
         {% endif %}
     {% endfor %}
@@ -110,9 +112,10 @@
 {% endmacro %}
 
 
-{# A file's name without its extension, and its folder's, which aq_columns may use as ids. #}
-{% macro place_columns(path) %}
+{# A row's place, its file's name without the extension, and its folder's, which aq_columns may use as ids. #}
+{% macro place_columns(path, row_id) %}
     {{ return([
+        annotation_quality.input_column('aq_row', '(%s)' % row_id, 'text'),
         annotation_quality.input_column('aq_file', "regexp_replace(parse_filename(%s), '([.][^.]*)?([.]gz)?$', '')" % path, 'text'),
         annotation_quality.input_column('aq_folder', 'parse_filename(parse_dirpath(%s))' % path, 'text'),
     ]) }}

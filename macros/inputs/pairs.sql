@@ -1,5 +1,5 @@
-{# A pairwise answer as left, right or tie, from the winner's name or a usual spelling. Other text stays as it is. #}
-{% macro chosen_side(answer, left, right) -%}
+{# The side of the item that an answer names, or NULL. #}
+{% macro named_side(answer, left, right) -%}
     case
         when
             {{ left }} != {{ right }}
@@ -8,9 +8,49 @@
         then 'left'
         when {{ left }} != {{ right }} and lower({{ answer }}) = lower({{ right }})
         then 'right'
-        else coalesce({{ annotation_quality.spelt_side(answer) }}, {{ answer }})
     end
 {%- endmacro %}
+
+
+{# An answer as left, right or tie, from the winner's name or a usual spelling. Other text stays as it is. #}
+{% macro chosen_side(answer, left, right, is_by_side) -%}
+    coalesce(
+        case
+            when {{ is_by_side }} and lower({{ answer }}) in ('left', 'right', 'tie') then lower({{ answer }})
+        end,
+        {{ annotation_quality.named_side(answer, left, right) }},
+        {{ annotation_quality.spelt_side(answer) }},
+        {{ answer }}
+    )
+{%- endmacro %}
+
+
+{# What `answers` says that a pair's answer means. SQL must know that to turn the pair, so Python leaves it alone. #}
+{% macro meant(answer, question) -%}
+    case
+        {% for name, asked in annotation_quality.declared_questions().items() if asked.kind == 'pairwise' %}
+            {% for written, meaning in asked.get('answers', {}).items() %}
+                {% set key = annotation_quality.literal(written | string | trim | lower) %}
+                when
+                    {{ annotation_quality.per_question(question, 'name') }}
+                    = {{ annotation_quality.literal(name) }}
+                    and (
+                        {{ annotation_quality.lower_case(answer) }} = {{ key }}
+                        or {{ annotation_quality.as_number(answer) }}
+                        = {{ annotation_quality.as_number(key) }}
+                    )
+                then {{ annotation_quality.literal('' if meaning is none else meaning | string) }}
+            {% endfor %}
+        {% endfor %}
+        when true
+        then {{ answer }}
+    end
+{%- endmacro %}
+
+
+{% macro plain_item(item) %}
+    {{ return(annotation_quality.replace_all(annotation_quality.lower_case(item), '[ \u00a0]+', ' ')) }}
+{% endmacro %}
 
 
 {% macro spelt_side(answer) -%}
@@ -59,25 +99,105 @@
 
 {#
     The rows, with each task's pair turned the way that most of its workers saw it. An id that has several pairs
-    becomes a task for each. A worker who saw both orders has one vote, which is a tie if they contradict themselves.
+    becomes a task for each. Items take their commonest spelling, unless two spellings meet in a pair. A word such as
+    `left` that answers pairs without such an item is a side, where no answer names an item. A worker who saw both orders has one vote, which is a tie if they contradict themselves.
 #}
 {% macro oriented_pairs(rows, columns) %}
+    {% set aq, alike = annotation_quality, 'partition by project, question, plain' %}
     {% set task = 'partition by project, question, task_id' %}
     {% set turn = task ~ ', pair, worker_id, set_aside_as, ' ~ annotation_quality.sitting() %}
     {% set is_answer = "side in ('left', 'right', 'tie')" %}
     with
-        sided as (
+        given as (
+            select
+                {{ aq.replacing(columns, {'label': aq.meant('label', 'question'), 'control_label': aq.meant('control_label', 'question')}) }}
+            from {{ rows }}
+            where {{ aq.kind_of('question') }} = 'pairwise'
+        ),
+
+        shown as (
+            select
+                project,
+                question,
+                item,
+                {{ aq.plain_item('item') }} as plain,
+                {{ aq.plain_item('rival') }} as plain_rival,
+                rival,
+                count(*) as n
+            from
+                (
+                    select project, question, left_item as item, right_item as rival
+                    from given
+                    union all
+                    select project, question, right_item, left_item
+                    from given
+                ) as sides
+            group by project, question, item, rival
+        ),
+
+        items as (
+            select
+                project as item_project,
+                question as item_question,
+                item,
+                case
+                    when
+                        max(max(case when plain = plain_rival and item != rival then 1 else 0 end)) over (
+                            {{ alike }}
+                        )
+                        = 1
+                    then item
+                    else
+                        first_value(item) over (
+                            {{ alike }}
+                            order by sum(n) desc, item
+                            rows between unbounded preceding and unbounded following
+                        )
+                end as name
+            from shown
+            group by project, question, plain, item
+        ),
+
+        readings as (
             select
                 *,
-                {{ annotation_quality.chosen_side('label', 'left_item', 'right_item') }} as side,
-                {{ annotation_quality.chosen_side('control_label', 'left_item', 'right_item') }}
+                {{ aq.named_side('label', 'left_item', 'right_item') }} as named,
+                {{ aq.spelt_side('label') }} as spelt,
+                case lower(label) when 'right' then 'left' when 'b' then 'a' else lower(label) end as word
+            from given
+        ),
+
+        worded as (
+            select
+                *,
+                spelt is not null
+                and count(case when named is null then 1 end) over (partition by project, question, word)
+                > 0 as is_side_word,
+                count(case when spelt is null then named end) over (partition by project, question)
+                = 0 as is_by_side
+            from readings
+        ),
+
+        sided as (
+            select
+                {{ aq.replacing(columns, {'left_item': 'lefts.name', 'right_item': 'rights.name'}) }},
+                coalesce(case when is_side_word and is_by_side then spelt end, named, spelt, label) as side,
+                {{ aq.chosen_side('control_label', 'left_item', 'right_item', 'is_by_side') }}
                 as control_side,
-                {{ annotation_quality.pair_name('left_item', 'right_item') }} as pair,
+                is_side_word and not is_by_side and named != spelt as is_unclear,
+                is_side_word and is_by_side as is_by_side,
+                {{ aq.pair_name('lefts.name', 'rights.name') }} as pair,
                 case
-                    when left_item < right_item then 1 when left_item > right_item then -1 else 0
+                    when lefts.name < rights.name then 1 when lefts.name > rights.name then -1 else 0
                 end as direction
-            from {{ rows }}
-            where {{ annotation_quality.kind_of('question') }} = 'pairwise'
+            from worded
+            {% for side in ['left', 'right'] %}
+                left join
+                    items as {{ side }}s
+                    on project = {{ side }}s.item_project
+                    and question = {{ side }}s.item_question
+                    and {{ side }}_item = {{ side }}s.item
+            {% endfor %}
         ),
 
         placed as (
@@ -105,11 +225,7 @@
                     then -1
                     else 1
                 end
-                < 0 as is_swapped,
-                -- Items may be called A and B, and then only one reading can hold for all rows.
-                {{ annotation_quality.any_true() }} (
-                    lower(label) in ('a', 'b') and lower(label) not in (lower(left_item), lower(right_item))
-                ) over (partition by project, question) as has_lettered_sides
+                < 0 as is_swapped
             from sided
         ),
 
@@ -133,17 +249,16 @@
             'left_item': 'case when is_swapped then right_item else left_item end',
             'right_item': 'case when is_swapped then left_item else right_item end',
             'set_aside_as': "case when saw_both and is_swapped then 'other_order' else set_aside_as end",
-            'fault': "coalesce(fault, case when has_lettered_sides and lower(label) in ('a', 'b') and side != " ~ annotation_quality.spelt_side('label')
-                ~ " then 'Task \"' || task_id || '\" has the answer ' || label || ', which could name an item or a side. Write left or right.' end)",
+            'task_content': "case when layout like 'Amazon%' then task_content end",
+            'fault': "coalesce(fault, case when is_unclear then 'Task \"' || task_id || '\" has the answer ' || label"
+                ~ " || ', which could name an item or a side. Write left or right, and give no item such a name.' end)",
         }) }},
+        false as is_gathered,
         task_id as written_task_id,
         is_swapped,
-        case side when 'left' then 1 when 'tie' then 0 when 'right' then -1 end as shown_side
+        case side when 'left' then 1 when 'tie' then 0 when 'right' then -1 end as shown_side,
+        is_by_side
     from repeated
-    union all
-    select {{ columns | join(', ') }}, null, false, null
-    from {{ rows }}
-    where {{ annotation_quality.kind_of('question') }} != 'pairwise'
 {% endmacro %}
 
 

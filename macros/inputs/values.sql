@@ -78,3 +78,9 @@
 {% macro as_name(column) %}
     {{ return('nullif(' ~ annotation_quality.trimmed_nfc(column.text) ~ ", '')" if column else annotation_quality.as_text(none)) }}
 {% endmacro %}
+
+
+{# Text as it is written, but only if it starts or ends with a space. #}
+{% macro if_padded(column) %}
+    {{ return('nullif(%s, trim(%s))' % (column.text, column.text) if column else annotation_quality.as_text(none)) }}
+{% endmacro %}

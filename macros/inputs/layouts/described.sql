@@ -5,7 +5,7 @@
     {% if not answers %}
         {% do annotation_quality.stop(table.title ~ ' is an export of ' ~ table.platform ~ ' in which no person has answered.') %}
     {% endif %}
-    {% set names = {} %}
+    {% set names = {'sample': ['aq.sample']} %}
     {% for name in ['task_id', 'worker_id', 'worker_kind', 'status', 'submitted_at', 'duration_seconds'] %}
         {% do names.update({name: [name]}) %}
     {% endfor %}

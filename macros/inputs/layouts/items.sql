@@ -9,7 +9,7 @@
     {% set page = columns.get('task_id') %}
     {% do columns.update({
         'task_id': annotation_quality.computed(annotation_quality.as_text(page) ~ " || '|' || items.aq_item" if page else 'items.aq_item'),
-        'worker_id': columns.get('worker_id') or (annotation_quality.computed(table.row_id) if table.row_id else none),
+        'worker_id': columns.get('worker_id') or annotation_quality.find_column(table, ['aq_row']),
         'label': annotation_quality.computed('case items.aq_item ' ~ labels | join(' ') ~ ' end'),
         'task_content': none,
     }) %}

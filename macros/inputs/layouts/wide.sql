@@ -22,7 +22,7 @@
 
 
 {% macro sheet_task(table, columns) %}
-    {{ return(columns.get('task_id') or annotation_quality.find_column(table, ['id']) or (annotation_quality.computed(table.row_id) if table.row_id else none)) }}
+    {{ return(columns.get('task_id') or annotation_quality.find_column(table, ['id']) or annotation_quality.find_column(table, ['aq_row'])) }}
 {% endmacro %}
 
 

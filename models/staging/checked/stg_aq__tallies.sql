@@ -4,14 +4,13 @@
 -- model sees a
 -- file that changed under any of them.
 {% set aq = annotation_quality %}
-{% set limits, fact = aq.limits(), aq.fact %}
+{% set limits, fact, has_sets = aq.limits(), aq.fact, aq.uses_kinds('is_set', true) %}
 {% set named, tasks, experts = 'project, question', ref('stg_aq__tasks'), ref('stg_aq__expert_rows') %}
 with
     spellings as (select * from {{ ref('stg_aq__spellings') }} where source = 'answer'),
     -- In a sheet with a column per rater, an empty cell is a task that the rater was not given.
-    asked as (
-        select * from spellings where layout not in ('one column per rater', 'a sheet with a column per item')
-    ),
+    {% set is_sheet = "layout in ('one column per rater', 'a sheet with a column per item')" %}
+    asked as (select * from spellings where not {{ is_sheet }} and label != '(not asked)'),
     later_tasks as (
         select
             question_key,
@@ -63,11 +62,31 @@ with
         group by project, question, side, plain
         having count(*) > 1
     ),
+    -- Two layouts may hold one task's content in different ways.
+    shown as (
+        select distinct project, question, layout, task_id, worker_id, task_content
+        from {{ aq.rows() }}
+        where
+            task_content is not null
+            and task_id is not null
+            and not is_model
+            and control_label = ''
+            and not coalesce(is_expert, false)
+    ),
     contents as (
-        select project, question, count(*) as n_tasks
-        from {{ ref('stg_aq__tasks') }}
-        where task_content is not null
-        group by project, question, task_content
+        select
+            project,
+            question,
+            count(distinct task_id) as n_tasks,
+            count(distinct worker_id) = count(*) as is_apart
+        from shown
+        group by project, question, layout, task_content
+    ),
+    texts as (
+        select
+            project, question, case when min(task_content) != max(task_content) then task_id end as mixed_id
+        from shown
+        group by project, question, layout, task_id
     ),
     answers as (
         select question_key, worker_key, label_key, control_key, count(*) as n_answers
@@ -108,25 +127,56 @@ with
         inner join classes on answers.label_key = classes.label_key
         group by answers.question_key, class_key, label, is_declared, worker_key
     ),
-    reference_labels as (
-        select
-            question_key,
-            side,
-            n_answers,
-            case when given.class_key is null and not is_declared then label end as unused
+    -- By worker, the tasks that nobody else voted on. The others have no worker.
+    lone as (
+        select question_key, worker_key, count(*) as n_tasks
         from
             (
-                select 'control' as side, control_key as label_key, n_answers
-                from answers
-                union all
-                select 'expert', label_key, 1
-                from {{ ref('stg_aq__expert_labels') }}
-            ) as named
-        inner join classes on named.label_key = classes.label_key
-        left join (select distinct class_key from uses) as given on classes.class_key = given.class_key
-        -- Where only models have answered, no label is unused.
-        where question_key in (select question_key from uses)
+                select
+                    question_key,
+                    case when min(worker_key) = max(worker_key) then min(worker_key) end as worker_key
+                from {{ ref('stg_aq__answers') }}
+                where outcome = 'vote'
+                group by question_key, task_key
+            ) as tasks
+        group by question_key, worker_key
     ),
+    strangers as (
+        select lone.question_key, worker_id, n_tasks
+        from lone
+        inner join
+            (
+                select worker_key, sum(n_answers) as n_votes
+                from answers
+                where control_key is null
+                group by worker_key
+            ) as totals
+            on lone.worker_key = totals.worker_key
+            and n_tasks = n_votes
+        inner join {{ ref('stg_aq__workers') }} as workers on lone.worker_key = workers.worker_key
+    ),
+    {% if has_sets %}
+        -- How many of a task's workers gave a set, and how many of those sets are empty.
+        set_tasks as (
+            select
+                project,
+                question,
+                task_id,
+                count(*) as n_answers,
+                count(case when label in ('(none)', '[]') then 1 end) as n_empty,
+                {{ aq.any_true() }} (is_gathered) as is_gathered,
+                max(count(*)) over (partition by project, question) as n_most
+            from {{ aq.rows() }}
+            where
+                {{ aq.kind_has('is_set', aq.kind_of('question')) }}
+                and set_aside_as is null
+                and not is_model
+                and not is_targeted
+                and control_label = ''
+                and coalesce(round, 1) = 1
+            group by project, question, task_id
+        ),
+    {% endif %}
     unmatched as (
         select written_project as project, written_question as question, task_id
         from {{ experts }}
@@ -162,9 +212,11 @@ with
     fact('tasks', tasks, none, named),
     fact('twin_ids', 'twins', 'side', named, name='side', example='min(both_ids)'),
     fact('rounded_id', 'rounded_ids', none, named, example='min(id)'),
-    fact('same_content', 'contents', none, named, n='sum(case when n_tasks > 1 then n_tasks else 0 end)', n_among='sum(n_tasks)'),
+    fact('same_content', 'contents', none, named, n='sum(case when n_tasks > 1 then n_tasks else 0 end)', n_among='sum(n_tasks)', n_all='sum(case when n_tasks > 1 and is_apart then n_tasks else 0 end)'),
+    fact('several_contents', 'texts', none, named, n='count(mixed_id)', n_among='count(*)', example="coalesce(min(mixed_id), '')"),
+    fact('shared_tasks', 'lone', n='sum(case when worker_key is null then n_tasks else 0 end)', n_among='sum(n_tasks)'),
+    fact('strangers', 'strangers', n='sum(n_tasks)', n_all='max(n_tasks)', example='min(worker_id)'),
     fact('lone_label', 'uses where n_workers = 1 and not is_declared', 'label', name='label', n='max(n_uses)', n_among='max(n_by_worker)', n_all='max(n_by_all)'),
-    fact('unused_reference', 'reference_labels', 'side', name='side', example="coalesce(min(unused), '')", n='sum(case when unused is null then 0 else n_answers end)', n_among='sum(n_answers)'),
     fact('expert_sample', experts, 'sampling', named, name='sampling'),
     fact('unmatched_expert', 'unmatched', none, named, example="coalesce(min(task_id), '')"),
     fact('experts_conflict', 'conflicts', none, named, example='min(task_id)'),
@@ -173,7 +225,14 @@ with
     fact('tried_cluster', 'tried', 'trial', name='min(name)', n='sum(n_tasks)', n_among='sum(n_tasks * n_tasks)', n_all='trial'),
     fact('skill', skills, 'worker_id, skill', 'project', name="coalesce(worker_id, '')", example='skill'),
 ] %}
-    {% do facts.append(fact('sets', ref('stg_aq__sets'))) if aq.uses_kinds('is_set', true) %}
+    {% do facts.extend([
+    fact('sets', ref('stg_aq__sets')),
+    fact('sheet_blank', 'spellings where ' ~ is_sheet, none, named, n="sum(case when label = '(none)' then n_usable else 0 end)", n_among='sum(n_usable)'),
+    fact('short_tasks', 'set_tasks where is_gathered', none, named, n='count(case when n_answers < n_most then 1 end)', n_among='count(*)', n_all='sum(n_empty)'),
+    fact('expert_silence', experts ~ ' as experts inner join set_tasks using (project, question, task_id)', 'silence', named, name="coalesce(silence, '')", n_among='sum(n_answers)', n_all='sum(n_empty)'),
+]) if has_sets %}
+    {% set files = "(select description, 'all' as project from %s where description like '{\"counts\"%%') as files" % ref('stg_aq__files') if target.type == 'duckdb' %}
+    {% do facts.append(fact('export', files, 'description', 'project', example='description')) if files %}
     {% do facts.append(fact('slice_values', ref('stg_aq__slice_members'), 'slice', name='slice', n='count(distinct scope_key)')) if aq.slice_columns() %}
     {% set crossed = "(select slice_key, count(*) as n from {0} where outcome in ('vote', 'control') and round = 1 group by slice_key) as answers inner join {1} as one using (slice_key) inner join (select slice_key, scope_key as other_key from {1}) as other using (slice_key)" %}
     {% do facts.append(fact('crossed_slices', crossed.format(ref('stg_aq__outcomes'), ref('stg_aq__slice_members')), 'scope_key, other_key', n='sum(n)', n_among='scope_key', n_all='other_key')) if aq.slice_columns() | length > 1 %}

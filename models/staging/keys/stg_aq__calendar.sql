@@ -15,7 +15,7 @@ with
             min(case when set_aside_as is null and not is_model then answered_at end) as first_at,
             count(case when set_aside_as is null and not is_model then answered_at end) as n_timed,
             {{ aq.any_true() }} (set_aside_as is null and not is_model) as is_used
-        from {{ ref('stg_aq__rows') }}
+        from {{ aq.rows() }}
         where question is not null
         group by project, question, batch, cast(answered_at as date)
     ),

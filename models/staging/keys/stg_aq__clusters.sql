@@ -15,7 +15,7 @@ with
                 min(name_{{ loop.index }}) as name,
                 min({{ name }}) as value,
                 min({{ name }}) != max({{ name }}) as is_split
-            from {{ ref('stg_aq__rows') }}
+            from {{ aq.rows() }}
             where {{ name }} is not null
             group by project, question, task_id {{ 'union all' if not loop.last }}
         {% endfor %}

@@ -11,10 +11,7 @@ with
                 row_number() over (order by project, question, {{ columns | join(', ') }}) as integer
             ) as slice_key,
             *
-        from
-            (
-                select distinct project, question, {{ columns | join(', ') }} from {{ ref('stg_aq__rows') }}
-            ) as written
+        from (select distinct project, question, {{ columns | join(', ') }} from {{ aq.rows() }}) as written
     ),
 
     members as (

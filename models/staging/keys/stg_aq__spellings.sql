@@ -13,16 +13,17 @@ with
             control_label,
             {{ nothing }} as position,
             layout,
+            giver,
             count(*) - count(set_aside_as) as n_usable,
             count(case when is_round_overruled then 1 end) as n_round_overruled,
             count(unknown_status) as n_unknown_status,
             min(fault) as fault,
             min(doubt) as doubt,
             min(unknown_status) as unknown_status
-        from {{ ref('stg_aq__rows') }}
-        group by project, question, label, control_label, layout
+        from (select *, {{ aq.giver() }} as giver from {{ aq.rows() }}) as given
+        group by project, question, label, control_label, layout, giver
         union all
-        select distinct
+        select
             'expert',
             project,
             question,
@@ -30,14 +31,16 @@ with
             '',
             {{ nothing }},
             '',
-            0,
+            'expert',
+            count(*),
             0,
             0,
             {{ ([nothing] * 3) | join(', ') }}
         from {{ ref('stg_aq__expert_rows') }}
         where project is not null
+        group by project, question, label
         union all
-        select 'declared', project, question, label, '', position, '', 0, 0, 0, null, null, null
+        select 'declared', project, question, label, '', position, '', '', 0, 0, 0, null, null, null
         from
             ({{ aq.optional_input('aq_labels', ['label'], ['project', 'question', 'position']) }}) as declared
         where label is not null

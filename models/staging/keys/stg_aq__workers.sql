@@ -8,7 +8,7 @@ select
 from
     (
         select project, question, worker_id
-        from {{ ref('stg_aq__rows') }}
+        from {{ annotation_quality.rows() }}
         group by project, question, worker_id
         having count(worker_id) > 0
     ) as ids

@@ -46,7 +46,7 @@ with
                     else 'control'
                 end
             ) as outcome
-        from {{ ref('stg_aq__rows') }} as given
+        from (select *, {{ aq.giver() }} as giver from {{ aq.rows() }}) as given
         left join
             {{ ref('stg_aq__tasks') }} as tasks
             on given.project = tasks.project
@@ -63,6 +63,7 @@ with
             and given.question = meanings.question
             and given.label = meanings.label
             and given.control_label = meanings.control_label
+            and given.giver = meanings.giver
         left join
             {{ ref('stg_aq__calendar') }} as calendar
             on given.project = calendar.project

@@ -58,8 +58,7 @@ def history(counts: Counter[str]) -> Iterator[Problem]:
         yield Problem("predictions_shown", HINT, message, n)
     if (n := counts["edited_by_others"]) > limits.MAX_EDITED_SHARE * counts["answers"]:
         message = (
-            f"{n} answers were last saved by someone other than their "
-            f"annotator, outside a review. The export "
-            "does not hold what they were before, so any fix in them counts as the annotator's work."
+            f"{n} answers were last saved by someone other than their annotator, outside a review. The "
+            "export does not hold what they were before, so any fix in them counts as the annotator's work."
         )
         yield Problem("edited_by_others", HINT, message, n)

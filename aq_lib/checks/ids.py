@@ -50,9 +50,8 @@ def republished_tasks(tallies: Tallies) -> Iterator[Problem]:
             yield Problem(
                 "republished_tasks",
                 DOUBT,
-                f"{same.n_all} tasks have the same content as another that other "
-                f"workers did, and count as tasks "
-                f"of their own. If they are the same, {_id_from_content(tallies)}",
+                f"{same.n_all} tasks have the same content as another that other workers did, and count as "
+                f"tasks of their own. If they are the same, {_id_from_content(tallies)}",
                 same.n_all,
             )
     elif same.n > limits.MAX_SUPERSEDED_SHARE * same.n_among:
@@ -150,7 +149,6 @@ def split_clusters(tallies: Tallies) -> Iterator[Problem]:
                 "split_clusters",
                 DOUBT,
                 f"{row.n} tasks have several values of cluster, so the intervals may be too narrow. In "
-                "aq_columns, "
-                "give cluster a column that all rows of a task share, such as its document.",
+                "aq_columns, give cluster a column that all rows of a task share, such as its document.",
                 row.n,
             )

@@ -145,8 +145,8 @@ def bad_spans(tallies: Tallies) -> Iterator[Problem]:
         yield Problem(
             "bad_spans",
             DOUBT if n > limits.MAX_BAD_SPAN_SHARE * tallies.outcome() else WARNING,
-            f"{n} spans are reversed, empty, negative or unreadable, and are "
-            f"set aside. {span_advice(tallies)}",
+            f"{n} spans are reversed, empty, negative or unreadable, and are set aside. "
+            f"{span_advice(tallies)}",
             n,
         )
 

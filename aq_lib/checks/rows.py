@@ -45,8 +45,8 @@ def no_usable_row(everything: Tallies) -> Iterator[Problem]:
         hint = f" {span_advice(everything)}"
     elif everything.outcome("foreign_answer"):
         hint = (
-            " The control labels are in other words than the answers. Translate "
-            "them with answers in aq_questions."
+            " The control labels are in other words than the answers. Translate them with answers in "
+            "aq_questions."
         )
     listed = ", ".join(f"{n} {name}" for name, n in sorted(totals.items())) or "it is empty"
     yield Problem("no_usable_row", ERROR, f"aq_annotations has no usable row: {listed}.{hint}")

@@ -21,11 +21,10 @@ def token_tags(question: Question, uses: Sequence[Use]) -> Iterator[Problem]:
         yield Problem(
             "looks_like_spans",
             DOUBT,
-            "The labels are BIO tags, on which workers agree more than on "
-            "the spans that they stand for. Make "
-            "a row for each span, with its text's id as task_id, its first token as start, the one after its "
-            f"last as end, and its type as label. Then set aq_questions: "
-            f"{{{question.question}: {{kind: spans}}}}.",
+            "The labels are BIO tags, on which workers agree more than on the spans that they stand for. "
+            "Make a row for each span, with its text's id as task_id, its first token as start, the one "
+            f"after its last as end, and its type as label. Then set aq_questions: {{{question.question}: "
+            "{kind: spans}}.",
             sum(use.n for use in uses),
         )
 
@@ -50,10 +49,9 @@ def fixed_ticks(answers: Mapping[frozenset[str], int]) -> Iterator[Problem]:
         yield Problem(
             "fixed_ticks",
             DOUBT,
-            f"Every answer has {len(groups)} options, one from each of as "
-            f"many groups. They may be the answers "
-            "to several questions or items, or a ranking, whose order a set "
-            "loses. Give each question its own "
-            "column in aq_questions, or each item its own with aq_columns: {items: [first, second]}.",
+            f"Every answer has {len(groups)} options, one from each of as many groups. They may be the "
+            "answers to several questions or items, or a ranking, whose order a set loses. Give each "
+            "question its own column in aq_questions, or each item its own with aq_columns: {items: [first, "
+            "second]}.",
             n,
         )

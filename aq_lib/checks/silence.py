@@ -53,9 +53,9 @@ def empty_expert_labels(tallies: Tallies, asked: Asked) -> Iterator[Problem]:
         yield Problem(
             "empty_expert_labels",
             DOUBT if gap(row.name) > limits.CLEAR_EMPTY_GAP else WARNING,
-            f"{row.n} rows of the experts' queue are empty, and count as not "
-            f"done yet. Where nothing applies, "
-            "write (none). If that holds for all of them, give the question blank: answer in aq_questions.",
+            f"{row.n} rows of the experts' queue are empty, and count as not done yet. Where nothing "
+            "applies, write (none). If that holds for all of them, give the question blank: answer in "
+            "aq_questions.",
             row.n,
         )
     row = found.get("nothing")
@@ -68,9 +68,8 @@ def empty_expert_labels(tallies: Tallies, asked: Asked) -> Iterator[Problem]:
         yield Problem(
             "empty_expert_labels",
             DOUBT,
-            f"{row.n} expert labels are empty and count as nothing applies, "
-            f"but workers marked those tasks as "
-            "often as others. If they are not done yet, remove their rows. Otherwise give the question "
+            f"{row.n} expert labels are empty and count as nothing applies, but workers marked those tasks "
+            "as often as others. If they are not done yet, remove their rows. Otherwise give the question "
             "blank: answer in aq_questions.",
             row.n,
         )

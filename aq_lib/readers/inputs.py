@@ -43,8 +43,8 @@ def read_inputs(
     wanted: Wanted = NOTHING_SET,
 ) -> duckdb.DuckDBPyRelation:
     session.execute(
-        f"create or replace temp table {STORE}"
-        " (table_key integer, description varchar, file varchar, row_id varchar)"
+        f"create or replace temp table {STORE} (table_key integer, description varchar, file varchar, "
+        "row_id varchar)"
     )
     descriptions: list[Description] = []
     for name, pattern in inputs.items():

@@ -59,9 +59,8 @@ def unclear_numbers(uses: Sequence[Use]) -> Iterator[Problem]:
         yield Problem(
             "unclear_numbers",
             DOUBT,
-            f'Ratings such as "{min(use.spelling for use in given)}" are read '
-            f"as fractions. If the comma marks "
-            "thousands, save them without it.",
+            f'Ratings such as "{min(use.spelling for use in given)}" are read as fractions. If the comma '
+            "marks thousands, save them without it.",
             sum(use.n for use in given),
         )
 
@@ -121,10 +120,9 @@ def off_scale_values(uses: Sequence[Use], asked: Asked) -> Iterator[Problem]:
         yield Problem(
             "off_scale_values",
             DOUBT,
-            f"Some ratings ({listed}) lie far from the rest, which run from "
-            f"{rest[0]:g} to {rest[-1]:g}. They "
-            "may be typos, or codes for an error. Give the ends of the scale as min and max in aq_questions, "
-            "and list any code in aq_missing_labels.",
+            f"Some ratings ({listed}) lie far from the rest, which run from {rest[0]:g} to {rest[-1]:g}. "
+            "They may be typos, or codes for an error. Give the ends of the scale as min and max in "
+            "aq_questions, and list any code in aq_missing_labels.",
             int(counts[is_far].sum()),
         )
 

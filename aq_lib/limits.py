@@ -45,21 +45,15 @@ MIN_NEW_IN_WAVE_SHARE = 0.5  # A re-annotation mostly repeats tasks, and a wave 
 MAX_FOREIGN_SHARE = 0.2  # Labels or ids that match nothing else. Fewer can be a rare class or a typo.
 MIN_FOREIGN_ROWS = 10  # Fewer can be chance.
 MAX_NO_ANSWER_SHARE = 0.01  # Answers such as NA, on which raters would seem to agree.
-MIN_APART_SHARE = (
-    0.8  # Of a judge's or the experts' labels. With more that nobody gives, it is another coding.
-)
+MIN_APART_SHARE = 0.8  # Of a judge's or the experts' labels. If nobody gives more, it is another coding.
 MIN_APART_ROWS = 5  # Fewer can all be of a rare class.
 MIN_SCALE_ROWS = 50  # Fewer ratings need not reach the ends of their scale.
-MAX_OFF_SCALE_SHARE = (
-    0.1  # Of a judge's ratings, beyond all of people's. A scale that starts one lower gives 0.2.
-)
+MAX_OFF_SCALE_SHARE = 0.1  # Of a judge's ratings, beyond people's. A scale that starts one lower gives 0.2.
 MIN_SCALE_OVERLAP = 0.5  # Of the two ranges together. Five points and ten give 0.44, five and seven 0.67.
 MAX_FAR_SHARE = 0.4  # Of the ratings. More values beyond a gap are a part of the scale.
 MAX_FAR_VARIANCE_SHARE = 0.05  # Far values that add more than this move the figures.
 MIN_THOUSANDS_MEDIAN = 30  # Midway between 1.2 and 1,200, as a ratio.
-MAX_SILENT_SHARE = (
-    0.01  # Blanks of unclear meaning, or answers that a file lacks. Fewer hardly move a figure.
-)
+MAX_SILENT_SHARE = 0.01  # Unclear blanks, or answers that a file lacks. Fewer hardly move a figure.
 MAX_SHORT_TASK_SHARE = 0.1  # Tasks with fewer answers than others. Some are always unfinished.
 MIN_EMPTY_GAP = 0.1  # Where an expert's blank means nothing applies, this many more workers agree.
 CLEAR_EMPTY_GAP = 0.4  # With this many more, blanks in a queue are hardly just work that is left.

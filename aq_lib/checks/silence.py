@@ -29,6 +29,8 @@ def unclear_blanks(
     elif (
         short.n > limits.MAX_SHORT_TASK_SHARE * short.n_among
         and not short.n_all
+        # Answers that were set aside leave tasks short too.
+        and tallies.outcome("bad_span") < short.n
         # A row per tick shows only where some answer has two.
         and (tallies.outcome("further_tick") or not is_set_of_labels)
     ):

@@ -12,6 +12,7 @@ from .text import NUMBER, normalised
 TRUTHS = {True: ("true", "yes", "on"), False: ("false", "no", "off")}
 # The tenth part of a section.
 TENTH = re.compile("([0-9]+[.]1)0")
+PADDED = re.compile("0[0-9]+")
 
 
 def value_of(text: str) -> Decimal | str:
@@ -44,17 +45,14 @@ def translated(texts: Collection[str], answers: Mapping[str, Any]) -> dict[str, 
 def equal_numbers(uses: Mapping[str, int], declared: Collection[str], has_codes: bool) -> dict[str, str]:
     """Each spelling of a number to the declared one, or else the commonest. Two declared ones stay apart.
 
-    Among classes, 1.10 that follows 1.9 is the tenth code, and not 1.1.
+    Among classes, 007 is a code, and so is 1.10 that follows 1.9.
 
-    >>> equal_numbers({"4": 2, "+4": 1, "1.1": 2, "1.9": 1, "1.10": 1}, [], has_codes=True)
+    >>> equal_numbers({"4": 2, "+4": 1, "1.1": 2, "1.9": 1, "1.10": 1, "04": 1}, [], has_codes=True)
     {'+4': '4'}
     """
     texts = {*uses, *declared}
-    codes = {
-        text
-        for text in texts
-        if has_codes and (found := TENTH.fullmatch(text)) and f"{found[1][:-1]}9" in texts
-    }
+    tenths = {text for text in texts if (found := TENTH.fullmatch(text)) and f"{found[1][:-1]}9" in texts}
+    codes = tenths | set(filter(PADDED.fullmatch, texts)) if has_codes else set()
     changes: dict[str, str] = {}
     for value, alike in grouped(sorted(texts - codes), value_of).items():
         named = [text for text in alike if text in declared]

@@ -80,8 +80,8 @@ def test_the_longest_chain_is_short(models):
     def depth(name):
         return 1 + max(map(depth, models[name]["parents"]), default=0)
 
-    # Sets take one step of their own.
-    assert max(map(depth, models)) <= MAX_DEPTH + ("stg_aq__sets" in models)
+    # Sets take two steps of their own.
+    assert max(map(depth, models)) <= MAX_DEPTH + len({"stg_aq__sets", "stg_aq__gathered_rows"} & set(models))
 
 
 def test_the_scorecard_builds_alone_on_a_new_database(tmp_path):
@@ -92,7 +92,7 @@ def test_the_scorecard_builds_alone_on_a_new_database(tmp_path):
 
 def test_single_labels_keep_to_the_budget_of_nodes(manifests):
     assert len(manifests["csv"]["nodes"]) + len(manifests["csv"]["exposures"]) <= MAX_NODES
-    assert {"sets", "slice_members"} == {
+    assert {"gathered_rows", "sets", "slice_members"} == {
         key.rpartition("stg_aq__")[2]
         for key in manifests["form"]["nodes"].keys() - manifests["csv"]["nodes"].keys()
         if "stg_" in key

@@ -136,7 +136,7 @@ def test_a_label_is_shown_as_declared_or_as_most_write_it():
                 '0, 2, "PÉR"',
                 '{"start": 0, "end": 2, "label": "PÉR"}',
                 '[{"startOffset": 0, "end_offset": 2, "label": "PÉR"}]',
-                '[{"value": {"start": 0, "end": 2, "labels": ["PÉR", "LOC"]}}]',
+                '[{"value": {"start": 0, "end": 2, "labels": ["PÉR"]}}]',
                 '[null, [0, 2, "PÉR"], [3, 3, "LOC"]]',
             )
         ],

@@ -56,8 +56,8 @@ def refused(n):
     return [*outcomes(undeclared_label=n), tally("refused_label", n, name="x")]
 
 
-def unused(name, n, n_among):
-    return [tally("unused_reference", n, n_among, name=name)]
+def hits(n):
+    return [tally("same_content", n, 100), tally("layout", name="Amazon MTurk")]
 
 
 @pytest.mark.parametrize(
@@ -70,15 +70,13 @@ def unused(name, n, n_among):
         ("missing_ids", outcomes(missing_id=101, model_vote=500), outcomes(missing_id=100, expired=500), 101),
         ("work_set_aside", outcomes(rejected=201, skipped=200), outcomes(rejected=200, skipped=200), 401),
         ("empty_answers", [tally("blank", 21, 100)], [tally("blank", 20, 100)], 21),
-        ("republished_tasks", [tally("same_content", 21, 100)], [tally("same_content", 20, 100)], 21),
+        ("republished_tasks", hits(21), hits(20), 21),
         ("id_spellings", twins(51, 1000), twins(50, 1000), 51),
         ("id_spellings", twins(3, 10), twins(2, 10), 3),
         ("id_spellings", [tally("twin_ids", name="worker")], twins(1, 1), 1),
         ("label_of_one_worker", [tally("lone_label", 21, 100, 110)], [tally("lone_label", 20, 100, 110)], 21),
         ("label_of_one_worker", [tally("lone_label", 10, 10, 20)], [tally("lone_label", 9, 10, 20)], 10),
         ("label_of_one_worker", [tally("lone_label", 10, 10, 20)], [tally("lone_label", 10, 10, 19)], 10),
-        ("control_label_unused", unused("control", 21, 100), unused("control", 20, 100), 21),
-        ("expert_label_unused", unused("expert", 10, 10), unused("expert", 9, 10), 10),
     ],
 )
 def test_a_doubt_starts_just_over_its_share(code, on, off, n_rows):

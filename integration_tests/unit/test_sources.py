@@ -12,7 +12,6 @@ import yaml
 
 import generate
 from aq_lib import catalogue
-from aq_lib.checks.labels import UNUSED
 from aq_lib.checks.problem import WARNING_CODES
 from aq_lib.review.findings import MOST_URGENT_FIRST
 from aq_lib.stats.bootstrap import Bootstrap
@@ -99,7 +98,7 @@ def test_each_finding_has_a_place_in_the_diagnosis_and_in_the_manual():
 
 def test_each_warning_can_be_accepted_and_is_in_the_manual():
     codes = set(re.findall(r'Problem\(\s*"(\w+)",(?!\s*ERROR,)', python_in("checks", "kinds")))
-    codes |= {f"{side}_label_unused" for side in UNUSED}
+    codes |= {f"{side}_label_unused" for side in ("control", "expert", "judge")}
     assert codes == set(WARNING_CODES)
     assert {code for code in codes if f"`{code}`" not in (ROOT / "docs" / "warnings.md").read_text()} == set()
 

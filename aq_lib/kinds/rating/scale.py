@@ -8,6 +8,7 @@ import numpy as np
 
 from ... import limits
 from ...checks.problem import DOUBT, Problem
+from ...records import grouped
 from ...settings import Asked
 from ...stats.arrays import Flags, Floats
 from ...vocabulary.marks import Use
@@ -28,17 +29,17 @@ def without_thousands(uses: Mapping[str, int]) -> dict[str, str]:
     ({'1,200': '1200', '1 234,5': '1234.5'}, {})
     """
     spelt = {text: " ".join(text.split()) for text in uses}
-    clear = [
-        abs(value)
-        for text in spelt.values()
-        if not EITHER.fullmatch(text) and not isnan(value := number(text))
-    ]
-    is_large = bool(clear) and np.median(clear) >= limits.MIN_THOUSANDS_MEDIAN
+    sizes = grouped(
+        (text for text in spelt.values() if not isnan(number(text))),
+        lambda text: bool(EITHER.fullmatch(text)),
+    )
+    clear, small = ([abs(number(text)) for text in sizes[is_either]] for is_either in (False, True))
+    is_large = bool(clear and small) and np.median(clear) >= limits.MIN_THOUSANDS_RATIO * np.median(small)
     # Beside 45.5, the same mark in 1.250 is a decimal point too.
     decimal_marks = {
         mark
         for text in spelt.values()
-        if not GROUPED.fullmatch(text) and not re.search("[,.]0+$", text)
+        if not GROUPED.fullmatch(text)
         for mark in ",."
         if mark in text and not isnan(number(text))
     }

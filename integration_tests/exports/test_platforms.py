@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from harness import build, run_dbt
-from made_up_files import choices, json_lines, prodigy, studio_annotation, studio_task
+from made_up_files import choices, json_lines, prodigy, studio_annotation, studio_task, written
 from readings import read
 
 # Task, worker, tone, topics, stars and the start of a name of three letters.
@@ -306,13 +306,6 @@ EXPORTS = {
         0,
     ),
 }
-
-
-def written(folder, files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text)
-    return folder / name if len(files) == 1 else folder / "**" / "*"
 
 
 @pytest.mark.parametrize("name", EXPORTS)

@@ -16,6 +16,13 @@ def json_lines(*records):
     return "".join(json.dumps(record) + "\n" for record in records)
 
 
+def written(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    return folder / name if len(files) == 1 else folder / "**" / "*"
+
+
 def saved(write, **options):
     content = io.BytesIO()
     write(content, index=False, **options)

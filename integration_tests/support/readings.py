@@ -11,6 +11,7 @@ import pandas as pd
 from statsmodels.stats.inter_rater import fleiss_kappa
 
 import aq_lib  # noqa: F401  With it loaded, a compiled model does not unpack its own copy.
+from form_oracles import set_alpha, span_f1
 from harness import Build, build
 
 ANSWERS = """
@@ -72,6 +73,8 @@ class Reading:
             "questions": votes["question"].nunique,
             "year": lambda: votes["answered_at"].min().year,
             "control_accuracy": lambda: (controls["label"] == controls["control_label"]).mean(),
+            "span_f1": lambda: span_f1(votes),
+            "jaccard_alpha": lambda: set_alpha(votes, "jaccard"),
             "kappa": lambda: fleiss_kappa(pd.crosstab(votes["task_id"], votes["label"])),
         }
         return figures[name]() if name in figures else (answers["outcome"] == name).sum()

@@ -77,6 +77,7 @@ BENCHMARK := $(SCRIPT) benchmarks
 benchmark: .venv/dev.stamp
 	$(BENCHMARK)/speed.py releases 10000
 	$(BENCHMARK)/speed.py peer $(VOTES)
+	$(BENCHMARK)/speed.py json 1000000
 
 benchmark-shapes: .venv/dev.stamp
 	$(BENCHMARK)/speed.py shapes 1000000 10000000

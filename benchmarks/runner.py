@@ -48,12 +48,17 @@ def timed(command: list[str], project: Path = ROOT, /, **environment: str) -> Co
 
 
 def timed_build(
-    directory: Path, memory_limit: str | None = None, project: Path = ROOT, /, **variables: object
+    directory: Path,
+    memory_limit: str | None = None,
+    project: Path = ROOT,
+    arguments: Sequence[str] = ("build",),
+    /,
+    **variables: object,
 ) -> Cost:
     """One cold `dbt build`, which leaves its database, logs and compiled files in `directory`."""
     command = [
         str(Path(sys.executable).with_name("dbt")),
-        "build",
+        *arguments,
         "--vars",
         json.dumps(variables, default=str),
     ]

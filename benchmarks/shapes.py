@@ -1,5 +1,6 @@
 """Parquet files of simulated answers, in each shape and of each kind that is timed."""
 
+import json
 import multiprocessing
 import tempfile
 from collections.abc import Iterator
@@ -116,3 +117,24 @@ def write_long_form(votes: int, path: Path) -> dict[str, Any]:
     )
     write_parquet(rows, path)
     return {name: QUESTIONS[source] for name, source in names.items()}
+
+
+def write_label_studio(answers: int, path: Path) -> None:
+    labels = np.random.default_rng(0).choice(["cat", "dog", "bird"], (answers // 5, 5)).tolist()
+    tasks = [
+        {
+            "id": task,
+            "data": {"text": f"The text of task {task}"},
+            "annotations": [
+                {
+                    "id": 5 * task + place,
+                    "completed_by": (task + 97 * place) % 500,
+                    "created_at": "2026-03-04T21:05:00Z",
+                    "result": [{"from_name": "pet", "type": "choices", "value": {"choices": [label]}}],
+                }
+                for place, label in enumerate(given)
+            ],
+        }
+        for task, given in enumerate(labels)
+    ]
+    path.write_text(json.dumps(tasks))

@@ -2,6 +2,7 @@
 
 speed.py peer 1000000 10000000   beside the peer pipeline, checking that the figures agree
 speed.py releases 10000          beside the earlier releases, the best of three builds each
+speed.py json 1000000            reading a Label Studio export, beside the last release
 speed.py alone 50000000          with DuckDB's memory limited to 4 GB
 speed.py postgres 1000000        on PostgreSQL beside DuckDB, from a table of the same types
 speed.py kinds 1000000           as many answers of each kind, beside single labels
@@ -33,10 +34,19 @@ from engines import project_with
 from forms import QUESTIONS
 from harness import DBT, ROOT, released, write_profile
 from runner import DATABASE, report, timed, timed_build
-from shapes import awkward_shapes, usual_shape, votes_file, write_evaluation, write_form, write_long_form
+from shapes import (
+    awkward_shapes,
+    usual_shape,
+    votes_file,
+    write_evaluation,
+    write_form,
+    write_label_studio,
+    write_long_form,
+)
 
 RELEASES = ("efbfa71", "882e83f")
 TURNS = 3
+READING = ("run", "--select", "+stg_aq__problems")
 
 
 def check_agreement(directory: Path) -> float:
@@ -87,6 +97,17 @@ def beside_releases(votes: int) -> None:
     best = [min(costs, key=lambda cost: cost.seconds) for costs in zip(*turns, strict=True)]
     for name, cost in zip(projects, best, strict=True):
         report(f"{votes:,} votes, {name}", cost, f"now takes {best[-1].seconds / cost.seconds:.2f} of that")
+
+
+def reading_json(answers: int) -> None:
+    """Up to the checked input, since the rest of a build does not depend on the format."""
+    with tempfile.TemporaryDirectory() as name, multiprocessing.Pool(1) as pool:
+        path = Path(name, "export.json")
+        pool.apply(write_label_studio, (answers, path))
+        projects = {RELEASES[-1]: released(RELEASES[-1], Path(name, "released")), "now": ROOT}
+        for title, project in [*projects.items()] * 2:
+            cost = timed_build(Path(tempfile.mkdtemp(dir=name)), None, project, READING, aq_annotations=path)
+            report(f"{answers:,} answers in JSON, {title}", cost)
 
 
 def alone(votes: int) -> None:
@@ -216,6 +237,7 @@ def main() -> None:
     modes = {
         "peer": beside_peer,
         "releases": beside_releases,
+        "json": reading_json,
         "alone": alone,
         "shapes": shapes,
         "postgres": on_postgres,

@@ -1,10 +1,12 @@
 """Labels that are undeclared, that may mean no answer, or that are not single labels."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 
 from .. import limits
 from ..figures import Question
+from ..records import grouped
 from ..stats.intervals import ratio
 from ..vocabulary.marks import Use
 from ..words import figure, known
@@ -13,6 +15,7 @@ from .shapes import token_tags
 
 NO_ANSWER_MARKS = ("na", "n/a", "#n/a", "null", "nan")
 DASHES = ("-", "--")
+CLOSING_MARKS = ".,;:。 "
 # The macro `ticked` writes this before a value that is neither true nor false.
 NOT_A_TICK = "(not a tick) "
 HEAD, TAIL = re.compile("^([^,;|]*[^,;| ]) *[,;|]"), re.compile(r"[,;|] *([^,;|]*[^,;|0])\Z")
@@ -28,6 +31,7 @@ def n_labels(uses: Sequence[Use]) -> int:
 def class_problems(question: Question, uses: Sequence[Use], is_set: bool = False) -> Iterator[Problem]:
     """Of a kind whose labels are classes."""
     yield from no_answer_as_label(question, uses)
+    yield from label_spellings(uses)
     yield from token_tags(question, uses)
     yield from too_many_classes(question, uses)
     yield from not_single_labels(question, uses, is_set)
@@ -48,6 +52,30 @@ def no_answer_as_label(question: Question, uses: Sequence[Use]) -> Iterator[Prob
             DOUBT if n > limits.MAX_NO_ANSWER_SHARE * n_answers else WARNING,
             f'The label "{min(use.match.label for use in found)}" is scored as a class. If it means no '
             "answer, list it in aq_missing_labels. If it is a class, declare it in aq_labels.",
+            n,
+        )
+
+
+def label_spellings(uses: Sequence[Use]) -> Iterator[Problem]:
+    """They are not merged, since a tag set may have both "v" and "v."."""
+
+    def bare(use: Use) -> str:
+        text = unicodedata.normalize("NFKC", use.match.match_text)
+        return text.rstrip(CLOSING_MARKS) or text
+
+    uses = [use for use in uses if use.match.label_key and not use.match.is_declared]
+    n, examples = 0, []
+    for alike in grouped(uses, bare).values():
+        spellings = grouped(alike, lambda use: use.match.label)
+        if len(spellings) > 1:
+            n += sum(sorted(sum(use.n for use in own) for own in spellings.values())[:-1])
+            examples.append('" and "'.join(sorted(spellings)[:2]))
+    if n:
+        yield Problem(
+            "label_spellings",
+            DOUBT if n > limits.MAX_SILENT_SHARE * sum(use.n for use in uses) else WARNING,
+            f'Labels such as "{min(examples)}" are scored as two classes. If they are one, join them with '
+            "answers in aq_questions. If they are not, declare them in aq_labels.",
             n,
         )
 

@@ -207,6 +207,9 @@ def checked(kind, answers, **given):
 @pytest.mark.parametrize(
     ("kind", "answers", "given", "expected"),
     [
+        ("choice", {"spam.": 2, "spam": 98, "ham": 100}, {}, [("label_spellings", "warning", 2)]),
+        ("choice", {"\uff48am": 3, "spam": 97, "ham": 100}, {}, [("label_spellings", "doubt", 3)]),
+        ("choice", {"yes?": 50, "yes": 50, ".": 50, ",": 50}, {}, []),
         ("choice", {"N/A": 2, "a": 198}, {}, [("no_answer_as_label", "warning", 2)]),
         ("choice", {"-": 2, "a": 197}, {"controls": {"a": 50}}, [("no_answer_as_label", "doubt", 2)]),
         ("choice", ["-", "+"], {}, []),

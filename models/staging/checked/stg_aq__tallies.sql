@@ -41,9 +41,9 @@ with
     ),
     -- Few ids have any of these marks, so only those are looked up.
     marked as (
-        select *, {{ aq.replace_all('lower(id)', '^0*([0-9]+)([.]0+)?$', '\\1') }} as plain
+        select *, {{ aq.replace_all('lower(id)', '^0*([0-9]+)([.]0+)?$|[.]$', '\\1') }} as plain
         from ids
-        where id like '%.0' or id like '0%' or (side = 'worker' and lower(id) != id)
+        where id like '%.0' or id like '0%' or (side = 'worker' and (lower(id) != id or id like '%.'))
     ),
     twins as (
         select project, question, side, min(id) || '" and "' || max(id) as both_ids

@@ -268,6 +268,13 @@ METRICS = {
         is_per_label=True,
         no_data_reason="no votes",
     ),
+    "vote_share": Metric(
+        "The share of the votes that give the label. A scale has it for up to 11 points.",
+        {"votes": None},
+        kinds=CHOICES + MULTI_SELECT + RATING,
+        is_per_label=True,
+        no_data_reason="no votes",
+    ),
     "corrected_prevalence": Metric(
         "The label's share, corrected by the expert sample.", {"verdict_vs_expert": None}, is_per_label=True
     ),

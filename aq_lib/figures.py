@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from math import isnan, nan
+from math import isnan, nan, sqrt
 from typing import NamedTuple
 
 from . import catalogue, limits
@@ -134,13 +134,14 @@ class Evidence(NamedTuple):
     informedness: float = nan
     informedness_error: float = nan
     variance_ratio: float = nan
+    # How much more they would lose with their answers shuffled.
+    guess_gap: float = nan
     has_unusual_tasks: bool = False
     may_be_escalated: bool = False
     # The rest is for the words and the mart, and each kind fills in its own.
     estimated_accuracy: float = nan
     ci_low: float = nan
     ci_high: float = nan
-    mix_up: str | None = None
     surplus: float = nan
     leniency: float = nan
     noise: float = nan
@@ -148,6 +149,15 @@ class Evidence(NamedTuple):
     wrong_label_rate: float = nan
     wrong_boundary_rate: float = nan
     extra_rate: float = nan
+
+    @property
+    def correlation(self) -> float:
+        """With all other evidence. Unlike informedness, it does not fall with a narrow range of answers."""
+        return self.informedness / self.variance_ratio**0.5 if self.variance_ratio > 1e-9 else 0
+
+    @property
+    def following_z(self) -> float:
+        return self.correlation * sqrt(max(self.n_judged - 1, 0))
 
 
 class Peers(NamedTuple):
@@ -202,6 +212,7 @@ class Team(NamedTuple):
     n_flagged: int = 0
     n_to_remove: int = 0
     n_lenient_or_harsh: int = 0
+    n_right_against_rest: int = 0
 
 
 class ClassMix(NamedTuple):
@@ -331,6 +342,7 @@ class Figures:
     # These two are of the whole project alone.
     workers: Sequence[Evidence] = ()
     ranking: Sequence[Ranked] = ()
+    is_subjective: bool = False
 
     def metric(self, comparison: str, metric: str) -> Estimate:
         return self.estimates.get((comparison, metric, None), Estimate())

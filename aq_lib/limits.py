@@ -163,20 +163,63 @@ FULL_AUDIT_TASKS = 100  # The audit at which the second figure was measured.
 # Worker actions
 JUDGE_MIN_ANSWERS = 20  # On fewer, an accuracy is uncertain by 20 points.
 JUDGE_MIN_USUAL_INFORMEDNESS = 0.2  # When the median worker is near guessing, nobody is a yardstick.
-REMOVE_MIN_ANSWERS = 50  # Losing work needs more evidence than retraining does.
+YARDSTICK_MIN_WORKERS = (
+    5  # With that many answers. Where fewer have them, those with fewer answers count too.
+)
+FALSE_ACCUSATIONS = 0.05  # Of those who are named, and of the teams in which nobody is behind.
+BEHIND_Z = 2  # The least evidence for an action, however many others are behind.
+FORGIVEN_MISSES = 1.5  # Any one check may be the checker's slip, and a half makes a count continuous.
+SMALL_SAMPLE_ANSWERS = 10  # On so few, the standard error of informedness is itself unsure by a half.
+CLEARING_Z = 1.645  # One-sided 95%: clearing a worker takes less than accusing one.
 REMOVE_Z = 3  # Keeps the honest workers removed under 1%.
 GUESSING_INFORMEDNESS = 0.1  # Practically guessing, however many answers show that it is not 0.
 FAR_WORSE_INFORMEDNESS_RATIO = 0.25  # Of the median worker's: enough by itself.
 WORSE_INFORMEDNESS_RATIO = 0.5  # Of the median worker's: enough together with many more errors.
 FAR_MORE_ERRORS_RATIO = 1.75  # Of the median worker's errors.
 BEHIND_ACCURACY_GAP = 0.05  # A smaller gap is not worth a training.
-BEHIND_ACCURACY_Z = 2  # About 95% sure.
 BEHIND_INFORMEDNESS_RATIO = 0.7  # Finds those who miss a rare class and still have a high accuracy.
 BEHIND_INFORMEDNESS_Z = 2.33  # 99% sure, since it is a second chance to be accused.
 SOUND_ACCURACY_GAP = 0.15  # Keeping needs proof only that the worker is not far behind.
 SOUND_Z = 2  # About 95% sure.
 GUESSING_ACCEPTANCE_GAP = 0.1  # An acceptance rate this close to chance is practically guessing.
 REVIEW_MIN_TASKS = 10  # Asked of a worker who has enough answers checked and is still in doubt.
+
+# Like with like
+HARDER_TASKS_SHARE = (
+    0.1  # Of the usual disagreement. Tasks that are less hard stay within the gap to retrain.
+)
+HARDER_TASKS_Z = 2  # A false alarm only makes a worker's case rest on the shared tasks alone.
+MATCHED_GAP_SHARE = (
+    0.1  # Of the others' disagreement on the same tasks. A smaller gap is not worth a training.
+)
+MIN_MATCHING_ANSWERS = 5  # By others, in a slice or class. Fewer do not show how hard it is.
+UNMATCHED_SHARE = 0.5  # Of a worker's checks. With more, most of the case against them has no yardstick.
+NEAR_RATING_DEVIATIONS = 0.6  # A rating this near its reference matches it: under one point of five.
+
+# Causes of a worker's errors
+MIX_UP_FALSE_RATE = 0.01  # Per worker, over all pairs of labels.
+SWAP_MIN_SHARE = 0.6  # Of each of two labels' cases. A guesser between two reaches a half.
+REVERSAL_Z = 3  # Every worker and pair of labels is tested.
+REVERSED_CORRELATION = -0.3  # A guesser's is 0, and a careful reversed rater's about -0.8.
+
+# Camps
+MAX_CAMPS = 4  # More are tastes, and no camps.
+CAMP_MIN_WORKERS = 2  # One worker agrees with nobody.
+CAMP_MIN_ANSWERS = 20  # To take part in the search. Others can join a camp afterwards.
+CAMP_MAX_SEARCHED = 200  # The busiest workers. The search needs a matrix of all their pairs.
+CAMP_MIN_KAPPA = 0.2  # Within a camp. Rules out workers who all give one answer.
+CAMP_MIN_GAP = 0.05  # In kappa, between a camp's agreement within and with another.
+CAMP_DEEP_GAP = 0.15  # The same. So wide a gap divides a small team, whether or not luck picked its members.
+CAMP_WITHIN_Z = 2  # Two poor workers can agree on their few shared tasks by luck.
+CAMP_FALSE_RATE = 0.05  # Over all ways to divide the team. The bound is loose, so the real rate is far lower.
+CAMP_STRAY_SHARE = 0.5  # Of the median worker's agreement with their own group.
+CAMP_SEPARATION = 3.5  # Standard deviations between two camps. Halves of an even spread lie 3.46 apart.
+CAMP_SMALL_TEAM_SEPARATION = (
+    20  # More of them, over the number of workers less two: a few leave gaps by luck.
+)
+CAMP_MIN_MIXED_ANSWERS = 100  # On tasks with both an ally and an opponent. Fewer cannot refute a camp.
+CAMP_LABEL_SHARE = 0.4  # Of what the label that divides them most does. Others are not named.
+CAMP_SLICE_SHARE = 0.75  # Of each camp's votes, in values of a slice that it leads.
 
 # Red flags
 FAST_MIN_TASKS = 10  # A median of fewer times is noise.
@@ -247,6 +290,7 @@ MAX_ADJUSTING_VALUES = 500  # The adjustment inverts a matrix of these. The larg
 LOW_LONGITUDINAL_CLOSENESS = 0.2  # Two rounds that correlate by 0.6, as the limit on kappa asks.
 WEAK_OPTION_CEILING = 0.6  # Of the interval, so that an option with two ticks is not named.
 WEAK_OPTION_ALPHA = 0.4  # As for kappa.
+SUBJECTIVE_MIN_AGREEMENT = 0.05  # Beyond chance. Where people may differ, it shows that they do not guess.
 THIN_TASKS = 20  # Intervals on fewer are too wide to act on.
 LOW_ACCURACY = 0.8  # Where no gate sets a limit.
 LOW_ACCURACY_CEILING = 0.9  # An interval that reaches this, and the limit, may hide good work.

@@ -58,6 +58,7 @@ class Asked(NamedTuple):
     min: float | None = None
     max: float | None = None
     weighting: bool = True
+    subjective: bool = False
     ends: str = "exclusive"
     # What written answers mean. A meaning of None is no answer.
     answers: Mapping[str, Any] | None = None

@@ -1,7 +1,7 @@
 """What a kind of answer supplies. Staging, gates, alerts, worker actions and queues are shared."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
 import pandas as pd
@@ -10,6 +10,8 @@ from .. import limits
 from ..blocks import Blocks
 from ..checks.problem import Problem
 from ..figures import Evidence, Figures, Finding, Peers, Question, Ranked, SideBias
+from ..people.chain import Source, compared_workers
+from ..people.records import Camps, Habit, Standing
 from ..records import schema_of
 from ..settings import Asked, Settings
 from ..vocabulary.marks import UNDECLARED, Mark, Match, Use
@@ -23,9 +25,8 @@ class Words(NamedTuple):
     # Ends "5% of the rows have ...", and then starts the advice.
     refused: str = "a label that aq_labels does not declare"
     refused_advice: str = "Add them to aq_labels, translate them with answers in aq_questions"
-    guessing: str = "Cannot be told from guessing or one fixed answer. "
-    uncertain: str = "Too uncertain. "
-    no_yardstick: str = "Answers to this question agree or vary too little to judge anyone."
+    # Of answers that are near enough to another to count as equal.
+    match: str = "match"
 
 
 class Tolerance(NamedTuple):
@@ -38,9 +39,7 @@ class Tolerance(NamedTuple):
     sound_gap: float
 
 
-OF_ERROR_RATES = Tolerance(
-    limits.BEHIND_ACCURACY_Z, 1, limits.BEHIND_ACCURACY_GAP, 1, limits.SOUND_ACCURACY_GAP
-)
+OF_ERROR_RATES = Tolerance(limits.BEHIND_Z, 1, limits.BEHIND_ACCURACY_GAP, 1, limits.SOUND_ACCURACY_GAP)
 OF_DISTANCES = Tolerance(
     limits.BEHIND_LOSS_Z,
     limits.BEHIND_LOSS_RATIO,
@@ -69,6 +68,11 @@ class Work:
     comparisons: Split
     # Of the rows of int_aq__answers that set two experts against each other.
     expert_pairs: Split
+    # The slice and the value of each scope that is one.
+    slice_names: Mapping[int, tuple[str, str]] = field(default_factory=dict)
+
+    def compared_workers(self, *sources: Source) -> Iterator["Result"]:
+        return compared_workers(sources, self.workers, self.labels, self.slice_names)
 
 
 def _doubles(*names: str) -> dict[str, str]:
@@ -82,6 +86,9 @@ RESULTS: Mapping[str, Mapping[str, str]] = {
     | {"verdict": "string", "is_tie": "boolean", "best_label": "string"}
     | _doubles("probability", "doubt", "consistency", "audit_gain", "mean_value", "value", "value_error"),
     "evidence": schema_of(Evidence),
+    "standings": schema_of(Standing),
+    "habits": schema_of(Habit),
+    "camps": schema_of(Camps),
     "metrics": {"scope_key": "integer", "comparison": "string", "metric": "string", "label_key": "integer"}
     | {"n": "bigint", "trial": "integer"}
     | _doubles("value", "ci_low", "ci_high"),
@@ -152,10 +159,15 @@ class Kind(Protocol):
         return ()
 
     def aggregate(self, work: Work) -> Iterator[Result]:
-        """Fits the questions. It yields at least the `tasks`, and the workers' `evidence`."""
+        """Fits the questions. It yields the `tasks`, the workers' `evidence`, and `compared_workers`."""
 
     def explain(self, worker: Evidence, peers: Peers, action: str) -> str:
-        """The figures behind a worker's action, where there are enough answers and peers to judge."""
+        """What its fit adds to the counts behind a worker's action."""
+        return ""
+
+    def habit(self, worker: Evidence) -> Habit | None:
+        """A cause of errors that only its fit shows."""
+        return None
 
     def findings(self, figures: Figures) -> Iterable[Finding]:
         """Its own, of a scope with enough evidence."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from .. import catalogue, limits
 from ..figures import Figures, Finding, Gate
 from ..kinds import KINDS
+from ..people.records import Camps
 from ..words import counted, figure, percent
 from .gates import FAIL, INCONCLUSIVE, MAX_AGE, PASS
 from .sampling import on_sampling, possible_clusters, unaudited_work
@@ -16,7 +17,15 @@ MOST_URGENT_FIRST = (
     *("input_in_doubt", "stale_data", "latest_period_fails", "unaudited_work", "unconnected_items"),
     *("one_answer", "only_models", "thin_evidence", "suspect_controls", "crowd_against_controls"),
     *("low_control_accuracy", "controls_easier_than_tasks", "low_shipped_accuracy"),
-    *("no_better_than_constant", "low_agreement", "rare_class", "weak_slice", "weak_options"),
+    *(
+        "no_better_than_constant",
+        "minority_is_right",
+        "camps",
+        "low_agreement",
+        "rare_class",
+        "weak_slice",
+        "weak_options",
+    ),
     *("span_errors", "position_bias", "low_expert_accuracy", "missed_class", "unchecked_class"),
     *("possible_clusters", "unstable_verdicts", "changed", "flagged_workers", "guessing_workers"),
     *("uneven_leniency", "many_ties", "open_ranks", "controls_too_easy", "controls_overexposed"),
@@ -24,6 +33,9 @@ MOST_URGENT_FIRST = (
     *("weighed_audit", "accuracy_unmeasured", "audit_outranks_agreement"),
     *("failed_gate", "unmeasured_gate", "open_gate"),
 )
+
+# These take disagreement for a fault.
+OF_DISAGREEMENT = ("rare_class", "weak_options", "many_ties", "controls_easier_than_tasks")
 
 
 class Outcome(NamedTuple):
@@ -56,6 +68,9 @@ def findings_of(figures: Figures, outcome: Outcome, others: Iterable[Finding] = 
             *accuracy_unmeasured(figures, outcome.evidence),
         ]
     once = {finding.code: finding for finding in reversed(found)}
+    if figures.is_subjective:
+        dropped = {*OF_DISAGREEMENT, *([] if figures.is_low_on("agreement") else ["low_agreement"])}
+        once = {code: finding for code, finding in once.items() if code not in dropped}
     return sorted(once.values(), key=lambda finding: MOST_URGENT_FIRST.index(finding.code))
 
 
@@ -157,7 +172,22 @@ def on_controls(figures: Figures) -> Iterator[Finding]:
         yield Finding("controls_overexposed", diagnosis, "Rotate the controls.")
 
 
+def camps_found(camps: Iterable[Camps], is_subjective: bool) -> Iterator[Finding]:
+    advice = (
+        "Keep both views: use the shares in aq_task_labels, since a verdict follows whoever voted."
+        if is_subjective
+        else "Settle it in the guidelines or, if people may differ, set subjective: true in aq_questions."
+    )
+    return (Finding("camps", each.message, advice) for each in camps)
+
+
 def on_workers(figures: Figures) -> Iterator[Finding]:
+    if n := figures.team.n_right_against_rest:
+        yield Finding(
+            "minority_is_right",
+            f"The experts side with {counted(n, 'worker', 'workers')} against the rest of the team.",
+            "The rest, or the guidelines, need the attention: read the tasks on which they part.",
+        )
     if n := figures.team.n_flagged:
         diagnosis = f"{counted(n, 'worker shows', 'workers show')} a red flag."
         yield Finding("flagged_workers", diagnosis, "Review the flagged workers in aq_workers.")

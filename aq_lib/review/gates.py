@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from .. import catalogue
 from ..figures import Estimate, Gate, Label, Scope
+from ..limits import SUBJECTIVE_MIN_AGREEMENT
 from ..settings import Limit
 from ..vocabulary.text import normalised
 from ..words import rounded
@@ -76,10 +77,25 @@ def _matches(limit: Limit, question: Scope, labels: Sequence[Label]) -> list[tup
 
 
 def gates_of(
-    scope: Scope, limits: Sequence[Applied], estimates: Mapping[tuple[str, str, int | None], Estimate]
+    scope: Scope,
+    limits: Sequence[Applied],
+    estimates: Mapping[tuple[str, str, int | None], Estimate],
+    is_subjective: bool = False,
 ) -> list[Gate]:
     gates = list(_judged(scope, limits, estimates))
+    if is_subjective:
+        gates = [_of_views(gate) for gate in gates if not (gate.is_built_in and gate.gate == "consistency")]
     return [gate._replace(is_decisive=not is_outranked(gate, gates, scope.is_ordered)) for gate in gates]
+
+
+def _of_views(gate: Gate) -> Gate:
+    """Where people may rightly differ, only the controls can fail a built-in limit."""
+    if not gate.is_built_in or gate.role == "controls":
+        return gate
+    threshold = SUBJECTIVE_MIN_AGREEMENT if gate.role == "agreement" else gate.threshold
+    return gate._replace(
+        threshold=threshold, status=PASS if rounded(gate.ci_low) >= threshold else INCONCLUSIVE
+    )
 
 
 def _judged(

@@ -17,10 +17,15 @@ from ..stats.intervals import normal_quantile, z_of
 from ..words import figure, rounded
 
 HEADLINES = {(each.comparison, each.metric): each for each in catalogue.HEADLINES.values()}
-SHOWN = [("votes", "prevalence"), ("expert_vs_expert", "expert_agreement"), *HEADLINES]
+SHOWN = [
+    ("votes", "prevalence"),
+    ("votes", "vote_share"),
+    ("expert_vs_expert", "expert_agreement"),
+    *HEADLINES,
+]
 FIGURE = ("question_key", "comparison", "metric", "label_key")
 # What the answers are, and not how good.
-LEVELS = ("prevalence", "mean_rating", "position_bias")
+LEVELS = ("prevalence", "vote_share", "mean_rating", "position_bias")
 # A rare class or a narrow range lowers a figure that allows for chance, and a hard class lowers a plain one.
 # So a difference counts only if a figure of the other sort agrees. Each is here with its comparison, if not
 # the

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .arrays import Columns, Floats
-from .bootstrap import Resample, Resampled
+from .arrays import Columns, Floats, Ints
+from .bootstrap import Bootstrap, Resample, Resampled
 from .chance import beyond_chance, closeness, is_ordered
 
 
@@ -71,6 +71,20 @@ def agreement_metrics(votes: Columns, resample: Resample) -> Iterator[Resampled]
     gaps = resample.total(size * squared_gaps(midranks)) + mean_size * split * np.ptp(midranks) ** 2 / 2
     observed = gaps * (n_values - 1) / n_values**2
     yield Resampled("ordinal_alpha", None, closeness(observed, midranks, *[values / n_values] * 2))
+
+
+def vote_share(votes: Columns, resample: Resample, labels: Ints) -> Iterator[Resampled]:
+    """Each vote counts the same. `labels` are the scope's classes, in order."""
+    counts = resample.by_class(votes["n_votes"], np.searchsorted(labels, votes["label_key"]), len(labels))
+    yield Resampled(
+        "vote_share", labels, share_of_votes(counts, counts.sum(0), resample.n_tasks, resample.bootstrap)
+    )
+
+
+def share_of_votes(counts: Floats, n_votes: Floats, n_tasks: float, bootstrap: Bootstrap) -> Floats:
+    """A task's votes are neither independent nor one vote: the imagined tasks lie between the two."""
+    inside, outside, *_ = bootstrap.imagined(np.sqrt(n_votes[0] / n_tasks))
+    return np.asarray((counts + inside) / (n_votes + inside + outside))
 
 
 def prevalence(verdicts: Columns, resample: Resample) -> Iterator[Resampled]:

@@ -1,6 +1,7 @@
 """The array types of this package, and grouping without the cost of pandas."""
 
 import itertools
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -42,6 +43,29 @@ def distinct(*keys: Ints) -> Ints:
     """
     ordered = np.sort(np.concatenate([np.zeros(0, np.int64), *keys]))
     return np.asarray(ordered[np.diff(ordered, prepend=ordered[:1] - 1) != 0])
+
+
+def order_of(*keys: NDArray[Any]) -> Ints:
+    """The stable order by several keys. Where they fit in one number, sorting that is far quicker.
+
+    >>> [order_of(np.array([size, 0, size]), np.array([size, 1, 0])).tolist() for size in (9, 2**40)]
+    [[1, 2, 0], [1, 2, 0]]
+    """
+    keys = tuple(key.astype(np.int64) - int(key.min(initial=0)) for key in keys)
+    sizes = [int(key.max(initial=0)) + 1 for key in keys]
+    if math.prod(sizes) >= 2**63:
+        return np.lexsort(keys[::-1])
+    return np.argsort(np.ravel_multi_index(keys, sizes), kind="stable")
+
+
+def numbered(*keys: NDArray[Any]) -> tuple[Ints, Ints]:
+    """Each row's place among the sorted distinct rows, and the first row of each of those."""
+    order = order_of(*keys)
+    is_first = np.ones(len(order), bool)
+    is_first[1:] = np.any([np.diff(key[order]) != 0 for key in keys], axis=0)
+    places = np.empty(len(order), np.int64)
+    places[order] = is_first.cumsum() - 1
+    return places, order[is_first]
 
 
 class Runs:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from .. import catalogue
 from ..progress import Progress
-from .agreement import agreement_metrics, prevalence
+from .agreement import agreement_metrics, prevalence, vote_share
 from .arrays import Columns, Floats, Ints, groups
 from .bootstrap import Bootstrap, Resample, Resampled
 from .confusion import comparison_metrics
@@ -66,6 +66,10 @@ def estimates(
                 add(group, agreement)
         for group in groups(_verdict_counts(patterns[patterns["round"] == 1], classes), GROUP):
             add(group, prevalence)
+        labels = {scope: np.sort(own.to_numpy()) for scope, own in classes.groupby("scope_key")["label_key"]}
+        own = patterns[(patterns["round"] == 1) & (not bootstrap.is_trial)]
+        for group in groups(_in_content_order(own, ["verdict_key", "label_key"], "n_votes"), GROUP):
+            add(group, partial(vote_share, labels=labels[group["scope_key"][0]]))
     return pd.DataFrame(found, columns=COLUMNS)
 
 

@@ -1,9 +1,11 @@
 """Frames of sums, whose index holds the keys that they were summed by."""
 
-from collections.abc import Callable, Iterable
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from ..blocks import Blocks
 from .arrays import Floats, Ints
@@ -15,11 +17,23 @@ Name = TypeVar("Name")
 def summed(terms: Floats, first: Ints, second: Ints) -> pd.DataFrame:
     """The sums of the terms, indexed by two keys.
 
-    >>> import numpy as np
     >>> summed(np.array([[1.0], [2.0], [4.0]]), np.array([5, 3, 5]), np.array([1, 1, 1]))[0].tolist()
     [2.0, 5.0]
     """
     return pd.DataFrame(terms).groupby([first, second]).sum()
+
+
+def tallied(keys: Mapping[str, Ints], **terms: NDArray[Any]) -> pd.DataFrame:
+    """The same with names, and any number of keys.
+
+    >>> tallied({"worker": np.array([5, 3, 5])}, n=np.array([1, 2, 4]))["n"].tolist()
+    [2.0, 5.0]
+    """
+    return (
+        pd.DataFrame({**keys, **{name: np.asarray(each, float) for name, each in terms.items()}}, copy=False)
+        .groupby(list(keys))
+        .sum()
+    )
 
 
 def added(sums: list[pd.DataFrame]) -> pd.DataFrame:

@@ -13,6 +13,7 @@ from ..kinds.graded.metrics import TRIALS
 from ..kinds.kind import RESULTS, Split, Work
 from ..records import grouped
 from ..settings import Settings
+from .tables import scopes_of
 
 LABELS = [
     "question_key",
@@ -66,6 +67,11 @@ def fit_questions(
     team = engine.read(workers, ["worker_key", "question_key"]).merge(accuracies, how="left")
     paired = {each.question_key for each in engine.records(problems, Audit, part="audits") if each.n_paired}
     slices = [f"slice_{number}" for number in range(1, len(settings.slices) + 1)]
+    slice_names = {
+        each.scope_key: (each.slice, str(each.slice_value))
+        for each in scopes_of(engine, scopes)
+        if each.slice
+    }
 
     def split(*selections: Callable[[], Table]) -> Split:
         """A table is not touched unless the kind asks for it."""
@@ -83,13 +89,15 @@ def fit_questions(
             named[named["question_key"].isin([each.question_key for each in own])],
             team,
             split(
-                partial(engine.select, votes, VOTES), partial(engine.select, verdicts, VERDICTS, kind=name)
+                partial(engine.select, votes, [*VOTES, *slices]),
+                partial(engine.select, verdicts, VERDICTS, kind=name),
             ),
             split(partial(of_kind, is_expert_pair=False)),
             split(partial(engine.select, comparisons, [*COMPARISONS, *slices])),
             split(partial(of_kind, is_expert_pair=True))
             if any(each.question_key in paired for each in own)
             else lambda _: MemoryBlocks([]),
+            slice_names,
         )
         parts += [Part(result, rows, RESULTS[result]) for result, rows in kind.aggregate(work)]
     return engine.write(*parts)

@@ -24,7 +24,12 @@ def judge_gates(engine: Engine, settings: Settings, *, scopes: Table, labels: Ta
     gates = [
         gate
         for scope in listed
-        for gate in gates_of(scope, limits[scope.question_key], estimates[scope.scope_key])
+        for gate in gates_of(
+            scope,
+            limits[scope.question_key],
+            estimates[scope.scope_key],
+            settings.asked(scope.question).subjective,
+        )
     ]
     if settings.max_age_days is not None:
         gates += [

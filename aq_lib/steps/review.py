@@ -27,11 +27,12 @@ from ..figures import (
     Widening,
 )
 from ..kinds import KINDS
+from ..people.records import Camps
 from ..records import frame, grouped, records, schema_of
 from ..review import todos
 from ..review.changes import Change, changed
 from ..review.classes import class_hold
-from ..review.findings import Outcome, diagnosis_of, findings_of
+from ..review.findings import Outcome, camps_found, diagnosis_of, findings_of
 from ..review.gates import FAIL
 from ..review.judges import JudgeScores
 from ..review.slices import Sliced, entangled_slice, weakest_slice
@@ -78,7 +79,9 @@ def review_scopes(
     biases = {
         (each.scope_key, each.worker_key): each for each in engine.records(fit, SideBias, part="side_bias")
     }
-    known = _figures(engine, list(places.values()), biases, labels, problems, fit, metrics, actions, gates)
+    known = _figures(
+        engine, settings, list(places.values()), biases, labels, problems, fit, metrics, actions, gates
+    )
     names, doubts = (
         names_of(engine, workers, "worker_key", "worker_id"),
         engine.records(problems, Problem, part="problems"),
@@ -98,6 +101,7 @@ def review_scopes(
         engine.records(metrics, JudgeScores, part="judges", is_main=True), lambda each: each.scope_key
     )
     outcomes = grouped(engine.records(problems, checks.Outcome, part="outcomes"), lambda each: each[:2])
+    camps = grouped(engine.records(fit, Camps, part="camps"), lambda each: each.question_key)
 
     cards: list[Card] = []
     entries: list[Entry] = []
@@ -107,9 +111,13 @@ def review_scopes(
         weak = [each for each in behind[key] if each[1].is_weak]
         marked = {scope.scope_key for scope, _ in weak}
         entangled = (each for each in behind[key] if each[1].confounder and each[0].scope_key not in marked)
-        of_slices = [*weakest_slice(weak), *entangled_slice(entangled)]
+        of_groups = [
+            *weakest_slice(weak),
+            *entangled_slice(entangled),
+            *camps_found(camps[key], own[0].is_subjective),
+        ]
         found = list(
-            _cards(own, blocking[name], alerts[key], of_slices, places, names, z_of(settings.confidence))
+            _cards(own, blocking[name], alerts[key], of_groups, places, names, z_of(settings.confidence))
         )
         cards += found
         failing = [places[card.scope_key] for card in found if card.status == FAIL]
@@ -158,6 +166,7 @@ def review_scopes(
 
 def _figures(
     engine: Engine,
+    settings: Settings,
     scopes: Sequence[Scope],
     biases: Mapping[tuple[int, int], SideBias],
     labels: Table,
@@ -204,6 +213,7 @@ def _figures(
             widenings[scope.question_key],
             evidence[key],
             ranking[key],
+            settings.asked(scope.question).subjective,
         )
         for key, scope in ((scope.scope_key, scope) for scope in scopes if not scope.slice)
     ]
@@ -213,7 +223,7 @@ def _cards(
     scopes: Sequence[Figures],
     blocking: Sequence[Problem],
     alerts: Sequence[Change],
-    of_slices: Sequence[Finding],
+    of_groups: Sequence[Finding],
     places: Mapping[int, Scope],
     names: Mapping[int, str],
     z: float,
@@ -233,7 +243,7 @@ def _cards(
         others = [
             *([hold] if hold and is_told else []),
             *changed(alerts, scope, places, figures.labels, names),
-            *(of_slices if is_whole else ()),
+            *(of_groups if is_whole else ()),
         ]
         found = findings_of(figures, outcome, others)
         yield Card(

@@ -11,10 +11,12 @@ from ..engines import Engine, Part, Table
 from ..figures import Evidence, Scope, Team, Worker
 from ..kinds import KINDS
 from ..kinds.kind import RESULTS, WORKER_SCORES
+from ..people.records import EXPERTS, Habit, Standing
 from ..records import frame, grouped, records, schema_of, stacked
-from ..review import actions, drift, flags
+from ..review import actions, drift, flags, signs
 from ..review.periods import baselines_of, most_windows, windows_of
 from ..review.todos import Person
+from ..review.witnesses import Case, Conduct, Crew, is_cleared_by
 from ..settings import Settings
 from ..stats.intervals import wilson, z_of
 from .tables import names_of, scopes_of
@@ -22,7 +24,7 @@ from .tables import names_of, scopes_of
 OWN = ["scope_key", "worker_key"]
 SIDES = {"control": "vote_vs_control", "mv": "vote_vs_verdict", "expert": "vote_vs_expert"}
 SKILLS = [f"{side}_{name}" for side in ("control", "mv") for name in ("n_answers", "n_right", "accuracy")]
-SKILLS += ["n_votes", "n_other_answers", "n_others_due"]
+SKILLS += ["n_votes", "n_other_answers", "n_others_due", "own_n_answers", "own_accuracy"]
 ACTIVITY = ["n_timed", "seconds_per_task", "n_pages", "n_expired", "n_reviewed", "n_approved", "n_decisions"]
 PROFILES = (
     dict.fromkeys(OWN, "integer")
@@ -31,16 +33,6 @@ PROFILES = (
     | {"drift": "string", "n_reviewed": "bigint"}
     | dict.fromkeys(["seconds_per_task", "acceptance_rate", "ci_low", "ci_high"], "double")
 )
-
-
-class Whole(NamedTuple):
-    """A worker's row of the whole project."""
-
-    worker_key: int
-    n_votes: int
-    n_reviewed: int
-    n_decisions: float
-    acceptance_rate: float
 
 
 class Action(NamedTuple):
@@ -54,6 +46,12 @@ class Action(NamedTuple):
     varies_too_little: bool
     ci_low: float
     ci_high: float
+    informedness: float
+    n_checked: int
+    camp: str | None
+    is_right_against_rest: bool
+    # Differing from the crowd shows nothing about them.
+    may_differ: bool
     form_action: str | None = None
     weak_questions: str | None = None
 
@@ -93,12 +91,16 @@ def judge_workers(
     ):
         rows = rows.merge(more.astype(dict.fromkeys(OWN, "int64")), how="left")
 
-    wholes = records(rows[rows["is_whole_project"]].fillna({"n_votes": 0}), Whole)
-    teams, fitted = (
-        grouped(wholes, lambda each: people[each.worker_key].question_key),
-        grouped(evidence, lambda each: each.question_key),
+    fitted = {each.worker_key: each for each in evidence}
+    standings = grouped(engine.records(fit, Standing, part="standings"), lambda each: each.worker_key)
+    habits = {each.worker_key: each for each in engine.records(fit, Habit, part="habits")}
+    cases = (
+        Case(each, fitted.get(key), {own.against: own for own in standings[key]}, habits.get(key))
+        for each in records(rows[rows["is_whole_project"]].fillna({"n_votes": 0}), Conduct)
+        for key in [each.worker_key]
     )
-    decided = [each for key, team in teams.items() for each in _actions(team, fitted[key], listed[key])]
+    teams = grouped(cases, lambda each: people[each.conduct.worker_key].question_key)
+    decided = [each for key, team in teams.items() for each in _actions(team, listed[key], settings)]
     decided = list(_over_forms(decided, people, listed))
     rows = rows.merge(
         frame(decided, Action).drop(columns=["ci_low", "ci_high"]).astype({"worker_key": "int64"}), how="left"
@@ -106,12 +108,16 @@ def judge_workers(
     rows = rows.assign(
         is_drifting=rows["drift"].notna(),
         is_single_answer=rows["is_single_answer"] | rows["varies_too_little"],
+        is_control_gamer=rows["is_control_gamer"].mask(
+            rows["may_differ"] & rows["is_control_gamer"].notna(), False
+        ),
     )
     rows["is_flagged"] = rows[flags.RED_FLAGS].astype("boolean").any(axis=1)
     counts = {
         "n_flagged": rows["is_flagged"],
         "n_to_remove": rows["action"] == actions.REMOVE,
         "n_lenient_or_harsh": rows["is_lenient_or_harsh"],
+        "n_right_against_rest": rows["is_right_against_rest"],
     }
     return engine.write(
         Part("profiles", rows, PROFILES),
@@ -208,35 +214,27 @@ def _drifts(
     return stacked(found).reindex(columns=found[0].columns)
 
 
-def _actions(team: Sequence[Whole], evidence: Sequence[Evidence], question: Scope) -> Iterator[Action]:
-    kind, peers, fitted = (
-        KINDS[question.kind],
-        actions.peers_of(evidence),
-        {each.worker_key: each for each in evidence},
-    )
-    has_rejections = any(each.acceptance_rate < 1 for each in team)
-    reviews = {
-        each.worker_key: actions.Reviews(*each[2:]) for each in team if each.n_reviewed and has_rejections
-    }
-    usual_rate, n_classes = (
-        actions.usual_acceptance(reviews.values()),
-        question.n_classes if kind.is_choice else 0,
-    )
-    for whole in team:
-        own, reviewed = fitted.get(whole.worker_key), reviews.get(whole.worker_key)
-        decision = actions.together(
-            actions.by_fit(own, peers, len(evidence), kind) if own else None,
-            actions.by_reviews(reviewed, usual_rate, n_classes) if reviewed else None,
-        )
-        n_checked = max(own.n_judged if own else 0, reviewed.n_decisions if reviewed else 0)
+def _actions(team: Sequence[Case], question: Scope, settings: Settings) -> Iterator[Action]:
+    kind = KINDS[question.kind]
+    team = [case._replace(habit=(case.fit and kind.habit(case.fit)) or case.habit) for case in team]
+    crew = Crew(kind, team, question.n_classes, settings.asked(question.question).subjective)
+    found = zip(team, actions.decisions(crew), actions.right_against_the_rest(crew), strict=True)
+    for case, decision, is_right in found:
+        own, conduct, is_reviewed = case.fit, case.conduct, crew.is_reviewed(case)
+        n_judged = max(own.n_judged if own else 0, conduct.n_decisions if is_reviewed else 0)
         yield Action(
-            whole.worker_key,
+            conduct.worker_key,
             *decision,
-            actions.reviews_wanted(decision.action, n_checked, whole.n_votes + whole.n_reviewed),
-            reviewed is not None,
-            bool(own and peers.finds_lenient_or_harsh(own)),
-            bool(own and actions.varies_too_little(own, peers)),
-            *(actions.accuracy_interval(own, len(evidence)) if own else (nan, nan)),
+            actions.reviews_wanted(decision.action, n_judged, conduct.n_votes + conduct.n_reviewed),
+            is_reviewed,
+            bool(own and crew.peers.finds_lenient_or_harsh(own)),
+            bool(own and signs.varies_too_little(own, crew.peers)),
+            *(signs.accuracy_interval(own, len(crew.fits)) if own else (nan, nan)),
+            float(np.clip(own.informedness, -1, 1)) if own else nan,
+            max(case.standings.get(EXPERTS, Standing()).n, conduct.n_reviewed * is_reviewed),
+            case.camp,
+            is_right,
+            crew.is_subjective or bool(case.camp) or is_cleared_by(EXPERTS, case, kind),
         )
 
 

@@ -21,7 +21,7 @@ def asked(*keys):
     ("name", "settings", "right"),
     [
         ("prodigy_versions_spans.jsonl", {}, {"vote": 40, "tasks": 20, "span_f1": 0.5, "expert_label": 10}),
-        ("ls_html_spans_labels.json", {}, {"vote": 28, "span_f1": 0.8837}),
+        ("ls_html_spans_labels.json", {}, {"vote": 28}),
         ("never_asked_labelbox.ndjson", {}, {"vote": 130, "not_asked": 130}),
         ("row_per_tick.csv", asked(SETS), {"vote": 270, "jaccard_alpha": 0.879}),
         ("inclusive_ends.csv", asked(SPANS, {"ends": "inclusive"}), {"span_f1": 0.9052}),

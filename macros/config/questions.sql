@@ -34,7 +34,7 @@
     {% if kind not in kinds | list %}
         {{ return('has the kind ' ~ kind ~ '. The kinds are: ' ~ kinds | join(', ') ~ '.') }}
     {% endif %}
-    {% set keys, blanks = ['kind', 'column', 'control', 'blank', 'answers'] + kinds[kind]['keys'], kinds[kind].blanks | sort %}
+    {% set keys, blanks = ['kind', 'column', 'control', 'blank', 'answers', 'subjective'] + kinds[kind]['keys'], kinds[kind].blanks | sort %}
     {% for key, value in written.items() %}
         {% if key not in keys %}
             {{ return('sets ' ~ key ~ ', but a ' ~ kind ~ ' takes only: ' ~ keys | join(', ') ~ '.') }}
@@ -42,8 +42,8 @@
             {{ return('has blank: ' ~ value ~ '. Write ' ~ blanks | join(' or ') ~ '.') }}
         {% elif key in ['min', 'max'] and (value is not number or value is boolean) %}
             {{ return('has ' ~ key ~ ': ' ~ value ~ '. Give a number.') }}
-        {% elif key == 'weighting' and value is not boolean %}
-            {{ return('has weighting: ' ~ value ~ '. Write true or false.') }}
+        {% elif key in ['weighting', 'subjective'] and value is not boolean %}
+            {{ return('has ' ~ key ~ ': ' ~ value ~ '. Write true or false.') }}
         {% elif key == 'ends' and value not in ['exclusive', 'inclusive'] %}
             {{ return('has ends: ' ~ value ~ '. Write exclusive or inclusive.') }}
         {% elif key == 'answers' and (value is not mapping or value.values() | reject('string') | select('iterable') | list) %}

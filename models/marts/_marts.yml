@@ -206,9 +206,9 @@ models:
       - {name: estimated_accuracy, data_type: *double, description: "Accuracy under the Dawid-Skene model. This and the next five are of the whole project, on every row."}
       - {name: estimated_accuracy_ci_low, data_type: *double, description: "The lower end of its interval."}
       - {name: estimated_accuracy_ci_high, data_type: *double, description: "The upper end of its interval."}
-      - {name: informedness, data_type: *double, description: "How closely their answers follow what all other evidence implies: 0 for guessing, 1 for perfect."}
+      - {name: informedness, data_type: *double, description: "How closely their answers follow what all other evidence implies, from -1 to 1: 0 for guessing, 1 for perfect, and below 0 for the opposite."}
       - {name: action, data_type: string, description: "`keep`, `retrain`, `remove` or `needs_evidence`."}
-      - {name: action_reason, data_type: string, description: "Why, with the classes that they confuse most."}
+      - {name: action_reason, data_type: string, description: "Why, in words that can be shown to them: the counts, what they were compared with, and any cause."}
       - {name: n_reviewed, data_type: bigint, description: "Answers in this period that a reviewer approved or rejected."}
       - {name: acceptance_rate, data_type: *double, description: "The share of those that were approved."}
       - {name: acceptance_rate_ci_low, data_type: *double, description: "The lower end of its interval."}
@@ -237,6 +237,8 @@ models:
       - &is_biased {name: is_position_biased, data_type: boolean, description: "They clearly favour one side, and more than other people do on the same tasks."}
       - {name: form_action, data_type: string, description: "One action over all of the project's questions."}
       - {name: weak_questions, data_type: string, description: "The questions on which their action is `retrain` or `remove`."}
+      - {name: camp, data_type: string, description: "`A`, `B` and so on, where the team falls into groups that differ in a steady way. Of the whole project."}
+      - {name: n_checked, data_type: bigint, description: "Their answers that an expert or a reviewer saw. Of the whole project."}
 
   - name: aq_worker_pairs
     description: "One row per project, question and pair of workers with enough shared tasks."
@@ -413,6 +415,17 @@ models:
       - {name: n, data_type: bigint, description: "Answers that compare it."}
       - {name: item_group, data_type: integer, description: "Items that comparisons connect share a group, and 1 is the largest. Scores of different groups cannot be compared."}
       - {name: is_weighted, data_type: boolean, description: "Whether unreliable workers counted for less."}
+
+  - name: aq_task_labels
+    description: "One row per project, question, task and label that got a vote in round 1. Spans are in `aq_spans`."
+    config: {tags: [aq_accuracy]}
+    columns:
+      - *project
+      - *question
+      - *task_id
+      - {name: label, data_type: string, description: "A class, a rating or an option."}
+      - {name: n_votes, data_type: integer, description: "The votes that give it."}
+      - {name: vote_share, data_type: *double, description: "Their share of the task's votes. The shares of options need not add up to 1."}
 
   - name: aq_spans
     description: "One row per project, question of spans, task and span that was marked in round 1 or is best."

@@ -4,6 +4,7 @@ ballots.py   a block of tasks with their votes, as arrays
 mixes.py     the workers whose tasks have an unusual mix of classes
 best.py      the labels to ship, by Dawid-Skene
 evidence.py  what that fit says of each worker
+shown.py     the answers, for the comparison of workers
 plan.py      how often a verdict of more or fewer votes would be right
 findings.py  what its accuracy and agreement show
 """
@@ -15,14 +16,17 @@ from typing import Any
 from ... import limits
 from ...checks.labels import class_problems, n_labels
 from ...checks.problem import HINT, Problem
-from ...figures import Evidence, Figures, Finding, Peers, Question
+from ...figures import Evidence as Evidence
+from ...figures import Figures, Finding, Question
+from ...figures import Peers as Peers
 from ...settings import Asked
 from ...vocabulary.marks import Use
 from ...vocabulary.text import number
-from ...words import percent
+from ...words import percent as percent
 from ..graded.answers import parts_of
 from ..graded.experts import SameLabel, expert_agreement
-from ..kind import OF_ERROR_RATES, Kind, Result, Words, Work
+from ..kind import OF_ERROR_RATES, Kind, Result, Work
+from ..kind import Words as Words
 from .best import fit_labels
 from .findings import quality_findings
 
@@ -32,11 +36,6 @@ class Choice(Kind):
     blanks: tuple[str, ...] = ("missing", "answer")
     is_choice = True
     tolerance = OF_ERROR_RATES
-    words = Words(
-        guessing="Cannot be told from guessing or one fixed answer: ",
-        uncertain="Too uncertain: ",
-        no_yardstick="Answers in this project agree or vary too little to judge anyone.",
-    )
 
     def check(self, question: Question, uses: Sequence[Use], asked: Asked) -> Iterator[Problem]:
         yield from class_problems(question, uses)
@@ -59,13 +58,6 @@ class Choice(Kind):
         yield from fit_labels(work)
         models: dict[int, Any] = {each.question_key: SameLabel() for each in work.questions}
         yield "metrics", expert_agreement(work, parts_of, models, "accuracy")
-
-    def explain(self, worker: Evidence, peers: Peers, action: str) -> str:
-        return (
-            f"{'about' if action in ('remove', 'needs_evidence') else 'About'} "
-            f"{percent(worker.estimated_accuracy)} right on {worker.n_judged:.0f} answers, where the median "
-            f"worker has {percent(peers.estimated_accuracy)}."
-        )
 
     def findings(self, figures: Figures) -> Iterable[Finding]:
         return quality_findings(figures)

@@ -63,6 +63,8 @@ class Ballots:
     n_voted: Ints
     voted: Ints
     n_votes: Ints
+    # [slice, vote]: the scope.
+    slices: Ints
 
     @classmethod
     def of(cls, votes: pd.DataFrame, verdicts: pd.DataFrame, lookups: Lookups) -> Self:
@@ -77,9 +79,10 @@ class Ballots:
         answers = task[kept] * BASE + lookups.class_of[votes["label_key"].to_numpy()[kept]]
         # One sort of packed numbers is far quicker than finding an order and applying it.
         n_workers = len(lookups.log_odds)
-        answers, worker = np.divmod(
-            np.sort(answers * n_workers + votes["worker_key"].to_numpy()[kept]), n_workers
-        )
+        packed = answers * n_workers + votes["worker_key"].to_numpy()[kept]
+        slices = votes.filter(like="slice_").to_numpy(np.int32).T
+        slices = slices[:, kept[np.argsort(packed)]] if len(slices) else slices
+        answers, worker = np.divmod(np.sort(packed), n_workers)
         labels = Runs(answers)
         owner, voted = np.divmod(answers[labels.starts], BASE)
 
@@ -106,7 +109,7 @@ class Ballots:
             voted.astype(np.int16),
             labels.sizes.astype(np.int32),
         )
-        return cls(tasks, worker.astype(np.int32), (answers % BASE).astype(np.int16), *counts)
+        return cls(tasks, worker.astype(np.int32), (answers % BASE).astype(np.int16), *counts, slices)
 
     def per_vote(self, values: np.ndarray) -> np.ndarray:
         return np.repeat(values, self.tasks["n_votes"])

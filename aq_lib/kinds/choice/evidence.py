@@ -10,7 +10,6 @@ from ... import limits
 from ...stats.arrays import Floats, Runs
 from ...stats.dawid_skene.batches import BASE, CELLS_PER_BATCH, OTHER
 from ...stats.intervals import wilson, z_of
-from ...words import percent
 from ..kind import Work
 
 
@@ -21,21 +20,6 @@ def worker_evidence(
     rows = rows.query("n_answers > 0.5").merge(work.workers[["worker_key", "question_key"]])
     accuracy, information, n = rows["accuracy"], rows["information"], np.floor(rows["n_answers"] + 0.5)
     n_audited = rows["question_key"].map(audits["n"]).astype(float).fillna(0)
-    labels = dict(
-        zip(
-            zip(work.labels["question_key"], work.labels["class_index"], strict=True),
-            work.labels["label"],
-            strict=True,
-        )
-    )
-    mix_ups = [
-        f'Answers "{labels[question, given]}" on {percent(rate)} of "{labels[question, true]}" tasks.'
-        if rate > 0
-        else None
-        for question, given, true, rate in rows[["question_key", "given", "true", "rate"]].itertuples(
-            index=False
-        )
-    ]
     return rows.assign(
         n_judged=n,
         loss=1 - accuracy,
@@ -48,7 +32,8 @@ def worker_evidence(
         informedness_error=np.sqrt(0.5 / np.maximum(information, 1e-9)),
         has_unusual_tasks=rows["worker_key"].isin(mixes["worker_key"]),
         may_be_escalated=rows["worker_key"].isin(mixes["worker_key"][mixes["may_be_escalated"]]),
-        mix_up=np.array(mix_ups, object),
+        variance_ratio=(rows["variance"] * rows["n_answers"] / information).where(information > 1e-3),
+        guess_gap=accuracy - rows["by_chance"] / rows["n_answers"],
         **estimated_accuracy(
             accuracy, rows["calibrated"], n, rows["n_known"], n_audited, z_of(work.settings.confidence)
         ),
@@ -99,10 +84,8 @@ def _sums(cells: pd.DataFrame) -> pd.DataFrame:
         pd.Index(row_keys).get_indexer(pd.Index(worker * BASE + given))
     ]
 
-    # Cells are in the order of their classes, so of two equally common mistakes the first is named.
-    mistaken = np.where(~is_right & (true != OTHER) & (n >= 1), n, 0)
-    leaders = np.flatnonzero(mistaken == np.maximum.reduceat(mistaken, workers.starts)[workers.of_row])
-    worst = leaders[Runs(worker[leaders]).starts]
+    answer, answer_keys = pd.factorize(worker * BASE + given)
+    given_share = np.bincount(answer, n) / np.maximum(np.bincount(worker, n)[answer_keys // BASE], 1e-9)
     columns = {
         "worker_key": worker[workers.starts],
         "accuracy": cells["worker_accuracy"].to_numpy()[workers.starts],
@@ -112,8 +95,7 @@ def _sums(cells: pd.DataFrame) -> pd.DataFrame:
         "covariance": workers.sum(held_out * (is_right - implied_of_given)),
         "information": workers.sum(cells["held_out_square"].to_numpy() - held_out * implied[row]),
         "doubt": workers.sum(cells["doubt"].to_numpy() * is_right),
-        "given": given[worst],
-        "true": true[worst],
-        "rate": mistaken[worst] / np.maximum(np.bincount(row, n)[row[worst]], 1e-9),
+        "by_chance": workers.sum(n * implied_of_given),
+        "variance": 1 - workers.sum(n * given_share[answer]) / np.maximum(workers.sum(n), 1e-9),
     }
     return pd.DataFrame(columns)

@@ -9,5 +9,6 @@ A kind fits a `Model` to each of its questions. The chain does the rest, and kno
     metrics.py      each scope's metrics and intervals
     experts.py      how well two experts agree
     workers.py      each worker's scores and evidence
+    shown.py        the answers, for the comparison of workers
     chain.py        all of these in turn, and the findings that graded kinds share
 """

@@ -10,17 +10,18 @@ from ...blocks import Blocks
 from ...figures import Figures, Finding
 from ...records import stacked
 from ...stats.bootstrap import Bootstrap
-from ..kind import Result
+from ..kind import Result, Work
 from .answers import Answers
 from .metrics import scope_metrics
 from .model import Models
+from .shown import shown
 from .workers import worker_evidence, worker_scores
 
 # Only round 1 ships.
 OF_WHAT_SHIPS = ("best_label", "probability", "value", "value_error", "doubt")
 
 
-def measured(blocks: Blocks[Sequence[Answers]], models: Models, bootstrap: Bootstrap) -> Iterator[Result]:
+def measured(blocks: Blocks[Sequence[Answers]], models: Models, work: Work) -> Iterator[Result]:
     def tasks(parts: Sequence[Answers]) -> pd.DataFrame:
         rows = stacked(models[part.question].tasks(part) for part in parts)
         return rows.assign(
@@ -28,9 +29,11 @@ def measured(blocks: Blocks[Sequence[Answers]], models: Models, bootstrap: Boots
         )
 
     yield "tasks", blocks.map(tasks)
-    yield "metrics", scope_metrics(blocks, models, bootstrap)
+    yield "metrics", scope_metrics(blocks, models, Bootstrap.of(work.settings))
     yield "scores", worker_scores(blocks, models)
     yield "evidence", worker_evidence(blocks, models)
+    seen = blocks.map(lambda parts: [shown(part, models[part.question]) for part in parts])
+    yield from work.compared_workers((seen, iter))
 
 
 class Troubles(NamedTuple):

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 import pandas as pd
 
+from ...people.seen import Marks
 from ...stats.arrays import Floats, Ints, Runs
 from ...stats.bootstrap import Bootstrap
 from .answers import Answers
@@ -43,6 +44,13 @@ class Totals(NamedTuple):
 
 
 class Model(Protocol[Part]):
+    # Makes a squared distance between marks about 1 for a plain miss. Answers this near still match.
+    unit: float = 1
+    near: float = 0
+
+    def marks(self, answers: Part, rows: Ints) -> tuple[Marks, Marks]:
+        """What was given, and the truth or else the team's answer. An owner is a place in `rows`."""
+
     def compare(self, answers: Part, reference: Side, assigned: Side) -> Terms:
         """An owner is a place in the sides' rows."""
 

@@ -2,12 +2,15 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ...blocks import Blocks
+from ...people.seen import Marks
+from ...stats.agreement import share_of_votes
 from ...stats.arrays import Floats, Ints, Runs
 from ...stats.bootstrap import Bootstrap
 from ...stats.sums import named_totals
@@ -19,10 +22,18 @@ from .model import AGREEMENT, LEVEL, NO_LABEL, Model, Score, Side, Terms, Totals
 class VectorModel(Model[Answers]):
     # Sorted keys of scope and distinct answer, and the `contrasts` of each. `with_contrasts` fills them in.
     contrasted: tuple[Ints, Floats]
+    # The label of each dimension.
+    dimensions: Ints
+    # Those whose shares of the votes are measured.
+    vote_labels: Ints
 
     @abstractmethod
     def given(self, answers: Answers) -> Floats:
         """[answer, dimension]"""
+
+    def labelled(self, answers: Answers) -> Floats:
+        """[answer, vote label]: whether it gives the label."""
+        return self.given(answers)
 
     @abstractmethod
     def truth(self, answers: Answers) -> Floats:
@@ -88,6 +99,17 @@ class VectorModel(Model[Answers]):
             return self.blind_best(sample).take(sample.tasks.of_row, axis=0)
         return (self.given if side.name == "given" else self.truth)(answers)[side.rows]
 
+    def marks(self, answers: Answers, rows: Ints) -> tuple[Marks, Marks]:
+        def of(values: Floats) -> Marks:
+            # A rating of 0 is a mark too.
+            owner, dimension = np.nonzero((values != 0) | (self.dimensions == NO_LABEL))
+            return Marks.of_labels(owner, self.dimensions[dimension])._replace(value=values[owner, dimension])
+
+        given, truth, verdict = (
+            self._side(answers, Side(name, rows)) for name in ("given", "truth", "verdict")
+        )
+        return of(given), of(np.where(answers["is_known"][rows, None], truth, verdict))
+
     def compare(self, answers: Answers, reference: Side, assigned: Side) -> Terms:
         return _unlabelled(
             self.comparison_terms(self._side(answers, reference), self._side(answers, assigned))
@@ -102,7 +124,8 @@ class VectorModel(Model[Answers]):
 
     def level(self, answers: Answers, rows: Ints, tasks: Runs) -> Terms:
         verdicts = self._side(answers, Side("verdict", rows[tasks.starts]))
-        return _unlabelled(self.level_terms(tasks.mean(self.given(answers)[rows]), verdicts))
+        own = self.level_terms(tasks.mean(self.given(answers)[rows]), verdicts)
+        return _unlabelled(np.column_stack([own, tasks.sum(self.labelled(answers)[rows]), tasks.sizes]))
 
     def scores(self, source: str, totals: Totals, bootstrap: Bootstrap) -> Iterator[Score]:
         n, terms = totals.n_answers, totals.terms[:, 0]
@@ -111,7 +134,12 @@ class VectorModel(Model[Answers]):
         if source == AGREEMENT:
             return self.agreement_scores(n, terms, imagined)
         if source == LEVEL:
-            return self.level_scores(n, terms, bootstrap)
+            own, counts, (n_votes,) = np.split(terms, [-1 - len(self.vote_labels), -1])
+            shares = share_of_votes(counts, n_votes, totals.n_tasks, bootstrap)
+            return chain(
+                self.level_scores(n, own, bootstrap),
+                [("vote_share", self.vote_labels, shares)] * bool(len(counts)),
+            )
         return self.comparison_scores(source, n, terms, imagined, bootstrap)
 
     def tasks(self, answers: Answers) -> pd.DataFrame:
@@ -151,6 +179,7 @@ class VectorModel(Model[Answers]):
             "informedness": joint / implied,
             "informedness_error": np.sqrt(noise / implied),
             "variance_ratio": own / implied,
+            "guess_gap": 2 * joint / n,
             "surplus": (given_sums - implied_sums).sum(0) / n,
         }
 

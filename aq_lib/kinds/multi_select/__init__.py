@@ -13,7 +13,7 @@ from ...checks.problem import ERROR, Problem
 from ...figures import Evidence, Figures, Finding, Label, Peers, Question
 from ...records import grouped, records
 from ...settings import Asked
-from ...stats.bootstrap import Bootstrap
+from ...stats.bootstrap import Bootstrap as Bootstrap
 from ...stats.intervals import ratio
 from ...vocabulary.literals import literal
 from ...vocabulary.marks import NO_LABEL, UNDECLARED, Mark, Match, Use
@@ -110,13 +110,13 @@ class MultiSelect(Kind):
                 for _, own in cells.groupby("question_key")
             }
             blocks = blocks.map(lambda parts: [part for part in parts if part.question in models])
-            yield from measured(blocks, with_contrasts(blocks, models), Bootstrap.of(work.settings))
+            yield from measured(blocks, with_contrasts(blocks, models), work)
             yield "metrics", expert_agreement(work, parts_of, models, "micro_f1")
 
     def explain(self, worker: Evidence, peers: Peers, action: str) -> str:
         times = ratio(worker.loss, peers.loss_in_place_of(worker))
         text = (
-            f"On {worker.n_judged:.0f} answers, all options together, they differ from the other evidence "
+            "Option by option, they differ from the other evidence "
             f"{'about 1' if isnan(times) else figure(times, 1)} times as much as the median worker would."
         )
         if action in ("remove", "retrain"):

@@ -30,6 +30,7 @@ class TickModel(VectorModel):
 
     def __init__(self, sets: OptionSets, cells: pd.DataFrame, tempering: float) -> None:
         self.sets, self.fitted, self.tempering = sets, FittedCells.of(cells), tempering
+        self.dimensions = self.vote_labels = sets.label_keys
         workers, self.workers = pd.factorize(cells["worker_key"] // SLOTS)
         option = cells["worker_key"].to_numpy(np.int64) % SLOTS
         given, true = (cells[name].to_numpy(np.int64) for name in ("given_class", "true_class"))

@@ -20,7 +20,7 @@ from ...stats.intervals import z_of
 from ...vocabulary.marks import UNDECLARED, Match, Use
 from ...words import percent
 from ..choice import Choice
-from ..kind import Result, Work
+from ..kind import Result, Words, Work
 from .leaderboard import by_board, leaderboards
 from .sides import side_biases
 
@@ -33,7 +33,7 @@ class Pairwise(Choice):
     name = "pairwise"
     keys = ("left", "right", "weighting")
     blanks = ("missing",)
-    words = Choice.words._replace(
+    words = Words(
         refused="an answer that is not left, right, tie or an item of its pair",
         refused_advice="Translate them with answers in aq_questions, as in answers: {1: left, 2: right},",
     )

@@ -7,8 +7,9 @@ from ... import limits
 from ...checks.labels import no_answer_as_label
 from ...checks.problem import Problem
 from ...figures import Evidence, Figures, Finding, Peers, Question
+from ...people.records import Habit
 from ...settings import Asked
-from ...stats.bootstrap import Bootstrap
+from ...stats.bootstrap import Bootstrap as Bootstrap
 from ...vocabulary.marks import UNDECLARED, Match, Use
 from ...vocabulary.sources import Mismatch
 from ...vocabulary.text import normalised, number
@@ -20,7 +21,7 @@ from ..graded.vectors import with_contrasts
 from ..kind import Kind, Result, Words, Work
 from . import scale
 from .leniency import Ratings, fit_workers
-from .model import RatingModel
+from .model import RatingModel, near_of
 
 
 class Rating(Kind):
@@ -30,6 +31,7 @@ class Rating(Kind):
     words = Words(
         "an answer that is no number on the scale",
         "Translate them with answers in aq_questions, add them to aq_labels with a position,",
+        "come near",
     )
 
     def respell(self, uses: Mapping[str, int], asked: Asked) -> dict[str, str]:
@@ -60,15 +62,15 @@ class Rating(Kind):
             points = work.labels.rename(columns={"position": "rating"})
             models = RatingModel.by_question(fitted, points)
             blocks = both.map(lambda block: [part for part in block[0] if part.question in models])
-            yield from measured(blocks, with_contrasts(blocks, models), Bootstrap.of(work.settings))
+            yield from measured(blocks, with_contrasts(blocks, models), work)
             yield "metrics", expert_agreement(work, parts_of, models, "closeness")
 
     def explain(self, worker: Evidence, peers: Peers, action: str) -> str:
         usual = peers.loss_in_place_of(worker)
         text = (
-            f"On {worker.n_judged:.0f} answers, their ratings are about {figure(sqrt(worker.loss))} from "
-            "the other evidence, where the median worker would be "
-            f"{'0' if isnan(usual) else figure(sqrt(usual))}."
+            f"Their ratings are about {figure(sqrt(worker.loss))} from the other evidence, where the "
+            f"median worker would be {'0' if isnan(usual) else figure(sqrt(usual))}. Near means within "
+            f"{near_of(worker.spread):g}."
         )
         if (
             action == "retrain"
@@ -83,6 +85,13 @@ class Rating(Kind):
                 f"{text} They rate {figure(abs(gap))} {side} than that worker, which the best values correct."
             )
         return text
+
+    def habit(self, worker: Evidence) -> Habit | None:
+        z = -worker.following_z
+        if not (z >= limits.REVERSAL_Z and worker.correlation <= limits.REVERSED_CORRELATION):
+            return None
+        message = "They seem to have the scale reversed: they rate high where the others rate low."
+        return Habit(worker.worker_key, message, reversal_z=z)
 
     def findings(self, figures: Figures) -> Iterator[Finding]:
         distance = figure(known(figures.headline("shipped_rmse").value, 0))

@@ -13,7 +13,7 @@ from ...stats.alpha import telling_variance, variance_alpha, variance_terms
 from ...stats.arrays import Columns, Floats, Ints, Runs, groups
 from ...stats.bootstrap import Bootstrap
 from ..graded.answers import Answers
-from ..graded.model import Score, Side, Terms, Totals
+from ..graded.model import NO_LABEL, Score, Side, Terms, Totals
 from ..graded.vectors import VectorModel
 
 # Imagined answers of the usual disagreement, beside a task's own. Some tasks are harder than others.
@@ -22,12 +22,28 @@ TASK_PRIOR_ANSWERS = 4
 LEAST_SIGNAL = 0.01
 
 
+def near_of(spread: float) -> float:
+    """How far a rating may be from its reference and still match, in a figure that is easy to say.
+
+    >>> near_of(1.2**2), near_of(31**2)
+    (0.7, 20.0)
+    """
+    return float(f"{limits.NEAR_RATING_DEVIATIONS * spread**0.5:.1g}")
+
+
 class RatingModel(VectorModel):
     """`workers` are a question's rows of `fit_workers`, and `points` those of its scale, if it has few."""
 
     def __init__(self, workers: Columns, points: Columns | None) -> None:
         self.workers, self.points = workers, points
         self.spread = float(workers["spread"][0])
+        self.dimensions, self.unit, self.near = (
+            np.array([NO_LABEL]),
+            1 / (self.spread or 1),
+            near_of(self.spread),
+        )
+        keys = np.zeros(0, np.int64) if points is None else points["label_key"]
+        self.vote_labels = keys if len(keys) <= limits.MAX_CHECKED_POINTS else keys[:0]
         # The squared distance of the imagined ratings that keep a small sample from looking certain.
         self.far = max(
             self.spread, float(telling_variance(workers["spread"][0], workers["fourth_moment"][0]))
@@ -47,6 +63,9 @@ class RatingModel(VectorModel):
 
     def given(self, answers: Answers) -> Floats:
         return np.asarray(answers["rating"][:, None])
+
+    def labelled(self, answers: Answers) -> Floats:
+        return np.asarray(answers["label_key"][:, None] == self.vote_labels, float)
 
     def truth(self, answers: Answers) -> Floats:
         return np.asarray(np.nan_to_num(answers["true_rating"])[:, None])

@@ -25,7 +25,7 @@ from ...checks.problem import ERROR, Problem
 from ...figures import Evidence, Figures, Finding, Label, Peers, Question
 from ...records import grouped, records, stacked
 from ...settings import Asked
-from ...stats.bootstrap import Bootstrap
+from ...stats.bootstrap import Bootstrap as Bootstrap
 from ...vocabulary.marks import Mark, Match, Use
 from ...words import known, percent, rounded
 from ..graded.answers import parts_of
@@ -97,13 +97,13 @@ class Spans(Kind):
         models = {
             question: SpanModel({key: label for label, key in own.items()}) for question, own in keys.items()
         }
-        yield from measured(blocks, models, Bootstrap.of(work.settings))
+        yield from measured(blocks, models, work)
         yield "metrics", expert_agreement(work, with_spans, models, "span_f1")
         yield "spans", blocks.map(_listed)
 
     def explain(self, worker: Evidence, peers: Peers, action: str) -> str:
         return (
-            f"On {worker.n_judged:.0f} answers, they miss {percent(worker.missed_rate)} of the spans, give "
+            f"They miss {percent(worker.missed_rate)} of the spans, give "
             f"{percent(worker.wrong_label_rate)} another label and {percent(worker.wrong_boundary_rate)} "
             f"other ends. {percent(known(worker.extra_rate, 0))} of their own spans are extra."
         )

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from ...blocks import Blocks
-from ...stats.arrays import Floats, Ints, Runs
+from ...stats.arrays import Floats, Ints, Runs, order_of
 from .ballots import Ballots
-from .sets import Spans, order_of, overlap_of
+from .sets import Spans, overlap_of
 
 # Imagined marks with the usual error, beside a worker's own, when their ends are weighed.
 ENDS_PRIOR_MARKS = 10

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ...stats.arrays import Floats, Ints
-from .sets import WIDTH, Spans, numbered
+from ...stats.arrays import Floats, Ints, numbered
+from .sets import WIDTH, Spans
 
 # Counts of spans, then of positions, and then what became of the spans that are not right.
 TERMS = ["right", "reference", "assigned", "shared_length", "reference_length", "assigned_length"]

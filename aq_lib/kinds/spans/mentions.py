@@ -12,8 +12,8 @@ Workers 0 and 1 both mark a name inside a longer span, whose end they put differ
 
 import numpy as np
 
-from ...stats.arrays import Ints
-from .sets import Spans, numbered, overlap_of, overlapping
+from ...stats.arrays import Ints, numbered
+from .sets import Spans, overlap_of, overlapping
 
 # Spans that share less of their joint length are about different things. One word of three is just enough.
 LEAST_OVERLAP = 0.3

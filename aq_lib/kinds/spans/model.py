@@ -8,23 +8,56 @@ import numpy as np
 import pandas as pd
 
 from ...catalogue import CASES
-from ...stats.arrays import Floats, Ints, Runs
+from ...people.seen import Marks
+from ...stats.arrays import Floats, Ints, Runs, numbered
 from ...stats.bootstrap import Bootstrap
 from ..graded.model import AGREEMENT, Model, Score, Side, Terms, Totals
 from .matching import TERMS, agreed, compared
+from .mentions import mentions_of
 from .reading import written
-from .sets import Marked
+from .sets import Marked, Spans
 
 # A span with other ends is found, so it costs less than one that is missed.
 BOUNDARY_LOSS = 0.5
 # What a text without a span can cost, beside the one that each span can.
 EMPTY_TEXT_LOSS = 0.25
+# In place of a label.
+ENDS = -1
 NOT_IMAGINED = np.zeros(4)
 
 
 @dataclass(frozen=True)
 class SpanModel(Model[Marked]):
     labels: Mapping[int, str]
+
+    def marks(self, answers: Marked, rows: Ints) -> tuple[Marks, Marks]:
+        """A span is a mark on its mention, and a lighter one on its very ends."""
+        is_known, places = answers["is_known"][rows], np.arange(len(rows))
+        sides = [
+            ("given", places, 0),
+            ("truth", places[is_known], len(rows)),
+            ("best", places[~is_known], len(rows)),
+        ]
+        found = [(answers.spans(side, rows[own]), own + first) for side, own, first in sides]
+        spans = Spans._make(
+            map(
+                np.concatenate,
+                zip(*(each._replace(owner=own[each.owner]) for each, own in found), strict=True),
+            )
+        )
+        mention, ends = (
+            mentions_of(spans, np.tile(answers.tasks.of_row[rows], 2)),
+            numbered(spans.start, spans.end)[0],
+        )
+        ones = np.ones(len(mention))
+        marks = Marks(
+            np.tile(spans.owner, 2),
+            np.concatenate([mention, ends]) + 1,
+            np.concatenate([spans.label, np.full(len(ends), ENDS)]),
+            np.concatenate([ones, ones * np.sqrt(BOUNDARY_LOSS / 2)]),
+        )
+        reference = marks.where(marks.owner >= len(rows))
+        return marks.where(marks.owner < len(rows)), reference._replace(owner=reference.owner - len(rows))
 
     def compare(self, answers: Marked, reference: Side, assigned: Side) -> Terms:
         return _terms(compared(answers.spans(*reference), answers.spans(*assigned)))
@@ -114,6 +147,7 @@ class SpanModel(Model[Marked]):
             "informedness": np.where(due > 0, scores["overlap_f1"], np.nan),
             # The spans of one text fare alike, so a text counts once. No share has a variance over a quarter.
             "informedness_error": np.sqrt(0.25 / np.minimum(n, n_spans)),
+            "guess_gap": 2 * totals["right"] / n,
             "variance_ratio": totals["assigned"] / n_spans,
             "extra_rate": scores["extra_rate"],
             **{

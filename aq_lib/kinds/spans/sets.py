@@ -1,7 +1,6 @@
 """Spans as arrays, and which of them each answer holds."""
 
 import json
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
@@ -10,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ...stats.arrays import Floats, Ints
+from ...stats.arrays import Floats, Ints, order_of
 from ...vocabulary.text import NOTHING
 from ..graded.answers import Answers
 
@@ -58,29 +57,6 @@ def ranges(starts: Ints, sizes: Ints) -> tuple[Ints, Ints]:
     """
     owner = np.repeat(np.arange(len(sizes)), sizes)
     return owner, np.asarray(np.arange(len(owner)) + (starts - (sizes.cumsum() - sizes))[owner], np.int64)
-
-
-def order_of(*keys: NDArray[Any]) -> Ints:
-    """The stable order by several keys. Where they fit in one number, sorting that is far quicker.
-
-    >>> [order_of(np.array([size, 0, size]), np.array([size, 1, 0])).tolist() for size in (9, 2**40)]
-    [[1, 2, 0], [1, 2, 0]]
-    """
-    keys = tuple(key.astype(np.int64) - int(key.min(initial=0)) for key in keys)
-    sizes = [int(key.max(initial=0)) + 1 for key in keys]
-    if math.prod(sizes) >= 2**63:
-        return np.lexsort(keys[::-1])
-    return np.argsort(np.ravel_multi_index(keys, sizes), kind="stable")
-
-
-def numbered(*keys: NDArray[Any]) -> tuple[Ints, Ints]:
-    """Each row's place among the sorted distinct rows, and the first row of each of those."""
-    order = order_of(*keys)
-    is_first = np.ones(len(order), bool)
-    is_first[1:] = np.any([np.diff(key[order]) != 0 for key in keys], axis=0)
-    places = np.empty(len(order), np.int64)
-    places[order] = is_first.cumsum() - 1
-    return places, order[is_first]
 
 
 class Shelf:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ...stats.arrays import Flags, Floats, Ints
+from ...stats.arrays import Flags, Floats, Ints, numbered, order_of
 from .ballots import NOTHING, Ballots
-from .sets import Spans, numbered, order_of, overlapping
+from .sets import Spans, overlapping
 
 # Chances are counted in this many steps, so that sums over blocks are small and exact.
 STEPS = 1000

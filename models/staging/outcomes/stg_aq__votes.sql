@@ -1,7 +1,8 @@
 -- One row per task, round and worker: the vote that counts.
 -- Round 0 is the work before a review, on each task that has both an expert label and a rejected answer.
--- Scoring
--- only what a reviewer left standing would find every answer right.
+-- Scoring only what a reviewer left standing would find every answer right.
+{% set slices = annotation_quality.slice_scopes('votes') %}
+{% set place = 'votes.question_key, period_key, votes.slice_key, task_key' %}
 with
     reviewed as (
         select
@@ -28,10 +29,10 @@ with
                 where not rejected.is_approved and experts.audit_key is not null
             )
     )
-select question_key, period_key, slice_key, task_key, round, worker_key, label_key, answered_at
-from {{ ref('stg_aq__outcomes') }}
+select {{ slices.columns }} {{ place }}, round, worker_key, label_key, answered_at
+from {{ ref('stg_aq__outcomes') }} as votes {{ slices.joins }}
 where outcome = 'vote'
 union all
-select question_key, period_key, slice_key, task_key, 0, worker_key, label_key, answered_at
-from reviewed
+select {{ slices.columns }} {{ place }}, 0, worker_key, label_key, answered_at
+from reviewed as votes {{ slices.joins }}
 where place = 1 and has_rejection

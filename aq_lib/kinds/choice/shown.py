@@ -1,0 +1,64 @@
+"""Votes and control answers, as the comparison of workers sees them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from ...people.seen import Marks, Seen
+from ...stats.arrays import Flags, Ints
+from .ballots import Ballots, Lookups
+
+
+def shown_votes(ballots: Ballots, lookups: Lookups) -> Iterator[Seen]:
+    """The best labels must be there."""
+    tasks = ballots.tasks
+    is_known = tasks["known_key"] > 0
+    is_in = tasks["is_as_submitted"] & (is_known | (tasks["n_votes"] > 1))
+    rows, task = ballots.per_vote(is_in), np.repeat(np.flatnonzero(is_in), tasks["n_votes"][is_in])
+    verdict = lookups.label_key(tasks["question_key"], tasks["verdict"])
+    team = np.where(np.isnan(tasks["best_key"]), verdict, tasks["best_key"]).astype(np.int32)
+    question = tasks["question_key"][task]
+    yield _seen(
+        question,
+        ballots.worker[rows],
+        task,
+        lookups.label_key(question, ballots.given[rows]),
+        np.where(is_known, tasks["known_key"], team)[task],
+        is_known[task],
+        [scopes[rows] for scopes in ballots.slices],
+        is_control=False,
+    )
+
+
+def sound_controls(answers: pd.DataFrame) -> pd.DataFrame:
+    """A suspect control teaches nothing."""
+    return answers[answers["is_control"] & answers["is_known"]].sort_values("task_key")
+
+
+def shown_controls(controls: pd.DataFrame) -> Iterator[Seen]:
+    question, worker, task, given, truth = (
+        controls[name].to_numpy(np.int64)
+        for name in ("question_key", "worker_key", "task_key", "label_key", "truth_key")
+    )
+    slices = list(controls.filter(like="slice_").to_numpy(np.int64).T)
+    yield _seen(question, worker, task, given, truth, np.ones(len(task), bool), slices, is_control=True)
+
+
+def _seen(
+    question: Ints,
+    worker: Ints,
+    task: Ints,
+    given: Ints,
+    due: Ints,
+    is_known: Flags,
+    slices: list[Ints],
+    is_control: bool,
+) -> Seen:
+    rows = np.arange(len(task), dtype=np.int32)
+    marks = Marks.of_labels(rows, given), Marks.of_labels(rows, due)
+    controls, is_right = np.full(len(task), is_control), given == due
+    # Two different labels differ in two marks.
+    return Seen(
+        question, worker, task, controls, is_known, due, slices, *marks, 1.0 - is_right, is_right, unit=0.5
+    )

@@ -69,9 +69,10 @@ class Input:
                 ids.split_clusters,
                 experts.unusable_expert_labels,
             ),
-            *(labels.bad_spans, labels.label_of_one_worker),
+            *(labels.bad_spans, labels.labels_of_one_team),
         ):
             yield from check(own)
+        yield from labels.label_of_one_worker(own, kind.has_classes)
         is_answered = any(
             each.one("blank").n_among and not rows.is_often_blank(each) for each in form_tallies
         )

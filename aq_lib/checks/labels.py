@@ -183,18 +183,44 @@ def is_foreign(n: int, n_among: int) -> bool:
     return n >= limits.MIN_FOREIGN_ROWS and n > limits.MAX_FOREIGN_SHARE * n_among
 
 
-def label_of_one_worker(tallies: Tallies) -> Iterator[Problem]:
-    found = [
+def labels_of_one_team(tallies: Tallies) -> Iterator[Problem]:
+    """Teams with their own words never disagree by chance, which inflates agreement beyond it."""
+    teams = [
         row
-        for row in tallies.all("lone_label")
-        if is_foreign(row.n, row.n_among) and row.n_all - row.n_among >= limits.MIN_FOREIGN_ROWS
+        for row in tallies.all("words")
+        if min(row.n_among, row.n_all) > 1 and row.n >= limits.MIN_FOREIGN_ROWS * row.n_among
     ]
+    if len(teams) > 1:
+        examples = '" and "'.join(sorted(row.name for row in teams)[:2])
+        yield Problem(
+            "labels_of_one_team",
+            DOUBT,
+            f'{len(teams)} groups of workers have no label in common, such as those who give "{examples}". '
+            "If they mean the same, join them with answers in aq_questions. If they answer different "
+            "questions, name the column that says so as question or project in aq_columns.",
+            sum(sorted(row.n for row in teams)[:-1]),
+        )
+
+
+def label_of_one_worker(tallies: Tallies, has_classes: bool = True) -> Iterator[Problem]:
+    """On a scale, one point that only one worker gives can be mere harshness."""
+    lone = [row for row in tallies.all("lone_label") if row.n_all - row.n_among >= limits.MIN_FOREIGN_ROWS]
+    if has_classes:
+        found = [row for row in lone if is_foreign(row.n, row.n_among)]
+    else:
+        by_worker = grouped(lone, lambda row: row.n_among).items()
+        found = [
+            row
+            for n, own in by_worker
+            for row in own
+            if len(own) > 1 and is_foreign(sum(each.n for each in own), n)
+        ]
     if found:
         yield Problem(
             "label_of_one_worker",
             DOUBT,
             f'Only one worker uses the label "{min(row.name for row in found)}", and uses it often. They '
-            "may spell a label their own way. Make the spellings equal or, if it is a class of its own, "
-            "declare the classes in aq_labels.",
+            "may have their own spelling or scale. Make those equal or, if the label is right, declare "
+            "the labels in aq_labels.",
             sum(row.n for row in found),
         )

@@ -20,6 +20,7 @@ WARNING_CODES = (
     *(
         "id_spellings",
         "label_spellings",
+        "labels_of_one_team",
         "rounded_ids",
         "republished_tasks",
         "worker_in_two_sets",
@@ -43,6 +44,9 @@ class Problem(NamedTuple):
     question: str | None = None
     is_accepted: bool = False
     blocks_pass: bool = False
+
+    def concerns(self, project: str, question: str) -> bool:
+        return self.project in (None, project) and self.question in (None, question)
 
     def of(self, question: Question) -> "Problem":
         return self._replace(project=question.project, question=question.question)

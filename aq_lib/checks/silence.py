@@ -17,7 +17,7 @@ def unclear_blanks(
     tallies: Tallies, asked: Asked, exported: Counter[str], is_set_of_labels: bool
 ) -> Iterator[Problem]:
     """Of a question whose answers are sets."""
-    sheet, short = tallies.one("sheet_blank"), tallies.one("short_tasks")
+    sheet, short, empty = map(tallies.one, ("sheet_blank", "short_tasks", "empty_tasks"))
     if asked.says_blank:
         return
     if sheet.n > limits.MAX_SILENT_SHARE * sheet.n_among:
@@ -26,6 +26,12 @@ def unclear_blanks(
     elif (n := exported["unclear_silence"]) > limits.MAX_SILENT_SHARE * exported["answers"]:
         sign = f"{n} answers are wholly empty, and the export does not say whether they were skipped."
         yield Problem("unclear_silence", DOUBT, f"{sign} {SAY_WHICH}", n)
+    elif min(empty.n, empty.n_among) >= limits.MIN_UNDISPUTED_BLANKS and not empty.n_all:
+        sign = (
+            f"{empty.n} tasks are empty for every worker. Workers often differ on the other tasks, but never "
+            "on whether anything applies, so these may not be done yet."
+        )
+        yield Problem("unclear_silence", DOUBT, f"{sign} {SAY_WHICH}", empty.n)
     elif (
         short.n > limits.MAX_SHORT_TASK_SHARE * short.n_among
         and not short.n_all

@@ -65,6 +65,7 @@ def camp_standings(sums: Sums, camps: Ints, question_of: Ints) -> pd.DataFrame:
     size = rows["square"].groupby(keys[0]).transform("sum") / rows["loss"].groupby(keys[0]).transform("sum")
     rows = rows.assign(
         is_member=is_member,
+        miss_size=size,
         loss=rows["loss"] / rows["n"],
         usual_loss=within["loss"] / within["n"],
         loss_error=np.sqrt((rows["square"] - rows["loss"] ** 2 / rows["n"]).clip(lower=0) + size**2)

@@ -16,7 +16,7 @@ class Pages:
     """
     >>> pages = Pages()
     >>> for _ in range(2):
-    ...     pages.add({"data": [{}, {}], "meta": {"page": "1", "totalItems": "6"}})
+    ...     held = pages.add({"data": [{}, {}], "meta": {"page": "1", "totalItems": "6"}})
     >>> pages.n_held, pages.n_declared
     (2, 6)
     """
@@ -34,10 +34,11 @@ class Pages:
     def lacks_last(self) -> bool:
         return bool(self.sizes) and not self.has_last
 
-    def add(self, record: Record) -> None:
+    def add(self, record: Record) -> list[Record]:
+        """Gives what the record holds, if it is a page."""
         lists = [record[key] for key in LISTS.intersection(record) if isinstance(record[key], list)]
         if len(lists) != 1 or objects(lists[0]) != lists[0]:
-            return
+            return []
         holders = [record, *objects([record.get("meta"), record.get("pagination")])]
         about = {folded(key): value for holder in holders for key, value in holder.items()}
         total = next((int(about[key]) for key in TOTALS if str(about.get(key)).isdecimal()), None)
@@ -45,3 +46,4 @@ class Pages:
         self.sizes[len(self.sizes) if place is None else (total, place)] = len(lists[0])
         self.n_declared = max(self.n_declared, total or 0)
         self.has_last |= not any(about.get(key) for key in NEXT)
+        return objects(lists[0])

@@ -118,9 +118,7 @@ class RecordTables:
         plain, number, is_empty = RecordTable(source, source.scratch / "records.csv", self.files), 0, True
         file, paths = str(source.path), self.wanted.paths
         try:
-            for record in records:
-                if not LISTS.isdisjoint(record):
-                    self.pages.add(record)
+            for record in self._unwrapped(records):
                 table, rows, is_empty = plain, iter([record]), False
                 if platform := platform_of(record, self.wanted.names_label):
                     table = self._table(source, platform, record)
@@ -139,6 +137,18 @@ class RecordTables:
         for table in [plain, *(own for (_, path), own in self.by_platform.items() if path == source.path)]:
             table.close()
         return plain if plain.header or is_empty else None
+
+    def _unwrapped(self, records: Iterable[Record]) -> Iterator[Record]:
+        """An API gives a platform's records in pages."""
+        for record in records:
+            held = [] if LISTS.isdisjoint(record) else self.pages.add(record)
+            is_page = (
+                held
+                and platform_of(held[0], False)
+                and not platform_of(record, False)
+                and not self.wanted.paths
+            )
+            yield from held if is_page else [record]
 
     def _table(self, source: Source, platform: ModuleType, record: Record) -> RecordTable:
         has_our_names = platform in WITH_OUR_NAMES

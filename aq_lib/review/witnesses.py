@@ -136,8 +136,9 @@ def is_cleared_by(against: str, case: Case, kind: Kind) -> bool:
     return is_ruled_out and truth.loss <= _errors(truth, kind).allowed
 
 
-def _excess_z(standing: Standing) -> float:
-    return (standing.excess - limits.MATCHED_GAP_SHARE * standing.usual_loss) / standing.loss_error
+def _excess_z(standing: Standing, least_gap: float = 0) -> float:
+    gap = max(limits.MATCHED_GAP_SHARE * standing.usual_loss, least_gap)
+    return (standing.excess - gap) / standing.loss_error
 
 
 def by_crowd(case: Case, fit: Evidence, crew: Crew) -> Signs:
@@ -182,11 +183,13 @@ def _like_with_like(signs: Signs, case: Case, crew: Crew) -> Signs:
         return signs
     main, is_behind = max(checks, key=lambda each: (each.n, each.against)), signs.behind_z >= limits.BEHIND_Z
     if camp := case.standings.get(CAMP):
-        if _excess_z(camp) < limits.BEHIND_Z and (is_behind or not signs.is_sound):
-            errors = Errors(camp.loss, camp.n, camp.usual_loss, crew.kind.tolerance, camp.miss_size)
+        errors = _errors(camp._replace(guess_loss=main.guess_loss), crew.kind)
+        # A gap in errors is smaller as one in agreement, since the other side errs too.
+        camp_z = _excess_z(camp, (errors.allowed - errors.usual) / 2)
+        if camp_z < limits.BEHIND_Z and (is_behind or not signs.is_sound):
             note = "" if camp.camp else "They are about as near to one of the camps as its members are."
             return Signs(is_sound=bool(camp.camp) and errors.are_not_far_more, note=note)
-        signs = signs._replace(behind_z=min(signs.behind_z, _excess_z(camp)))
+        signs = signs._replace(behind_z=min(signs.behind_z, camp_z))
     if main.is_unmatched and is_behind:
         return Signs(note=UNMATCHED, is_in_doubt=True)
     if main.has_harder_tasks:

@@ -86,9 +86,6 @@ def review_scopes(
         names_of(engine, workers, "worker_key", "worker_id"),
         engine.records(problems, Problem, part="problems"),
     )
-    blocking = grouped(
-        (each for each in doubts if each.blocks_pass), lambda each: (each.project, each.question)
-    )
     alerts = grouped(
         engine.records(changes, Change, is_alert=True), lambda each: places[each.scope_key].question_key
     )
@@ -108,6 +105,7 @@ def review_scopes(
     work: defaultdict[str, list[todos.Todo]] = defaultdict(list)
     for key, own in grouped(known, lambda each: each.scope.question_key).items():
         name = places[key].project, places[key].question
+        blocking = [each for each in doubts if each.blocks_pass and each.concerns(*name)]
         weak = [each for each in behind[key] if each[1].is_weak]
         marked = {scope.scope_key for scope, _ in weak}
         entangled = (each for each in behind[key] if each[1].confounder and each[0].scope_key not in marked)
@@ -116,13 +114,11 @@ def review_scopes(
             *entangled_slice(entangled),
             *camps_found(camps[key], own[0].is_subjective),
         ]
-        found = list(
-            _cards(own, blocking[name], alerts[key], of_groups, places, names, z_of(settings.confidence))
-        )
+        found = list(_cards(own, blocking, alerts[key], of_groups, places, names, z_of(settings.confidence)))
         cards += found
         failing = [places[card.scope_key] for card in found if card.status == FAIL]
         listed = [
-            *todos.mend_input(blocking[name]),
+            *todos.mend_input(blocking),
             *todos.hold_labels(failing),
             *todos.check_controls(suspects[key]),
             *todos.look_into_changes(alerts[key], places),

@@ -1,5 +1,6 @@
 """Whether the experts, the controls and each judge answer in the words that people use."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -41,6 +42,12 @@ def other_words(people: Sequence[Use], given: Sequence[Use], is_judge: bool) -> 
         and n > limits.MIN_APART_SHARE * n_given
         and (is_judge or len({use.match.label_key for use in foreign}) > 1)
     )
+    # Words that take the place of some of people's are another coding too, though the rest may match.
+    used = {use.match.label_key for use in given if use.n}
+    n_replaced = sum(use.n for use in people if use.match.label_key not in used)
+    is_apart |= (
+        is_foreign(n, n_given) and is_foreign(n_replaced, sum(use.n for use in people)) and len(used) > 1
+    )
     if known and (is_apart or is_foreign(n, n_given)):
         return Mismatch(n, min(use.match.label for use in foreign), is_apart)
     return None
@@ -64,6 +71,8 @@ def problem_of(source: str, found: Mismatch) -> Problem:
         message = f'No worker ever gives the label "{found.example}" of the judge "{judge}". {TRANSLATE}'
     else:
         message = f'No worker ever gives the {role} label "{found.example}", {IN_PART[role]}'
+    if not found.ranges and re.search("[,;]", found.example):
+        message += " If it lists several options, write them with the workers' separator."
     # The workers' figures do not depend on a judge, which may well have an answer such as "unsure".
     severity = WARNING if judge and not found.is_apart and not found.ranges else DOUBT
     return Problem(f"{role}_label_unused", severity, message, found.n)

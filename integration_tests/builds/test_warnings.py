@@ -32,6 +32,9 @@ DOUBTS = {
     "no_answer_as_label": with_some(0.1, label="N/A"),
     "label_spellings": with_some(0.1, label="a."),
     "label_of_one_worker": stack(PERFECT, votes(["A."] * 30, "own").assign(worker_id="odd", label="A!")),
+    "labels_of_one_team": stack(
+        PERFECT, votes(["ccc", "ddd"] * 30, "own").assign(worker_id=lambda rows: "other " + rows["worker_id"])
+    ),
     "control_label_unused": stack(PERFECT, controls(["None"] * 30, "ab" * 15)),
     "expert_label_unused": PERFECT,
     "unmatched_expert_labels": PERFECT,

@@ -1,5 +1,6 @@
 """The inputs that were once misread, and whose reading is SQL's. unit/test_misread.py has the rest."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -21,7 +22,11 @@ def asked(*keys):
     ("name", "settings", "right"),
     [
         ("prodigy_versions_spans.jsonl", {}, {"vote": 40, "tasks": 20, "span_f1": 0.5, "expert_label": 10}),
-        ("ls_html_spans_labels.json", {}, {"vote": 28}),
+        (
+            "ls_html_spans_labels.json",
+            {"aq_questions": {"html": {"kind": "spans"}}},
+            {"vote": 28, "span_f1": 0.8837},
+        ),
         ("never_asked_labelbox.ndjson", {}, {"vote": 130, "not_asked": 130}),
         ("row_per_tick.csv", asked(SETS), {"vote": 270, "jaccard_alpha": 0.879}),
         ("inclusive_ends.csv", asked(SPANS, {"ends": "inclusive"}), {"span_f1": 0.9052}),
@@ -104,3 +109,19 @@ def test_a_real_review_in_prodigy_holds_its_versions(tmp_path, real_data):
     reading = read(tmp_path, real_data / "exports" / "tools" / "prodigy_review.jsonl")
     right = {"vote": 306, "tasks": 153, "expert_label": 66, "span_f1": 0.7601}
     assert {name: reading.figure(name) for name in right} == pytest.approx(right, abs=5e-5)
+
+
+def test_an_export_that_lacks_rows_does_not_pass(tmp_path):
+    def task(number):
+        result = [{"from_name": "q", "type": "choices", "value": {"choices": ["ab"[number % 2]]}}]
+        annotations = [{"completed_by": worker, "result": result} for worker in range(3)]
+        return {
+            "id": number,
+            "data": {"text": str(number)},
+            "annotations": annotations,
+            "total_annotations": 4,
+        }
+
+    (tmp_path / "tasks.json").write_text(json.dumps([task(number) for number in range(120)]))
+    card = build(tmp_path, aq_annotations=tmp_path / "tasks.json").row("aq_scorecard", period="all")
+    assert (card["status"], card["decided_by"]) == ("inconclusive", "incomplete_export")

@@ -1,164 +1,245 @@
-"""Workers' actions, as docs/decisions.md and docs/forms.md state them."""
+"""Workers' actions, as docs/workers.md and docs/forms.md state them."""
 
 from fnmatch import fnmatchcase
-from math import nan
+from math import inf, nan
 
 import pytest
+from scipy.stats import binom, norm
 
 from aq_lib.figures import Evidence, Peers
 from aq_lib.kinds import KINDS
-from aq_lib.review import actions
-from aq_lib.review.actions import Decision, Reviews
+from aq_lib.kinds.kind import OF_DISTANCES, OF_ERROR_RATES
+from aq_lib.people.records import CAMP, CONTROLS, CROWD, EXPERTS, Habit, Standing
+from aq_lib.review import actions, signs, witnesses
+from aq_lib.review.signs import Errors
+from aq_lib.review.witnesses import Case, Conduct, Crew
 
 REMOVE, RETRAIN, KEEP, UNSURE = "remove", "retrain", "keep", "needs_evidence"
 # The median worker loses 0.125 in this one's place. Powers of two keep the edges exact.
 PEERS = Peers(loss_ratio=0.25, informedness=1, estimated_accuracy=0.875, leniency=0.25)
 SOUND = Evidence(
-    n_judged=100,
+    n_judged=1000,
     loss=0.125,
     usual_loss=0.5,
-    loss_error=0,
+    loss_error=0.005,
     informedness=1,
-    informedness_error=0,
-    estimated_accuracy=0.75,
+    informedness_error=0.01,
+    variance_ratio=2,
+    guess_gap=0.375,
+    leniency=0.25,
 )
+WEAK = {"loss": 0.4, "informedness": 0.5, "guess_gap": 0.1}
+GUESSING = {"loss": 0.5, "informedness": 0, "guess_gap": 0}
 
 
-def decided(kind="rating", peers=PEERS, team_size=5, **changes):
-    return actions.by_fit(SOUND._replace(**changes), peers, team_size, KINDS[kind])
+def fit(kind="choice", **changes):
+    own = SOUND._replace(**changes)
+    return own._replace(n_effective=own.n_judged) if kind == "choice" else own
+
+
+def standing(against, n, n_right, usual=0.1, **more):
+    loss = 1 - n_right / n
+    error = (n * loss * (1 - loss) + 1) ** 0.5 / n
+    found = Standing(1, against, n, n_right, n * (1 - usual), loss, usual, error, 1, usual, 0.5)
+    return found._replace(**more)
+
+
+def case(own=None, *standings, habit=None, **conduct):
+    return Case(Conduct(**conduct), own, {each.against: each for each in standings}, habit)
+
+
+def crew(first, kind="choice", size=10, others=None, **more):
+    usual = others or case(fit(kind), n_reviewed=100, n_decisions=100, acceptance_rate=0.9)
+    return Crew(KINDS[kind], [first, *[usual] * (size - 1)], **more)
+
+
+def decided(first, **more):
+    return actions.decisions(crew(first, **more))[0]
+
+
+@pytest.mark.parametrize(("n_wrong", "n", "usual"), [(11, 12, 0.25), (6, 20, 0.05), (60, 200, 0.15)])
+def test_the_evidence_is_the_binomial_tail_with_one_miss_forgiven(n_wrong, n, usual):
+    exact = norm.isf(binom.sf(n_wrong - 2, n, usual + 0.05))
+    assert Errors(n_wrong / n, n, usual, OF_ERROR_RATES).behind_z == pytest.approx(exact, abs=0.1)
+
+
+@pytest.mark.parametrize(("spread", "allowed"), [(0.5, 0.1875), (2, 0.325)])
+def test_a_distance_may_be_half_as_large_again_or_larger_by_a_tenth_of_the_variance(spread, allowed):
+    assert Errors(1, 1, 0.125, OF_DISTANCES, spread=spread).allowed == pytest.approx(allowed)
+
+
+# Wilson's interval ends at p where the share is z * sqrt(p * (1 - p) / n) from p: 0.275 - 0.0893.
+@pytest.mark.parametrize(("loss", "expected"), [(0.185, True), (0.186, False)])
+def test_a_sound_worker_is_at_most_fifteen_points_behind(loss, expected):
+    assert Errors(loss, 100, 0.125, OF_ERROR_RATES).are_not_far_more == expected
+
+
+@pytest.mark.parametrize("usual", [0, 0.08, 0.25])
+@pytest.mark.parametrize("size", [4, 60])
+def test_one_right_in_twelve_is_enough_and_eight_are_not(usual, size):
+    def by_experts(n_right):
+        return decided(case(None, standing(EXPERTS, 12, n_right, usual, guess_loss=0.9)), size=size).action
+
+    def by_reviewers(n_right):
+        others = case(n_reviewed=12, n_decisions=12, acceptance_rate=1 - usual)
+        own = case(n_reviewed=12, n_decisions=12, acceptance_rate=n_right / 12)
+        return decided(own, size=size, others=others).action
+
+    assert [by_experts(1), by_experts(8)] == [REMOVE, UNSURE]
+    assert by_reviewers(1) in (REMOVE, RETRAIN)
+    assert by_reviewers(8) == UNSURE
+
+
+def test_a_larger_team_needs_a_clearer_case_unless_many_are_behind():
+    """The binomial tail of 12 misses in 40, at a chance of 0.15, is 0.012."""
+    behind = case(None, standing(EXPERTS, 40, 27))
+    assert [decided(behind, size=size).action for size in (3, 6)] == [RETRAIN, UNSURE]
+    assert decided(behind, size=50, others=behind).action == RETRAIN
 
 
 @pytest.mark.parametrize(
     ("changes", "expected"),
     [
-        ({"n_judged": 19}, UNSURE),
-        ({"n_judged": 20}, KEEP),
-        ({"team_size": 2, "n_known": 19}, UNSURE),
-        ({"team_size": 2, "n_known": 20}, KEEP),
-        ({"team_size": 3}, KEEP),
-        ({"peers": PEERS._replace(informedness=0.199)}, UNSURE),
-        ({"peers": PEERS._replace(informedness=nan)}, UNSURE),
-        ({"peers": PEERS._replace(informedness=0.2)}, KEEP),
+        ({}, KEEP),
+        ({"informedness": 0.099}, REMOVE),
+        ({"informedness": 0.1}, RETRAIN),
+        ({"informedness": 0.249, "informedness_error": 0.1}, REMOVE),
+        ({"informedness": 0.25, "informedness_error": 0.1}, RETRAIN),
+        ({"informedness": 0.65}, RETRAIN),
+        ({"informedness": 0.68}, KEEP),
+        ({"informedness": 0, "informedness_error": 0.34}, UNSURE),
+        ({"informedness": 0.49, "informedness_error": 0.3, "loss": 0.5, "guess_gap": 0}, REMOVE),
+        ({"informedness": 0.5, "informedness_error": 0.3, "loss": 0.5, "guess_gap": 0}, RETRAIN),
+        # Not clearly nearer to a guesser's errors than to the usual.
+        ({"informedness": 0.49, "informedness_error": 0.3, "loss": 0.34, "guess_gap": 0.16}, RETRAIN),
+        ({"informedness": 0.05, "has_unusual_tasks": True}, KEEP),
+        (GUESSING | {"has_unusual_tasks": True}, REMOVE),
+        (GUESSING | {"may_be_escalated": True}, UNSURE),
+        ({"may_be_escalated": True}, KEEP),
     ],
 )
-def test_an_action_needs_answers_and_a_yardstick(changes, expected):
-    assert decided(**changes).action == expected
+def test_the_fit_decides_at_its_edges(changes, expected):
+    assert decided(case(fit(**changes))).action == expected
+
+
+def test_a_distance_may_be_mere_leniency_and_so_removes_nobody_who_may_track_the_others():
+    own = fit("rating", informedness=0.49, informedness_error=0.3, loss=0.5, guess_gap=0)
+    assert decided(case(own), kind="rating").action == RETRAIN
+
+
+def test_the_fit_needs_a_yardstick():
+    assert [decided(case(fit(n_known=n, **WEAK)), size=2).action for n in (19, 20)] == [UNSURE, RETRAIN]
+    found = [decided(case(fit(**GUESSING)), others=case(fit(informedness=x))).action for x in (0.199, 0.2)]
+    assert found == [UNSURE, REMOVE]
+
+
+DIFFERS = standing(CROWD, 1000, 600, 0.2)
 
 
 @pytest.mark.parametrize(
-    ("informedness", "error", "changes", "expected"),
+    ("standings", "expected"),
     [
-        (0, 0, {"n_judged": 50}, REMOVE),
-        (0, 0, {"n_judged": 49}, RETRAIN),
-        # They may be guessing: under 0.1, or within 3 errors of 0.
-        (0.099, 0, {}, REMOVE),
-        (0.1, 0, {}, RETRAIN),
-        (0.187, 0.0625, {}, REMOVE),
-        (0.1875, 0.0625, {}, RETRAIN),
-        # Under a quarter of the usual, and 3 errors below it.
-        (0.249, 0.125, {}, REMOVE),
-        (0.25, 0.125, {}, RETRAIN),
-        (0.125, 0.125, {"peers": PEERS._replace(informedness=0.501)}, REMOVE),
-        (0.25, 0.125, {"peers": PEERS._replace(informedness=0.99)}, RETRAIN),
-        (0.0625, 0.3125, {}, UNSURE),
-        (0.0625, 0.312, {}, REMOVE),
-        # Or under half, with a loss that is 3 errors over 1.75 * 0.125 = 0.21875.
-        (0.25, 0.125, {"loss": 0.407, "loss_error": 0.0625}, REMOVE),
-        (0.25, 0.125, {"loss": 0.40625, "loss_error": 0.0625}, RETRAIN),
-        (0.49, 0.165, {"loss": 0.5}, REMOVE),
-        (0.5, 0.25, {"kind": "choice", "loss": 0.5, "n_effective": 100}, RETRAIN),
-        (0.499, 0.25, {"kind": "choice", "loss": 0.5, "n_effective": 100}, REMOVE),
-        (0.25, 0.125, {"loss": 0.5, "peers": PEERS._replace(informedness=0.5), "n_effective": 100}, RETRAIN),
-        # A distance may be mere leniency, so it does not remove someone who may track the others.
-        (0.499, 0.25, {"loss": 0.5}, RETRAIN),
-        # Behind: 2.33 errors under 70% of the usual.
-        (0.466, 0.1, {}, RETRAIN),
-        (0.468, 0.1, {}, KEEP),
-        (0.7, 0, {}, KEEP),
-        (0.36, 0, {"peers": PEERS._replace(informedness=0.5)}, KEEP),
-        # Kept: 2 errors above 0.
-        (0.501, 0.25, {}, KEEP),
-        (0.5, 0.25, {}, UNSURE),
-        (0.05, 0, {"has_unusual_tasks": True}, KEEP),
-        (0.05, 0, {"has_unusual_tasks": True, "loss": 0.5}, REMOVE),
-        (0.05, 0, {"may_be_escalated": True}, UNSURE),
-        (1, 0, {"may_be_escalated": True, "loss": 0.5}, UNSURE),
-        (1, 0, {"may_be_escalated": True}, KEEP),
+        ([DIFFERS], RETRAIN),
+        # A gap of 0.2 gives n checks an error of sqrt(0.3 / n), which must be under 0.3 / 1.645.
+        ([DIFFERS, standing(EXPERTS, 12, 12)], KEEP),
+        ([DIFFERS, standing(EXPERTS, 9, 9)], RETRAIN),
+        ([DIFFERS, standing(EXPERTS, 200, 171)], KEEP),
+        ([DIFFERS, standing(EXPERTS, 200, 169)], RETRAIN),
+        ([DIFFERS, standing(CONTROLS, 100, 95)], UNSURE),
+        ([standing(CROWD, 1000, 600, 0.33, has_harder_tasks=True)], UNSURE),
+        ([standing(CROWD, 1000, 600, 0.3, has_harder_tasks=True)], RETRAIN),
+        ([standing(CROWD, 1000, 600, 0.39)], RETRAIN),
+        ([standing(EXPERTS, 100, 60, is_unmatched=True)], UNSURE),
+        ([standing(EXPERTS, 100, 60)], RETRAIN),
+        ([DIFFERS, standing(CAMP, 500, 440, camp="B")], KEEP),
+        ([DIFFERS, standing(CAMP, 500, 440)], UNSURE),
+        ([DIFFERS, standing(CAMP, 500, 350, camp="B")], RETRAIN),
+        ([DIFFERS, standing(CAMP, 500, 440, camp="B"), standing(EXPERTS, 100, 60)], RETRAIN),
     ],
 )
-def test_informedness_decides_at_its_edges(informedness, error, changes, expected):
-    assert decided(informedness=informedness, informedness_error=error, **changes).action == expected
+def test_a_case_from_the_crowd_must_hold_against_the_truth_like_tasks_and_camps(standings, expected):
+    assert decided(case(fit(**WEAK), *standings)).action == expected
+
+
+def test_controls_do_not_clear_a_guesser_and_experts_do():
+    found = [
+        decided(case(fit(**GUESSING), DIFFERS, standing(each, 100, 95))).action
+        for each in (CONTROLS, EXPERTS)
+    ]
+    assert found == [REMOVE, KEEP]
+
+
+@pytest.mark.parametrize(("n_right", "expected"), [(40, True), (33, False), (20, False)])
+def test_a_minority_is_right_if_it_is_clearly_nearer_to_the_experts(n_right, expected):
+    own = case(fit(**WEAK), DIFFERS, standing(EXPERTS, 40, n_right, 0.2))
+    assert actions.right_against_the_rest(crew(own)) == [expected, *[False] * 9]
+
+
+SWAP, CONSTANT = Habit(1, "Swap.", reversal_z=9), Habit(1, "Constant.", is_constant=True)
+IN_CAMP = standing(CAMP, 500, 440, camp="B")
 
 
 @pytest.mark.parametrize(
-    ("loss", "error", "spread", "expected"),
+    ("own", "expected"),
     [
-        # Over 1.5 * 0.125 = 0.1875, and over 0.125 plus a tenth of the variance, by 2.33 errors.
-        (0.1875, 0, 0.1, KEEP),
-        (0.188, 0, 0.1, RETRAIN),
-        (0.324, 0, 2, KEEP),
-        (0.326, 0, 2, RETRAIN),
-        (0.42, 0.1, 0.1, UNSURE),
-        (0.421, 0.1, 0.1, RETRAIN),
-        # Under 2.5 * 0.125 = 0.3125, or under 0.125 plus three tenths of the variance, by 2 errors.
-        (0.1875, 0.0625, 0.1, KEEP),
-        (0.188, 0.0625, 0.1, UNSURE),
-        (0.324, 0.2, 2, KEEP),
-        (0.326, 0.2, 2, UNSURE),
+        (case(fit(**WEAK), DIFFERS, standing(EXPERTS, 100, 50)), KEEP),
+        (case(fit(**GUESSING), DIFFERS), REMOVE),
+        # A correlation of 0.064 on 1,000 answers is two standard errors.
+        (case(fit(**GUESSING | {"informedness": 0.064, "variance_ratio": 1}), DIFFERS), KEEP),
+        (case(fit(**GUESSING | {"informedness": 0.063, "variance_ratio": 1}), DIFFERS), REMOVE),
+        (case(fit(**GUESSING), DIFFERS, IN_CAMP, habit=SWAP), KEEP),
+        (case(fit(**GUESSING), DIFFERS, habit=SWAP), RETRAIN),
+        (case(fit(), standing(CONTROLS, 100, 70)), RETRAIN),
+        (case(fit(), is_too_fast=True, n_timed=50, seconds_per_task=1), RETRAIN),
+        (case(fit(), own_n_answers=40, own_accuracy=0.5), RETRAIN),
+        (case(fit(), own_n_answers=40, own_accuracy=0.85), KEEP),
     ],
 )
-def test_a_graded_loss_decides_at_its_edges(loss, error, spread, expected):
-    assert decided(loss=loss, loss_error=error, spread=spread).action == expected
-
-
-# Wilson's interval ends at p where the share is z * sqrt(p * (1 - p) / n) from p. With a usual error rate of
-# 0.125 and n = 100, that gives 0.175 + 0.0760 for retraining and 0.275 - 0.0893 for keeping.
-@pytest.mark.parametrize(
-    ("errors", "expected"), [(0.185, KEEP), (0.186, UNSURE), (0.250, UNSURE), (0.252, RETRAIN)]
-)
-def test_an_error_rate_decides_at_its_edges(errors, expected):
-    assert decided("choice", loss=errors, n_effective=100).action == expected
-    assert actions.by_reviews(Reviews(300, 100, 1 - errors), 0.875, 2).action == expected
+def test_where_people_may_differ_only_carelessness_counts(own, expected):
+    others = case(fit(), own_n_answers=40, own_accuracy=0.9, seconds_per_task=10)
+    assert decided(own, others=others, is_subjective=True).action == expected
 
 
 @pytest.mark.parametrize(
-    ("rate", "n", "usual", "n_classes", "expected"),
+    ("rate", "n_classes", "expected"),
     [
-        (1, 19, 0.9, 2, UNSURE),
-        (1, 20, 0.9, 2, KEEP),
-        (0.599, 50, 0.95, 2, REMOVE),
-        (0.599, 49, 0.95, 2, RETRAIN),
-        (0.6, 50, 0.95, 2, RETRAIN),
-        (0.6, 50, 0.95, 1, RETRAIN),
-        (0.349, 50, 0.95, 4, REMOVE),
-        (0.351, 50, 0.95, 4, RETRAIN),
-        # 1.75 * 0.2 = 0.35, and 3 errors are 0.1431.
-        (0.506, 100, 0.8, 2, REMOVE),
-        (0.508, 100, 0.8, 2, RETRAIN),
-        # Chance is 0.5, and 2 errors are 0.1.
-        (0.601, 100, 0.5, 2, KEEP),
-        (0.599, 100, 0.5, 2, UNSURE),
+        (0.9, 2, KEEP),
+        (0.55, 2, REMOVE),
+        (0.6, 2, RETRAIN),
+        (0.34, 4, REMOVE),
+        (0.351, 4, RETRAIN),
+        (0.8, 2, UNSURE),
     ],
 )
-def test_reviews_decide_at_their_edges(rate, n, usual, n_classes, expected):
-    assert actions.by_reviews(Reviews(300, n, rate), usual, n_classes).action == expected
+def test_reviews_decide_at_their_edges(rate, n_classes, expected):
+    own = case(n_reviewed=300, n_decisions=100, acceptance_rate=rate)
+    assert decided(own, n_classes=n_classes).action == expected
 
 
-@pytest.mark.parametrize(("usual", "end"), [(0.9, ", where the median worker has 90%."), (nan, ".")])
-def test_the_reason_from_reviews_gives_the_rates(usual, end):
-    assert (
-        actions.by_reviews(Reviews(40, 4, 0.75), usual, 2).reason
-        == f"Reviewers accepted 75% of 40 answers{end}"
-    )
+def test_the_graver_witness_stands_and_a_doubt_gives_way_to_a_sound_one():
+    def found(own, rate):
+        return decided(case(own, n_reviewed=100, n_decisions=100, acceptance_rate=rate)).action
+
+    assert [found(fit(), 0.65), found(fit(**GUESSING), 0.95), found(fit(n_judged=3), 0.95)] == [
+        RETRAIN,
+        REMOVE,
+        KEEP,
+    ]
+    assert decided(case()) == (UNSURE, actions.UNCHECKED)
 
 
-def test_the_usual_worker_is_the_median_of_those_with_twenty_answers():
+def test_the_usual_worker_is_the_median_of_those_with_enough_answers():
     team = [
         Evidence(n_judged=n, loss=x, usual_loss=2, informedness=x, estimated_accuracy=x / 2, leniency=-x)
-        for n, x in [(19, 0), (20, 0.25), (20, 0.5), (99, 1)]
+        for n, x in [(19, 0), (19, 0), (20, 0.25), (20, 0.25), (20, 0.5), (99, 1), (99, 1)]
     ]
-    assert actions.peers_of(team) == Peers(0.25, 0.5, 0.25, -0.5)
-    assert actions.usual_acceptance([Reviews(99, 19, 0), Reviews(20, 20, 0.5), Reviews(30, 30, 1)]) == 0.75
+    assert signs.peers_of(team) == Peers(0.25, 0.5, 0.25, -0.5)
+    assert witnesses.usual_rate([(0, 19), *[(0.5, 20)] * 3, *[(1, 30)] * 2]) == 0.5
+    assert witnesses.usual_rate([(1, 10), (1, 10), (0.7, 10), (nan, 0)]) == pytest.approx(0.9)
+
+
+def test_a_witness_without_figures_accuses_nobody():
+    assert Errors(0.5, 10, nan, OF_ERROR_RATES).behind_z == -inf
 
 
 @pytest.mark.parametrize(
@@ -167,7 +248,7 @@ def test_the_usual_worker_is_the_median_of_those_with_twenty_answers():
 )
 def test_known_truth_makes_the_better_half_the_yardstick(values, n_known, expected):
     team = [Evidence(n_judged=50, n_known=n_known, informedness=value) for value in values]
-    assert actions.peers_of(team).informedness == expected
+    assert signs.peers_of(team).informedness == expected
 
 
 @pytest.mark.parametrize(
@@ -178,26 +259,7 @@ def test_a_lucky_guesser_is_no_yardstick(middle, error, is_yardstick):
     """The middle worker may be guessing under three errors, and is far behind under half the better half."""
     values = [0, 0, middle, 1, 1]
     team = [Evidence(n_judged=50, n_known=20, informedness=x, informedness_error=error) for x in values]
-    assert actions.peers_of(team).informedness == (middle if is_yardstick else 1)
-
-
-@pytest.mark.parametrize(
-    ("fit", "reviews", "expected"),
-    [
-        (KEEP, RETRAIN, (RETRAIN, "Fit. Reviews.")),
-        (REMOVE, RETRAIN, (REMOVE, "Fit. Reviews.")),
-        (KEEP, UNSURE, (KEEP, "Fit. Reviews.")),
-        (UNSURE, UNSURE, (UNSURE, "Fit. Reviews.")),
-        (UNSURE, KEEP, (KEEP, "Reviews.")),
-        (UNSURE, None, (UNSURE, "Fit.")),
-        (None, KEEP, (KEEP, "Reviews.")),
-        (None, None, (UNSURE, actions.UNCHECKED)),
-    ],
-)
-def test_the_graver_of_two_actions_stands(fit, reviews, expected):
-    assert (
-        actions.together(fit and Decision(fit, "Fit."), reviews and Decision(reviews, "Reviews.")) == expected
-    )
+    assert signs.peers_of(team).informedness == (middle if is_yardstick else 1)
 
 
 @pytest.mark.parametrize(
@@ -230,7 +292,7 @@ def test_ten_to_twenty_reviews_are_asked_for(action, n_checked, n_answers, expec
 )
 def test_graded_answers_can_vary_too_little(n, variance, error, expected):
     worker = Evidence(n_judged=n, variance_ratio=variance, informedness_error=error)
-    assert actions.varies_too_little(worker, PEERS) == expected
+    assert signs.varies_too_little(worker, PEERS) == expected
 
 
 @pytest.mark.parametrize(
@@ -238,7 +300,7 @@ def test_graded_answers_can_vary_too_little(n, variance, error, expected):
     [(0.75, 2, (0.5, 1)), (0.25, 2, (0, 1)), (0.75, 3, (0.75, 0.9)), (nan, 2, (nan, 0.9))],
 )
 def test_one_of_two_workers_may_have_made_all_errors_or_none(low, team_size, expected):
-    assert actions.accuracy_interval(Evidence(ci_low=low, ci_high=0.9), team_size) == pytest.approx(
+    assert signs.accuracy_interval(Evidence(ci_low=low, ci_high=0.9), team_size) == pytest.approx(
         expected, nan_ok=True
     )
 
@@ -251,45 +313,61 @@ def test_leniency_is_notable_over_half_a_standard_deviation(n, leniency, expecte
 
 
 @pytest.mark.parametrize(
-    ("kind", "changes", "pattern"),
+    ("kind", "own", "pattern"),
     [
-        ("choice", {"mix_up": "Mix."}, "About 75% right on 100 answers, where the median worker has 88%."),
-        ("choice", {"n_judged": 19}, "Only 19 of their answers can be checked."),
         (
             "choice",
-            {"informedness": 0, "mix_up": "Mix."},
-            "Cannot be told from guessing*: about 75%*88%. Mix.",
+            case(None, standing(EXPERTS, 41, 3)),
+            "*guessing. They match the expert's label on 3 of 41 checked tasks, where others on such tasks do "
+            "on about 37.",
         ),
-        ("choice", {"informedness": 0.5, "mix_up": "Mix."}, "About 75%*88%. Mix."),
         (
             "choice",
-            {"informedness_error": 1, "has_unusual_tasks": True},
-            "Too uncertain: about*unusual mix of classes.",
+            case(fit(**WEAK), DIFFERS, habit=Habit(1, "Mix.")),
+            "They agree*600 of 1000*about 800. Mix.",
         ),
-        ("choice", {"has_unusual_tasks": True}, "About*88%."),
-        ("rating", {"loss": 0.16}, "On 100 answers* about 0.40 from * would be 0.35."),
+        ("choice", case(fit(), DIFFERS, habit=Habit(1, "Mix.")), "They agree*about 800."),
+        ("choice", case(fit(**GUESSING), DIFFERS, habit=SWAP), "Swap. They agree*about 800."),
+        ("choice", case(fit(**GUESSING), DIFFERS, habit=CONSTANT), "Constant. They agree*about 800."),
+        (
+            "choice",
+            case(None, standing(EXPERTS, 9, 1, is_unmatched=True)),
+            "*1 of 9 checked tasks. Nobody else*",
+        ),
+        (
+            "choice",
+            case(n_reviewed=40, n_decisions=4, acceptance_rate=0.75),
+            "*accepted 30 of 40 answers*90%.",
+        ),
         (
             "rating",
-            {"informedness": 0.2, "peers": PEERS._replace(informedness=0.5)},
-            "*their ratings move 40% as far.",
+            case(fit("rating", loss=0.16), DIFFERS),
+            "They come near*600 of 1000*about 0.40 from*0.35. *",
         ),
-        ("rating", {"loss": 1, "leniency": 1, "informedness": 0.7}, "*They rate 0.75 higher *"),
-        ("rating", {"loss": 1, "informedness": 0.4, "peers": PEERS._replace(informedness=0.5)}, "* be 0.35."),
-        ("rating", {"peers": PEERS._replace(loss_ratio=nan)}, "Too uncertain. * would be 0."),
-        ("rating", {"team_size": 2}, "With two workers*"),
-        ("rating", {"peers": Peers()}, "*too little to judge anyone."),
-        ("multi_select", {"loss": 0, "peers": PEERS._replace(loss_ratio=0)}, "* about 1 times *"),
-        ("rating", {"leniency": -1}, "*They rate 1.25 lower *"),
-        ("multi_select", {}, "* 1.0 times as much as the median worker would."),
-        ("multi_select", {"loss": 0.5, "surplus": 0.5}, "* 4.0 times *too many options, by 0.50 a task."),
-        ("multi_select", {"informedness": 0, "surplus": -0.5}, "*too few options, by 0.50 a task."),
+        ("rating", case(fit("rating", informedness=0.4)), "*their ratings move 40% as far."),
+        ("rating", case(fit("rating", loss=1, leniency=1)), "*They rate 0.75 higher *"),
+        ("rating", case(fit("rating", leniency=-1)), "*They rate 1.25 lower *"),
+        (
+            "multi_select",
+            case(fit("set", loss=0.5, surplus=0.5)),
+            "* 4.0 times *too many options, by 0.50 a task.",
+        ),
+        ("multi_select", case(fit("set", informedness=0, surplus=-0.5)), "*too few options, by 0.50 a task."),
         (
             "spans",
-            {"missed_rate": 0.1, "wrong_label_rate": 0.2, "wrong_boundary_rate": 0.3},
+            case(fit("spans", missed_rate=0.1, wrong_label_rate=0.2, wrong_boundary_rate=0.3)),
             "*miss 10%*20% another label and 30% other ends. 0% of*",
         ),
     ],
 )
-def test_the_reason_gives_the_figures_behind_the_action(kind, changes, pattern):
-    reason = decided(kind, **changes).reason
+def test_the_reason_gives_the_counts_and_what_they_were_compared_with(kind, own, pattern):
+    reason = decided(own, kind=kind).reason
     assert fnmatchcase(reason, pattern), reason
+
+
+@pytest.mark.parametrize(
+    ("informedness", "n", "is_reversed"), [(-0.3, 101, True), (-0.29, 999, False), (-0.3, 100, False)]
+)
+def test_a_scale_is_reversed_if_the_ratings_clearly_run_against_the_others(informedness, n, is_reversed):
+    worker = Evidence(n_judged=n, informedness=informedness, variance_ratio=1)
+    assert bool(KINDS["rating"].habit(worker)) == is_reversed

@@ -349,3 +349,22 @@ def test_every_metric_gets_a_row_with_a_value_or_a_reason():
     assert found["votes", "fleiss_kappa", -1].null_reason == "every vote is the same label"
     assert found["best_vs_expert", "accuracy", -1].null_reason == "no random expert labels"
     assert ("votes", "ordinal_alpha", -1) not in found
+
+
+@pytest.mark.parametrize(
+    ("limit", "low", "expected"),
+    [
+        (Limit("fleiss_kappa", 0.4, is_built_in=True), 0.05, [PASS]),
+        (Limit("fleiss_kappa", 0.4, is_built_in=True), -0.2, [OPEN]),
+        (Limit("fleiss_kappa", 0.4), 0.05, [FAIL]),
+        (Limit("consistency", 0.9, is_built_in=True), 0.5, []),
+        (Limit("shipped_accuracy", 0.8, is_built_in=True), 0.5, [OPEN]),
+        (Limit("control_accuracy", 0.8, is_built_in=True), 0.5, [FAIL]),
+    ],
+)
+def test_disagreement_fails_no_built_in_limit_of_a_subjective_question(limit, low, expected):
+    keys = [KAPPA, AUDIT, ("votes", "consistency", None), ("vote_vs_control", "accuracy", None)]
+    found = gates.gates_of(
+        Scope(), [Applied(limit)], dict.fromkeys(keys, Estimate(low, low, low + 0.1)), True
+    )
+    assert [each.status for each in found] == expected

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from aq_lib.checks import exports, ids, shapes, silence
+from aq_lib.checks import exports, ids, labels, shapes, silence
 from aq_lib.checks.problem import Tallies, Tally
 from aq_lib.kinds.rating.scale import without_thousands
 from aq_lib.readers.hindsight import has_own_ids
@@ -138,16 +138,19 @@ def test_an_experts_blank_is_set_against_the_workers(name, n, n_empty, severity)
 @pytest.mark.parametrize(
     ("source", "given", "severity", "is_set_aside"),
     [
-        ("expert", "a" * 40 + "x" * 11, "doubt", False),
-        ("expert", "a" * 40 + "x" * 10, None, False),
+        ("expert", "ab" * 20 + "x" * 11, "doubt", False),
+        ("expert", "ab" * 20 + "x" * 10, None, False),
         ("expert", "a" * 3 + "x" * 9, None, False),
-        ("control", "a" * 40 + "x" * 11, "doubt", False),
+        ("control", "ab" * 20 + "x" * 11, "doubt", False),
         ("expert", "xyxyx", "doubt", True),
         ("expert", "xyxy", None, False),
         # One class that every worker misses is no other coding.
         ("expert", "x" * 20, "doubt", False),
         ("judge j", "a" * 19 + "x" * 81, "doubt", True),
-        ("judge j", "a" * 20 + "x" * 80, "warning", False),
+        ("judge j", "ab" * 10 + "x" * 80, "warning", False),
+        # "x" takes the place of "b".
+        ("expert", "a" * 40 + "x" * 11, "doubt", True),
+        ("judge j", "a" * 40 + "x" * 11, "doubt", True),
     ],
 )
 def test_other_words_than_the_workers(source, given, severity, is_set_aside):
@@ -231,3 +234,46 @@ def test_a_part_that_a_reader_does_not_know_is_named(tmp_path):
     annotation = {"completed_by": 1, "result": [result, {"type": "relation"}], "appeals": [{"by": 2}]}
     (tmp_path / "a.json").write_text(json.dumps([{"id": 1, "data": {}, "annotations": [annotation]}]))
     assert exported(tmp_path / "a.json").left_out == {"relation", "appeals"}
+
+
+def test_tasks_that_are_empty_for_all_are_doubted_if_no_blank_is_ever_disputed():
+    assert blanks(("empty_tasks", 20, 20, 0)) == [("unclear_silence", "doubt")]
+    assert not any(blanks(("empty_tasks", *counts)) for counts in [(19, 20, 0), (20, 19, 0), (20, 20, 1)])
+
+
+@pytest.mark.parametrize(
+    ("other", "n_found"), [((20, 2, 2), 1), ((19, 2, 2), 0), ((20, 1, 2), 0), ((20, 2, 1), 0)]
+)
+def test_teams_with_no_label_in_common(other, n_found):
+    tallies = Tallies([Tally("words", 300, 3, 4), Tally("words", *other)])
+    assert len(list(labels.labels_of_one_team(tallies))) == n_found
+
+
+@pytest.mark.parametrize(("counts", "n_found"), [([10, 11], 1), ([10, 10], 0), ([60], 0)])
+def test_a_worker_with_a_scale_of_their_own(counts, n_found):
+    tallies = Tallies(Tally("lone_label", n, 100, 400, str(n)) for n in counts)
+    assert len(list(labels.label_of_one_worker(tallies, has_classes=False))) == n_found
+
+
+@pytest.mark.parametrize(("stray", "codes"), [("10", ["expert_label_unused"]), ("9", [])])
+def test_one_far_value_of_an_expert_is_doubted(stray, codes):
+    assert list(understood(SCALE, RATING, {"expert": [*SCALE, stray]}).doubts) == codes
+
+
+def test_a_page_of_an_api_is_read_and_found_incomplete(tmp_path):
+    result = [{"from_name": "q", "type": "choices", "value": {"choices": ["a"]}}]
+    reviews = [
+        {"accepted": False, "created_at": "2026-03-02T10:00:00Z"},
+        {"accepted": True, "created_at": "2026-03-02T12:00:00+05:00"},
+    ]
+    task = {"id": 1, "data": {}, "annotations": [{"completed_by": 1, "result": result, "reviews": reviews}]}
+    (tmp_path / "page.json").write_text(json.dumps({"tasks": [task], "total": 500}))
+    found = exported(tmp_path / "page.json")
+    assert (found.codes, list(found.rows["status"])) == ({"incomplete_export"}, ["rejected"])
+
+
+def test_only_the_newest_of_prodigys_reviews_decides(tmp_path):
+    review = {"_task_hash": 1, "_input_hash": 1, "_view_id": "review", "answer": "accept"}
+    (tmp_path / "db.jsonl").write_text("\n".join(json.dumps(review | {"_timestamp": n}) for n in (100, 99)))
+    rows = exported(tmp_path / "db.jsonl").rows
+    assert list(rows["_timestamp"][rows["aq.older"] == "yes"]) == ["99"]

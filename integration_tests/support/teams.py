@@ -8,8 +8,6 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from any_kind import simulate_kind
-
 YES_NO = np.array(["no", "yes"])
 
 
@@ -92,9 +90,3 @@ def no_camps(rng):
     noise = rng.uniform(0.2, rng.choice([0.4, 1.2]), size)
     votes = min(rng.choice([2, 3, 5, 8]), size)
     return _with_thresholds(rng, named(usual=size), thresholds, noise, votes, rng.choice([200, 600, 1500]))
-
-
-def of_kind(rng, kind, care=(0.92,) * 8, tasks=400):
-    """Worker `w0` is the first. `truth` has every task."""
-    answers, truth = simulate_kind(kind, care, tasks, 3, int(rng.integers(2**31)))
-    return answers, truth

@@ -33,8 +33,7 @@
         {% elif not chosen.get('question') and (takes_all[0] or not chosen.get('label')) %}
             {% set answers = annotation_quality.with_kinds(table, layout) %}
             {% set main = answers | selectattr('is_main') | list %}
-            {# A label that never varies is not what the project is about. #}
-            {% set has_sets = (main if main | selectattr('varies') | list else answers) | selectattr('kind', 'in', ['multi_select', 'spans']) | list and annotation_quality.takes_any_kind() %}
+            {% set has_sets = main | selectattr('kind', 'in', ['multi_select', 'spans']) | list and annotation_quality.takes_any_kind() %}
             {% set is_ticks = layout.may_be_ticks and main | rejectattr('is_tick') | list == [] %}
             {% do takes_all.append((main | length != 1 and not is_ticks) or has_sets or layout.is_always_form) %}
             {% for answer in answers if answer.kind not in ['text', 'other'] and found.get(answer.name, {}).get('kind', 'choice') == 'choice' %}
@@ -87,7 +86,7 @@
             else 'other' if seen.n_other or not seen.n
             else 'text' if is_text and 2 * seen.n_multi_select < seen.n
             else 'multi_select' if seen.n_multi_select else 'choice' %}
-        {% do found.append(dict(answer, kind=kind, is_main=answer.get('is_main', true), is_tick=not seen.n_words, varies=seen.n_distinct > 1)) %}
+        {% do found.append(dict(answer, kind=kind, is_main=answer.get('is_main', true), is_tick=not seen.n_words)) %}
     {% endfor %}
     {{ return(found) }}
 {% endmacro %}

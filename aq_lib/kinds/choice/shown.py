@@ -19,7 +19,7 @@ def shown_votes(ballots: Ballots, lookups: Lookups) -> Iterator[Seen]:
     verdict = lookups.label_key(tasks["question_key"], tasks["verdict"])
     team = np.where(np.isnan(tasks["best_key"]), verdict, tasks["best_key"]).astype(np.int32)
     question = tasks["question_key"][task]
-    yield _seen(
+    yield seen_labels(
         question,
         ballots.worker[rows],
         task,
@@ -42,10 +42,10 @@ def shown_controls(controls: pd.DataFrame) -> Iterator[Seen]:
         for name in ("question_key", "worker_key", "task_key", "label_key", "truth_key")
     )
     slices = list(controls.filter(like="slice_").to_numpy(np.int64).T)
-    yield _seen(question, worker, task, given, truth, np.ones(len(task), bool), slices, is_control=True)
+    yield seen_labels(question, worker, task, given, truth, np.ones(len(task), bool), slices, is_control=True)
 
 
-def _seen(
+def seen_labels(
     question: Ints,
     worker: Ints,
     task: Ints,

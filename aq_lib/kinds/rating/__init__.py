@@ -40,7 +40,9 @@ class Rating(Kind):
     def mismatch(
         self, people: Sequence[Use], given: Sequence[Use], is_judge: bool, asked: Asked
     ) -> Mismatch | None:
-        return scale.other_scale(people, given, asked)
+        return scale.other_scale(
+            people, given, asked, not is_judge and not any(use.is_control for use in given)
+        )
 
     def match(self, found: Match, is_undeclared: bool, asked: Asked) -> Match:
         position = known(found.position, number(normalised(found.label)))

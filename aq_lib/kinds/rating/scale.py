@@ -128,10 +128,15 @@ def off_scale_values(uses: Sequence[Use], asked: Asked) -> Iterator[Problem]:
         )
 
 
-def other_scale(people: Sequence[Use], given: Sequence[Use], asked: Asked) -> Mismatch | None:
-    """A narrow range within people's is a poor rater, unless it holds only shares."""
+def other_scale(
+    people: Sequence[Use], given: Sequence[Use], asked: Asked, is_expert: bool = False
+) -> Mismatch | None:
+    """A narrow range within people's is a poor rater, unless it holds only shares.
+
+    The far values of all but the experts are among those of `off_scale_values`.
+    """
     (usual, n_usual, is_far), (values, counts, is_stray) = far_values(people, asked), far_values(given, asked)
-    usual, values, counts = usual[~is_far], values[~is_stray], counts[~is_stray]
+    usual, strays, values, counts = usual[~is_far], values[is_stray], values[~is_stray], counts[~is_stray]
     if min(len(usual), len(values)) < 2 or counts.sum() < limits.MIN_APART_ROWS:
         return None
     is_stated = None not in (asked.min, asked.max) or any(use.match.is_declared for use in people)
@@ -154,4 +159,12 @@ def other_scale(people: Sequence[Use], given: Sequence[Use], asked: Asked) -> Mi
     if is_shares or is_off:
         ranges = f"run from {first:g} to {last:g}, and those of the workers from {low:g} to {high:g}"
         return Mismatch(int(counts.sum()), "", bool(is_shares or is_wider or overlap < 0), ranges)
+    strays = strays[(strays < 2 * low - high) | (strays > 2 * high - low)]
+    if len(strays) and is_expert:
+        return Mismatch(
+            len(strays),
+            "",
+            False,
+            f"include {strays[0]:g}, and those of the workers run from {low:g} to {high:g}",
+        )
     return None

@@ -110,7 +110,13 @@ class Spans(Kind):
 
     def findings(self, figures: Figures) -> Iterator[Finding]:
         yield from troubles(figures, TROUBLES, changes_between_rounds(figures, "span_f1"))
-        if figures.workers and any(map(figures.is_low_on, ("agreement", "controls", "audit"))):
+        if figures.metric("best_vs_expert", "wrong_boundary_rate").ci_low > limits.MIN_APART_SHARE:
+            yield Finding(
+                "span_errors",
+                "The experts mark the same spans as the workers, but nearly always with other ends.",
+                "Check that both count offsets alike: ends in aq_questions applies to both.",
+            )
+        elif figures.workers and any(map(figures.is_low_on, ("agreement", "controls", "audit"))):
             # Against the best spans, since a majority's verdict drops the spans that most workers miss.
             weights = [worker.n_judged for worker in figures.workers]
             rates = {

@@ -3,7 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from hashlib import blake2b
+from math import inf
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -40,6 +42,8 @@ class Shared:
     task_ids: dict[Any, Any] = field(default_factory=dict)
     # The task and worker of each answer that stands in a file itself, and not only within a review.
     originals: set[tuple[str, str]] = field(default_factory=set)
+    # By task: the times of its reviews.
+    reviews: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     # For checks/exports.py, by their facts.
     counts: Counter[str] = field(default_factory=Counter)
 
@@ -143,9 +147,22 @@ def span(start: Any, end: Any, label: Any, *, piece: Any = None, within: Any = N
     return [start, end, label]
 
 
+def moment(written: Any) -> float:
+    """An ISO time in seconds. One that is missing or unreadable comes first.
+
+    >>> moment("2026-03-02T12:00:00+05:00") < moment("2026-03-02T10:00:00Z") == moment("2026-03-02 10:00")
+    True
+    """
+    try:
+        time = datetime.fromisoformat(str(written))
+    except ValueError:
+        return -inf
+    return time.replace(tzinfo=time.tzinfo or UTC).timestamp()
+
+
 def newest_last(events: Sequence[Record], time: str) -> list[Record]:
-    """Platforms list reviews in either order. One export writes all its times in one ISO form."""
-    return sorted(events, key=lambda each: (str(each.get(time) or ""), str(each.get("id", "")).zfill(40)))
+    """Platforms list reviews in either order."""
+    return sorted(events, key=lambda each: (moment(each.get(time)), str(each.get("id", "")).zfill(40)))
 
 
 def objects(value: Any) -> list[Record]:

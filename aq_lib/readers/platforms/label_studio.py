@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from .export import CONTENT, FORM, Export, Record, at, newest_last, objects, span
+from .export import CONTENT, FORM, Export, Record, at, moment, newest_last, objects, span
 
 NAME = "Label Studio"
 TASK_ID = "id"
@@ -100,7 +100,7 @@ def _status(annotation: Record, reviews: list[Record]) -> str | None:
     if action in STATUSES or not reviews:
         return STATUSES.get(action or "")
     edited, reviewed = annotation.get("updated_at"), reviews[-1].get("created_at")
-    if action == "updated" and not (edited and reviewed and edited[:19] <= reviewed[:19]):
+    if action == "updated" and not (edited and reviewed and moment(edited) < moment(reviewed) + 1):
         return None
     return {True: "approved", False: "rejected"}.get(reviews[-1].get("accepted", ""))
 

@@ -25,7 +25,10 @@ def rows(record: Record, export: Export) -> Iterator[Record]:
     row["_task_hash"] = _task(record, view, export)
     versions = objects(record.get("versions"))
     # Where all agreed, the review recipe can accept their answer without showing it to anyone.
-    if not versions or record.get("_view_id") == "review":
+    if record.get("_view_id") == "review":
+        export.shared.reviews[str(row["_task_hash"])].add(str(record.get("_timestamp") or ""))
+        yield _named(row | {"aq.older": "review"})
+    elif not versions:
         yield _named(row)
     if not versions:
         export.shared.originals.update(
@@ -62,6 +65,12 @@ def _named(row: Record) -> Record:
 
 
 def rewrites(export: Export) -> Iterator[Rewrite]:
-    """A version whose original is in the input too would count twice."""
+    """A version whose original is in the input too would count twice, and only the newest review decides."""
     copies = {(*original, "held"): "copy" for original in export.shared.originals}
     yield Rewrite("aq.version", ("_task_hash", "_session_id", "aq.version"), copies)
+    older = {
+        (task, time, "review"): "yes"
+        for task, times in export.shared.reviews.items()
+        for time in sorted(times, key=lambda time: time.zfill(40))[:-1]
+    }
+    yield Rewrite("aq.older", ("_task_hash", "_timestamp", "aq.older"), older)

@@ -4,7 +4,7 @@
     {% set fields = annotation_quality.find_columns(table, {
         'answer': ['answer'], 'accept': ['accept'], 'view': ['_view_id'], 'reviewed_view': ['view_id'], 'style': ['config.choice_style'],
         'spans': ['spans'], 'regions': ['audio_spans', 'relations'], 'typed': ['user_input'], 'asked': ['label'],
-        'annotator': ['_annotator_id'], 'session': ['_session_id'], 'version': ['aq.version'],
+        'annotator': ['_annotator_id'], 'session': ['_session_id'], 'version': ['aq.version'], 'older': ['aq.older'],
     }) %}
     {% if 'task_id' not in columns or not fields.answer %} {{ return(none) }} {% endif %}
     {% set answer = 'lower(trim(' ~ fields.answer.text ~ '))' %}
@@ -14,7 +14,7 @@
     {% do columns.update({
         'worker_id': annotation_quality.computed('coalesce(' ~ annotation_quality.as_text(fields.annotator) ~ ', ' ~ annotation_quality.as_text(fields.session) ~ ')') if fields.annotator or fields.session else none,
         'status': annotation_quality.computed(
-            'case when ' ~ annotation_quality.as_text(fields.version) ~ " = 'copy' then 'copy in a review' when " ~ answer ~ " = 'ignore' then 'skipped'" ~ ('' if is_binary else ' when ' ~ answer ~ " = 'reject' then 'rejected'")
+            'case when ' ~ annotation_quality.as_text(fields.version) ~ " = 'copy' or " ~ annotation_quality.as_text(fields.older) ~ " = 'yes' then 'copy in a review' when " ~ answer ~ " = 'ignore' then 'skipped'" ~ ('' if is_binary else ' when ' ~ answer ~ " = 'reject' then 'rejected'")
             ~ ' when ' ~ is_review ~ " then 'expert' end"
         ),
         'sample': annotation_quality.computed('case when ' ~ is_review ~ " then 'targeted' end"),

@@ -1,8 +1,6 @@
 -- The counts that aq_lib/checks judges, a select for each `fact`. `n` counts what the fact names, `n_among`
--- all that it
--- could be, and `n_all` is a third number. This waits for all readers of stg_aq__rows, so that the next
--- model sees a
--- file that changed under any of them.
+-- all that it could be, and `n_all` is a third number. This waits for all readers of stg_aq__rows, so that
+-- the next model sees a file that changed under any of them.
 {% set aq = annotation_quality %}
 {% set limits, fact, has_sets = aq.limits(), aq.fact, aq.uses_kinds('is_set', true) %}
 {% set named, tasks, experts = 'project, question', ref('stg_aq__tasks'), ref('stg_aq__expert_rows') %}
@@ -111,22 +109,31 @@ with
             on members.question_key = sets.question_key
             and members.match_text = sets.match_text
             and not sets.is_in_set
-        where questions.is_choice or sets.label_key is not null
+        where questions.is_choice or sets.label_key is not null or labels.position is not null
     ),
     uses as (
         select
             answers.question_key,
+            worker_key,
             class_key,
             label,
             is_declared,
             sum(n_answers) as n_uses,
             sum(sum(n_answers)) over (partition by worker_key) as n_by_worker,
             sum(sum(n_answers)) over (partition by answers.question_key) as n_by_all,
-            count(*) over (partition by class_key) as n_workers
+            count(*) over (partition by class_key) as n_workers,
+            min(class_key) over (partition by worker_key) as root_0
         from answers
         inner join classes on answers.label_key = classes.label_key
         group by answers.question_key, class_key, label, is_declared, worker_key
     ),
+    -- The lowest label spreads from workers to their labels and back, and so marks those who share words.
+    {% for key in ['class_key', 'worker_key', 'class_key'] %}
+        spread_{{ loop.index }} as (
+            select *, min(root_{{ loop.index0 }}) over (partition by {{ key }}) as root_{{ loop.index }}
+            from {{ 'uses where not is_declared' if loop.first else 'spread_' ~ loop.index0 }}
+        ),
+    {% endfor %}
     -- By worker, the tasks that nobody else voted on. The others have no worker.
     lone as (
         select question_key, worker_key, count(*) as n_tasks
@@ -164,6 +171,7 @@ with
                 task_id,
                 count(*) as n_answers,
                 count(case when label in ('(none)', '[]') then 1 end) as n_empty,
+                min(label) != max(label) as is_disputed,
                 {{ aq.any_true() }} (is_gathered) as is_gathered,
                 max(count(*)) over (partition by project, question) as n_most
             from {{ aq.rows() }}
@@ -216,7 +224,8 @@ with
     fact('several_contents', 'texts', none, named, n='count(mixed_id)', n_among='count(*)', example="coalesce(min(mixed_id), '')"),
     fact('shared_tasks', 'lone', n='sum(case when worker_key is null then n_tasks else 0 end)', n_among='sum(n_tasks)'),
     fact('strangers', 'strangers', n='sum(n_tasks)', n_all='max(n_tasks)', example='min(worker_id)'),
-    fact('lone_label', 'uses where n_workers = 1 and not is_declared', 'label', name='label', n='max(n_uses)', n_among='max(n_by_worker)', n_all='max(n_by_all)'),
+    fact('lone_label', 'uses where n_workers = 1 and not is_declared and n_uses >= ' ~ limits.min_foreign_rows, 'label', name='label', n='max(n_uses)', n_among='max(n_by_worker)', n_all='max(n_by_all)'),
+    fact('words', 'spread_3', 'root_3', name='min(label)', n='sum(n_uses)', n_among='count(distinct class_key)', n_all='count(distinct worker_key)'),
     fact('expert_sample', experts, 'sampling', named, name='sampling'),
     fact('unmatched_expert', 'unmatched', none, named, example="coalesce(min(task_id), '')"),
     fact('experts_conflict', 'conflicts', none, named, example='min(task_id)'),
@@ -229,6 +238,7 @@ with
     fact('sets', ref('stg_aq__sets')),
     fact('sheet_blank', 'spellings where ' ~ is_sheet, none, named, n="sum(case when label = '(none)' then n_usable else 0 end)", n_among='sum(n_usable)'),
     fact('short_tasks', 'set_tasks where is_gathered', none, named, n='count(case when n_answers < n_most then 1 end)', n_among='count(*)', n_all='sum(n_empty)'),
+    fact('empty_tasks', 'set_tasks where n_answers > 1', none, named, n='count(case when n_empty = n_answers then 1 end)', n_among='count(case when is_disputed then 1 end)', n_all='count(case when is_disputed and n_empty > 0 then 1 end)'),
     fact('expert_silence', experts ~ ' as experts inner join set_tasks using (project, question, task_id)', 'silence', named, name="coalesce(silence, '')", n_among='sum(n_answers)', n_all='sum(n_empty)'),
 ]) if has_sets %}
     {% set files = "(select description, 'all' as project from %s where description like '{\"counts\"%%') as files" % ref('stg_aq__files') if target.type == 'duckdb' %}

@@ -39,7 +39,11 @@ with
 select
     layout,
     doubt,
-    case when task_content is not null then {{ aq.fingerprint('task_content') }} end as task_content,
+    case
+        when task_content is not null
+        then
+            {{ aq.fingerprint("replace(replace(replace(task_content, ' ', ''), chr(10), ''), chr(13), '')") }}
+    end as task_content,
     case when label is null then silence end as silence,
     1 as n_rows,
     coalesce(project, 'default') as project,

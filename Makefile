@@ -99,6 +99,7 @@ benchmark-quality: .venv/dev.stamp
 	$(BENCHMARK)/interval_coverage.py
 	$(BENCHMARK)/monitoring_rates.py
 	$(BENCHMARK)/decision_quality.py
+	$(BENCHMARK)/fairness.py
 	$(BENCHMARK)/headline_quality.py
 	$(BENCHMARK)/form_quality.py
 	$(BENCHMARK)/sampling_quality.py

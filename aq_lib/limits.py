@@ -164,9 +164,8 @@ FULL_AUDIT_TASKS = 100  # The audit at which the second figure was measured.
 # Worker actions
 JUDGE_MIN_ANSWERS = 20  # On fewer, an accuracy is uncertain by 20 points.
 JUDGE_MIN_USUAL_INFORMEDNESS = 0.2  # When the median worker is near guessing, nobody is a yardstick.
-YARDSTICK_MIN_WORKERS = (
-    5  # With that many answers. Where fewer have them, those with fewer answers count too.
-)
+# With that many answers. Where fewer have them, those with fewer answers count too.
+YARDSTICK_MIN_WORKERS = 5
 FALSE_ACCUSATIONS = 0.05  # Of those who are named, and of the teams in which nobody is behind.
 BEHIND_Z = 2  # The least evidence for an action, however many others are behind.
 FORGIVEN_MISSES = 1.5  # Any one check may be the checker's slip, and a half makes a count continuous.
@@ -186,13 +185,11 @@ GUESSING_ACCEPTANCE_GAP = 0.1  # An acceptance rate this close to chance is prac
 REVIEW_MIN_TASKS = 10  # Asked of a worker who has enough answers checked and is still in doubt.
 
 # Like with like
-HARDER_TASKS_SHARE = (
-    0.1  # Of the usual disagreement. Tasks that are less hard stay within the gap to retrain.
-)
+# Of the usual disagreement. Tasks that are less hard stay within the gap to retrain.
+HARDER_TASKS_SHARE = 0.1
 HARDER_TASKS_Z = 2  # A false alarm only makes a worker's case rest on the shared tasks alone.
-MATCHED_GAP_SHARE = (
-    0.1  # Of the others' disagreement on the same tasks. A smaller gap is not worth a training.
-)
+# Of the others' disagreement on the same tasks. A smaller gap is not worth a training.
+MATCHED_GAP_SHARE = 0.1
 MIN_MATCHING_ANSWERS = 5  # By others, in a slice or class. Fewer do not show how hard it is.
 UNMATCHED_SHARE = 0.5  # Of a worker's checks. With more, most of the case against them has no yardstick.
 NEAR_RATING_DEVIATIONS = 0.6  # A rating this near its reference matches it: under one point of five.
@@ -215,9 +212,8 @@ CAMP_WITHIN_Z = 2.5  # Two poor workers can agree on their few shared tasks by l
 CAMP_FALSE_RATE = 0.05  # Over all ways to divide the team. The bound is loose, so the real rate is far lower.
 CAMP_STRAY_SHARE = 0.5  # Of the median worker's agreement with their own group.
 CAMP_SEPARATION = 3.5  # Standard deviations between two camps. Halves of an even spread lie 3.46 apart.
-CAMP_SMALL_TEAM_SEPARATION = (
-    20  # More of them, over the number of workers less two: a few leave gaps by luck.
-)
+# More of them, over the number of workers less two: a few leave gaps by luck.
+CAMP_SMALL_TEAM_SEPARATION = 20
 CAMP_MIN_MIXED_ANSWERS = 100  # On tasks with both an ally and an opponent. Fewer cannot refute a camp.
 CAMP_LABEL_SHARE = 0.4  # Of what the label that divides them most does. Others are not named.
 CAMP_SLICE_SHARE = 0.75  # Of each camp's votes, in values of a slice that it leads.
@@ -268,6 +264,7 @@ BEHIND_LOSS_GAP = 0.1  # Of the answers' variance. A smaller gap is not worth a 
 BEHIND_LOSS_Z = 2.33  # 99% sure, since losses are skewed.
 SOUND_LOSS_RATIO = 2.5  # Keeping needs proof only that the worker is not far behind.
 SOUND_LOSS_GAP = 0.3  # The same, where everyone is nearly always right.
+NOTABLE_SURPLUS = 0.1  # Options a task. A smaller surplus or lack is not their main fault.
 NOTABLE_LENIENCY = 0.5  # Of the ratings' standard deviation: about half a point of five.
 SINGLE_ANSWER_MAX_VARIANCE = 0.1  # Of the verdicts' variance on the same tasks.
 FORM_REMOVE_SHARE = 0.5  # Of the judged questions. Whoever fails on no more needs training on those.

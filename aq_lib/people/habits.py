@@ -13,7 +13,7 @@ from ..stats.sums import tallied
 from ..stats.surprise import z_above
 from ..words import figure, percent
 from .records import Habit
-from .seen import UNLABELLED, Seen
+from .seen import NOWHERE, UNLABELLED, Seen, pairs_in
 from .standing import ANY, Named, Sums, chance_loss
 
 
@@ -27,6 +27,11 @@ def mix_up_sums(seen: Seen) -> Named:
     given, due = (net.label[first + (sign * net.value[first] < 0)] for sign in (1, -1))
     keys = {"worker_key": seen.worker[net.owner[first]], "label": due, "given": given}
     yield (ANY, "mix_ups"), tallied(keys, n=np.ones(len(first)))
+    # Where both of two options are due, a swap does not show.
+    due_marks = seen.reference.where(seen.reference.place == NOWHERE)
+    for one, other in pairs_in(due_marks.owner):
+        low, high = np.sort([due_marks.label[one], due_marks.label[other]], axis=0)
+        yield (ANY, "both_due"), tallied({"label": low, "given": high}, n_both=np.ones(len(one)))
 
 
 def habits(sums: Sums, question_of: Ints, labels: Mapping[int, str]) -> list[Habit]:
@@ -41,6 +46,12 @@ def _mix_up_cells(sums: Sums, question_of: Ints) -> pd.DataFrame:
     team, own = due.groupby("label")["n_due"].sum(), due.groupby("worker_key")["n_due"].sum()
     n_labels = due["label"].groupby(question_of[due["worker_key"]]).nunique()
     cells = sums[ANY, "mix_ups"].reset_index().merge(due)
+    both = sums[ANY, "both_due"]["n_both"] if (ANY, "both_due") in sums else pd.Series(dtype=float)
+    pairs = pd.MultiIndex.from_arrays(list(np.sort(cells[["label", "given"]].to_numpy(), axis=1).T))
+    n_both = both.reindex(pairs, fill_value=0).to_numpy()
+    cells["n_alone"] = np.maximum(
+        (cells["n_due"] * (1 - n_both / cells["label"].map(team))).round(), cells["n"]
+    )
 
     def total(*keys: str) -> "pd.Series[float]":
         return cells.groupby(list(keys))["n"].transform("sum")
@@ -73,10 +84,10 @@ def _mix_ups(cells: pd.DataFrame, labels: Mapping[int, str]) -> Iterator[Habit]:
 
 def _swaps(cells: pd.DataFrame, labels: Mapping[int, str]) -> Iterator[Habit]:
     """A guesser gives each of two labels for the other half of the time at most."""
-    often = cells[cells["n"] > limits.SWAP_MIN_SHARE * cells["n_due"]]
+    often = cells[cells["n"] > limits.SWAP_MIN_SHARE * cells["n_alone"]]
     back = often.rename(columns={"label": "given", "given": "label"})
     both = often.merge(back, on=["worker_key", "label", "given"]).query("label < given")
-    n, n_due = both["n_x"] + both["n_y"], both["n_due_x"] + both["n_due_y"]
+    n, n_due = both["n_x"] + both["n_y"], both["n_alone_x"] + both["n_alone_y"]
     both = both.assign(n=n, n_due=n_due, z=z_above(n - 0.5, n_due, 0.5)).query(f"z >= {limits.REVERSAL_Z}")
     for each in both.sort_values("n", kind="stable").to_dict("records"):
         yield Habit(

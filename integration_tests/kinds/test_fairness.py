@@ -53,7 +53,7 @@ def seniors(task, names):
 
 
 def with_habits(kind):
-    constant = DRAWS[kind](np.random.default_rng(0))
+    constant = "(none)" if kind == "spans" else DRAWS[kind](np.random.default_rng(0))
     other = {"left": "right", "right": "left", "red": "green", "green": "red"}
 
     def answer(role, n, truth, _, guess, luck):
@@ -110,7 +110,7 @@ class TestEveryKind:
     def test_experts_outrank_the_crowd(self, built, inputs, kind):
         rows = team(built, "careful", kind).loc["careful"]
         assert list(rows["action"]) == ["keep"] * 2
-        assert "minority_is_right" in card(built, "careful", kind)["findings"]
+        assert "minority_is_right" in card(built, "careful", kind)["finding_codes"]
         votes = inputs[0].query("project == 'careful' and question == @kind")
         checked = votes["worker_id"][votes["task_id"].astype(int) < 200].value_counts()
         assert list(rows["n_checked"]) == list(checked[rows["worker_id"]])

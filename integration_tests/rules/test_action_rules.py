@@ -27,6 +27,9 @@ SOUND = Evidence(
     variance_ratio=2,
     guess_gap=0.375,
     leniency=0.25,
+    missed_rate=0,
+    wrong_label_rate=0,
+    wrong_boundary_rate=0,
 )
 WEAK = {"loss": 0.4, "informedness": 0.5, "guess_gap": 0.1}
 GUESSING = {"loss": 0.5, "informedness": 0, "guess_gap": 0}
@@ -149,12 +152,12 @@ DIFFERS = standing(CROWD, 1000, 600, 0.2)
         ([standing(CROWD, 1000, 600, 0.33, has_harder_tasks=True)], UNSURE),
         ([standing(CROWD, 1000, 600, 0.3, has_harder_tasks=True)], RETRAIN),
         ([standing(CROWD, 1000, 600, 0.39)], RETRAIN),
-        ([standing(EXPERTS, 100, 60, is_unmatched=True)], UNSURE),
-        ([standing(EXPERTS, 100, 60)], RETRAIN),
+        ([standing(EXPERTS, 100, 65, is_unmatched=True)], UNSURE),
+        ([standing(EXPERTS, 100, 65)], RETRAIN),
         ([DIFFERS, standing(CAMP, 500, 440, camp="B")], KEEP),
         ([DIFFERS, standing(CAMP, 500, 440)], UNSURE),
         ([DIFFERS, standing(CAMP, 500, 350, camp="B")], RETRAIN),
-        ([DIFFERS, standing(CAMP, 500, 440, camp="B"), standing(EXPERTS, 100, 60)], RETRAIN),
+        ([DIFFERS, standing(CAMP, 500, 440, camp="B"), standing(EXPERTS, 100, 65)], RETRAIN),
     ],
 )
 def test_a_case_from_the_crowd_must_hold_against_the_truth_like_tasks_and_camps(standings, expected):
@@ -318,8 +321,8 @@ def test_leniency_is_notable_over_half_a_standard_deviation(n, leniency, expecte
         (
             "choice",
             case(None, standing(EXPERTS, 41, 3)),
-            "*guessing. They match the expert's label on 3 of 41 checked tasks, where others on such tasks do "
-            "on about 37.",
+            "*guessing. They match the expert's label on 3 of 41 checked tasks, where others on such "
+            "tasks do on about 37.",
         ),
         (
             "choice",

@@ -57,7 +57,7 @@ def exported(path, **wanted):
         frames.append(rows.rename(columns={old: new for old, new in OUR_NAMES.items() if new not in names}))
     rows = pd.concat(frames)
     return Exported(
-        rows.reindex(columns=rows.columns.union(["status", "worker_kind"])).fillna(""),
+        rows.reindex(columns=rows.columns.union(["status", "worker_kind"]), fill_value="").fillna(""),
         {name: each["column"] for table in tables for name, each in (table["questions"] or {}).items()},
         {name for table in tables for name in table.get("left_out", ())},
         Counter(next((each["counts"] for each in described if "counts" in each), {})),

@@ -119,7 +119,7 @@ class MultiSelect(Kind):
             "Option by option, they differ from the other evidence "
             f"{'about 1' if isnan(times) else figure(times, 1)} times as much as the median worker would."
         )
-        if action in ("remove", "retrain"):
+        if action in ("remove", "retrain") and abs(worker.surplus) >= limits.NOTABLE_SURPLUS:
             side = "many" if worker.surplus > 0 else "few"
             return f"{text} They tick too {side} options, by {figure(abs(worker.surplus))} a task."
         return text

@@ -89,6 +89,7 @@ UNAUDITED_FALSE_RATE = 0.002  # How often a random audit is said to have left a 
 COVERING_AUDIT_TASKS = 300  # Enough for any project. A part that they would miss by chance is under 2%.
 MAX_UNAUDITED_SHARE = 0.1  # With more, labels do not pass even if the rest could make up for the worst.
 UNEVEN_AUDIT_Z = 2.8  # About one random audit in 100 is then weighed, which does it no harm.
+DAILY_TREND_Z = 3  # Periods test the same trend, and weights for days can cost a quarter of an audit.
 MIN_BAND_TASKS = 5  # Audited or due. Smaller parts share a weight with their neighbours.
 QUOTA_SHARE = 0.8  # Of the parts, which must have just the same number of checks.
 MIN_QUOTA = 3  # Fewer checks are often equal by chance.
@@ -181,6 +182,7 @@ BEHIND_INFORMEDNESS_RATIO = 0.7  # Finds those who miss a rare class and still h
 BEHIND_INFORMEDNESS_Z = 2.33  # 99% sure, since it is a second chance to be accused.
 SOUND_ACCURACY_GAP = 0.15  # Keeping needs proof only that the worker is not far behind.
 SOUND_Z = 2  # About 95% sure.
+GUESSING_LOSS_SHARE = 0.8  # Of the way from the usual errors to a guesser's. A worker of 68% is at 0.57.
 GUESSING_ACCEPTANCE_GAP = 0.1  # An acceptance rate this close to chance is practically guessing.
 REVIEW_MIN_TASKS = 10  # Asked of a worker who has enough answers checked and is still in doubt.
 
@@ -190,6 +192,8 @@ HARDER_TASKS_SHARE = 0.1
 HARDER_TASKS_Z = 2  # A false alarm only makes a worker's case rest on the shared tasks alone.
 # Of the others' disagreement on the same tasks. A smaller gap is not worth a training.
 MATCHED_GAP_SHARE = 0.1
+COLLEAGUE_DAMPING = 0.8  # Under 1, so that a few tasks cannot set a whole group against the rest.
+BETTER_COLLEAGUES_SHARE = 0.25  # Of those whom a worker meets. Fewer could be better by luck.
 MIN_MATCHING_ANSWERS = 5  # By others, in a slice or class. Fewer do not show how hard it is.
 UNMATCHED_SHARE = 0.5  # Of a worker's checks. With more, most of the case against them has no yardstick.
 NEAR_RATING_DEVIATIONS = 0.6  # A rating this near its reference matches it: under one point of five.
@@ -208,8 +212,8 @@ CAMP_MAX_SEARCHED = 200  # The busiest workers. The search needs a matrix of all
 CAMP_MIN_KAPPA = 0.2  # Within a camp. Rules out workers who all give one answer.
 CAMP_MIN_GAP = 0.05  # In kappa, between a camp's agreement within and with another.
 CAMP_DEEP_GAP = 0.15  # The same. So wide a gap divides a small team, whether or not luck picked its members.
-CAMP_WITHIN_Z = 2.5  # Two poor workers can agree on their few shared tasks by luck.
-CAMP_FALSE_RATE = 0.05  # Over all ways to divide the team. The bound is loose, so the real rate is far lower.
+CAMP_WITHIN_Z = 2  # Two poor workers can agree on their few shared tasks by luck.
+CAMP_FALSE_RATE = 0.005  # Over all ways to divide the team. A false camp can hide a poor worker.
 CAMP_STRAY_SHARE = 0.5  # Of the median worker's agreement with their own group.
 CAMP_SEPARATION = 3.5  # Standard deviations between two camps. Halves of an even spread lie 3.46 apart.
 # More of them, over the number of workers less two: a few leave gaps by luck.

@@ -30,6 +30,7 @@ DESIGNS: Mapping[str, Design] = {
     "weak, 100 audited": partial(teams.weak, audit=100),
     "weak, two votes": partial(teams.weak, votes=2, tasks=1500),
     "weak, one vote": partial(teams.weak, votes=1, tasks=2000, audit=1000),
+    "weak intake": teams.weak_intake,
     "nobody weak": partial(teams.weak, n_weak=0),
     "two camps": teams.two_camps,
     "no camps": teams.no_camps,
@@ -92,7 +93,11 @@ def main() -> None:
     rows = simulated(n_teams)
     print(rates(rows).round(3).to_string())
     named = rows[rows["is_accused"] & (rows["design"] != "no camps")]
-    print(f"Of {len(named)} who are named, {(named['role'] == 'weak').mean():.1%} are truly behind.")
+    for title, own in (
+        ("in all", named),
+        ("but for the careful without an audit", named.query("design != 'careful, no audit'")),
+    ):
+        print(f"Truly behind, {title}: {(own['role'] == 'weak').mean():.1%} of the {len(own)} who are named")
     rows = simulated(5 * n_teams, {"no camps": teams.no_camps})
     print(f"Teams with a camp that is not there: {rows.groupby('project')['camp'].count().gt(0).mean():.1%}")
     if folder := os.environ.get("AQ_REAL_DATA"):

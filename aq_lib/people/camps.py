@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -75,30 +76,27 @@ def pair_sums(seen: Seen, slots: Ints) -> Named:
     yield (CROWD, "pairs"), pd.DataFrame({"n": n[used], "apart": seen.unit * apart[used]}, index)
 
 
-def camp_members(sums: Sums, slots: Ints, question_of: Ints) -> Ints:
-    """By worker key: the number of their camp, the largest first."""
-    camps, searched = np.full(len(slots), NO_CAMP), np.flatnonzero(slots >= 0)
+def searched_teams(sums: Sums, slots: Ints, question_of: Ints) -> Iterator[tuple[Ints, Pairs]]:
+    """Each question's searched workers, and their pairs."""
+    searched = np.flatnonzero(slots >= 0)
     pairs, given = (sums[name].reset_index() for name in ((CROWD, "pairs"), (ANY, "given")))
     given = given[slots[given["worker_key"]] >= 0]
     marks = dict(iter(given.groupby(question_of[given["worker_key"]])))
     for question, own in pairs.groupby(question_of[pairs["worker_key"]]):
         workers = searched[question_of[searched] == question]
         workers = workers[np.argsort(slots[workers])]
-        if len(workers) < 2 * limits.CAMP_MIN_WORKERS or question not in marks:
-            continue
         n, apart = np.zeros((2, len(workers), len(workers)))
         places = slots[own["worker_key"]], own["slot"].to_numpy()
         n[places], apart[places] = own["n"], own["apart"]
         sizes, squares, units = sums[ANY, "squares"].loc[workers, ["n", "given", "unit"]].to_numpy().T
-        totals = marks[question].pivot(index="worker_key", columns="label", values="unplaced")
-        means = totals.reindex(workers).fillna(0).to_numpy() / sizes[:, None]
+        totals = marks.get(question, given[:0]).pivot(index="worker_key", columns="label", values="unplaced")
+        means = totals.reindex(workers).fillna(0).to_numpy(float) / sizes[:, None]
         chance = np.add.outer(squares / sizes, squares / sizes) - 2 * units[0] / sizes[0] * means @ means.T
-        camps[workers] = camps_of(Pairs(n + n.T, (apart + apart.T).round(7), (n + n.T) * chance))
-    return camps
+        yield workers, Pairs(n + n.T, (apart + apart.T).round(7), (n + n.T) * chance)
 
 
 def camps_of(pairs: Pairs) -> Ints:
-    """Of the divisions that hold up, the finest."""
+    """Each worker's camp, the largest first. Of the divisions that hold up, it is the finest."""
     with np.errstate(divide="ignore", invalid="ignore"):
         for size in range(min(limits.MAX_CAMPS, len(pairs.n) // limits.CAMP_MIN_WORKERS), 1, -1):
             is_in = ~_are_strays(pairs, _divided(pairs, size), size)
@@ -157,21 +155,19 @@ def _are_steady(pairs: Pairs, groups: Ints, size: int) -> bool:
     sizes, summed = np.bincount(groups, minlength=size), pairs.between(groups, size)
     if sizes.min() < limits.CAMP_MIN_WORKERS:
         return False
-    kappa, distance = summed.kappa, summed.apart / summed.n
     # A pair within a group stands in the sums twice.
-    variance = summed.variance * (1 + np.eye(size))
-    surely = (
-        kappa.diagonal() - limits.CAMP_WITHIN_Z * (np.sqrt(variance) * summed.n / summed.chance).diagonal()
-    )
+    kappa, errors = summed.kappa, np.sqrt(summed.variance * (1 + np.eye(size))) * summed.n / summed.chance
     for one, other in itertools.combinations(range(size), 2):
-        within = np.minimum(kappa[one, one], kappa[other, other])
-        contrast = 2 * distance[one, other] - distance[one, one] - distance[other, other]
-        error = np.sqrt(4 * variance[one, other] + variance[one, one] + variance[other, other])
+        within, within_errors = kappa.diagonal()[[one, other]], errors.diagonal()[[one, other]]
+        # Groups who differ only in their care agree by the geometric mean of their own agreements.
+        expected, across = np.sqrt(within.prod()), kappa[one, other]
+        error = math.hypot(errors[one, other], *(expected / within / 2 * within_errors))
         n_divisions = math.comb(len(groups), int(min(sizes[one], sizes[other])))
+        least_z = math.sqrt(2 * (math.log(n_divisions) - math.log(limits.CAMP_FALSE_RATE)))
         if not (
-            within >= max(limits.CAMP_MIN_KAPPA, kappa[one, other] + limits.CAMP_MIN_GAP)
-            and min(surely[one], surely[other]) > kappa[one, other]
-            and contrast / error >= math.sqrt(2 * (math.log(n_divisions) - math.log(limits.CAMP_FALSE_RATE)))
+            within.min() >= max(limits.CAMP_MIN_KAPPA, across + limits.CAMP_MIN_GAP)
+            and (within - limits.CAMP_WITHIN_Z * within_errors).min() > across
+            and expected - across >= least_z * error
         ):
             return False
     return True

@@ -54,8 +54,16 @@ def compared_workers(
             lambda seen: camps.pair_sums(seen, slots),
         )
         sums = {**sums, **more}
-        yield from _camps(sources, camps.camp_members(sums, slots, question_of), question_of, names, slices)
-    for against in (CROWD, EXPERTS, CONTROLS):
+        teams, members = (
+            list(camps.searched_teams(sums, slots, question_of)),
+            np.full(len(slots), camps.NO_CAMP),
+        )
+        for team, pairs in teams:
+            members[team] = camps.camps_of(pairs)
+        yield from _camps(sources, members, question_of, names, slices)
+        rows = standing.standings(sums, CROWD, question_of)
+        yield "standings", standing.for_usual_worker(sums, rows, ((team, pairs.n) for team, pairs in teams))
+    for against in (EXPERTS, CONTROLS):
         if (against, "losses") in sums:
             yield "standings", standing.standings(sums, against, question_of)
 

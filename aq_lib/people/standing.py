@@ -5,7 +5,7 @@ be set against each other. A lone answer is set against others' answers with the
 which is a slice or the true class. The factor that excuses most counts.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -108,7 +108,7 @@ def enough_answers(counts: Sequence[float]) -> float:
 
 
 def standings(sums: Sums, against: str, question_of: Ints) -> pd.DataFrame:
-    """Rows of `Standing`."""
+    """Rows of `Standing`, before `for_usual_worker`."""
     losses = sums[against, "losses"]
     rows = losses.groupby("worker_key").sum()
     n, question = rows["n"], question_of[rows.index]
@@ -156,3 +156,27 @@ def _on_like_tasks(levels: pd.DataFrame | None) -> pd.DataFrame:
     by_factor = pd.DataFrame(expected).groupby(["worker_key", "factor"]).sum().round(9)
     hardest = by_factor.sort_values("loss", kind="stable").groupby("worker_key").last()
     return hardest.assign(n_unmatched=by_factor["n_unmatched"].groupby("worker_key").max())
+
+
+def for_usual_worker(sums: Sums, rows: pd.DataFrame, teams: Iterable[tuple[Ints, Floats]]) -> pd.DataFrame:
+    """Poor colleagues make tasks look hard, and would hide a whole weak intake behind each other.
+
+    A worker's excess is their own weakness less that of their colleagues. `teams` have workers and the tasks
+    that each two share, from which that is solved for the weaknesses.
+    """
+    rows, losses = rows.set_index("worker_key"), sums[CROWD, "losses"]
+    paired = losses.query("is_paired == 1").droplevel("is_paired").reindex(rows.index, fill_value=0)
+    excess, gaps = (paired["loss"] - paired["usual"]) / rows["n"], pd.Series(0.0, rows.index)
+    for workers, shared in teams:
+        met = shared / np.maximum(shared.sum(1, keepdims=True), 1)
+        weakness = np.linalg.solve(
+            np.eye(len(met)) - limits.COLLEAGUE_DAMPING * met, excess[workers].to_numpy()
+        )
+        # The usual worker is no yardstick for a group that never meets anyone as good.
+        order = np.argsort(weakness.round(9), kind="stable")
+        better = weakness[order][
+            (met[:, order].cumsum(1).round(9) >= limits.BETTER_COLLEAGUES_SHARE).argmax(1)
+        ]
+        gaps[workers] = np.maximum(met @ weakness - np.maximum(np.median(weakness), better), 0)
+    usual = rows["usual_loss"] - gaps * paired["n"] / rows["n"]
+    return rows.assign(usual_loss=usual.clip(lower=0).round(9)).reset_index()

@@ -1,4 +1,4 @@
-"""What to do about each worker, from what the witnesses say. docs/decisions.md explains the rules."""
+"""What to do about each worker, from what the witnesses say. docs/workers.md explains the rules."""
 
 from collections.abc import Iterator, Sequence
 from math import hypot, inf
@@ -65,7 +65,7 @@ def _counts(standing: Standing, kind: Kind) -> str:
         own, usual = (figure(standing.n * (1 - loss), 0) for loss in (standing.loss, standing.usual_loss))
         return (
             f"They agree with a colleague on about {own} of {standing.n} shared tasks, where others on such "
-            f"tasks agree on about {usual}."
+            f"tasks would on about {usual}."
         )
     reference, answers, like = COUNTED[standing.against]
     own = f"They {kind.words.match} {reference} on {standing.n_right} of {standing.n} {answers}"

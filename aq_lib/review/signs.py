@@ -60,8 +60,9 @@ class Errors(NamedTuple):
         return self.at_most(limits.SOUND_Z) <= allowed
 
     def are_nearer_to(self, guess_loss: float, z: float = limits.BEHIND_Z) -> bool:
-        """Clearly nearer to a guesser's than to the usual."""
-        return self.z_over((self.usual + guess_loss) / 2, forgiven=0.5) >= z
+        """Near a guesser's, and clearly nearer to those than to the usual."""
+        is_near = self.loss - self.usual >= limits.GUESSING_LOSS_SHARE * (guess_loss - self.usual)
+        return is_near and self.z_over((self.usual + guess_loss) / 2, forgiven=0.5) >= z
 
     def signs(self, guess_loss: float) -> Signs:
         """Where the truth is known."""

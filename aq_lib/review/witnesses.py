@@ -192,11 +192,9 @@ def _like_with_like(signs: Signs, case: Case, crew: Crew) -> Signs:
         signs = signs._replace(behind_z=min(signs.behind_z, camp_z))
     if main.is_unmatched and is_behind:
         return Signs(note=UNMATCHED, is_in_doubt=True)
-    if main.has_harder_tasks:
-        matched_z = max(_excess_z(each) for each in checks if not each.is_unmatched or each is main)
-        if is_behind and matched_z < limits.BEHIND_Z:
-            return Signs(note="Their tasks are harder than most, and others do about as well on such tasks.")
-        signs = signs._replace(behind_z=min(signs.behind_z, matched_z))
+    matched_z = max(_excess_z(each) for each in checks if not each.is_unmatched or each is main)
+    if is_behind and main.has_harder_tasks and matched_z < limits.BEHIND_Z:
+        return Signs(note="Others do worse on such tasks too, so the tasks may be the cause.")
     return signs
 
 

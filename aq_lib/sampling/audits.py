@@ -168,7 +168,7 @@ def _uneven_levels(audited: Blocks[pd.DataFrame], spreads: list[Spread]) -> pd.D
         for each, name, own in factors
         if parts.is_uneven(own["work"], own["audited"], each.n_draws)
         or parts.is_quota(own["work"], own["audited"])
-        or parts.has_trend(*sums[each.question_key, name], n_draws=each.n_draws)  # type: ignore[misc]
+        or parts.has_trend(*sums[each.question_key, name], n_draws=each.n_draws, is_by_day=name == "day")  # type: ignore[misc]
     ]
     has_bands = found.groupby(FACTOR)["band"].transform("max") > 0
     return found[pd.MultiIndex.from_frame(found.index.to_frame()[FACTOR]).isin(uneven) & has_bands]

@@ -92,10 +92,7 @@ def centred_ranks(work: Floats, order: Floats) -> Floats:
     return np.asarray((tied.cumsum() - tied / 2 - 0.5)[places])
 
 
-def has_trend(n: float, total: float, squares: float, n_draws: float) -> bool:
+def has_trend(n: float, total: float, squares: float, n_draws: float, is_by_day: bool = False) -> bool:
     """Whether the audit leans to one end of the levels. The sums are of its `n` tasks' centred ranks."""
-    mean = total / n
-    return (
-        n_draws >= limits.AUDIT_MIN_TASKS
-        and abs(mean) > 1e-9 + limits.UNEVEN_AUDIT_Z * (squares / n / n_draws) ** 0.5
-    )
+    mean, z = total / n, limits.DAILY_TREND_Z if is_by_day else limits.UNEVEN_AUDIT_Z
+    return n_draws >= limits.AUDIT_MIN_TASKS and abs(mean) > 1e-9 + z * (squares / n / n_draws) ** 0.5

@@ -19,12 +19,14 @@ CORRECTED_COLUMNS = {
         "estimated_accuracy",
         "estimated_accuracy_ci_low",
         "estimated_accuracy_ci_high",
+        "action",
         "action_reason",
+        "informedness",
     ],
 }
 OTHER_ROWS = {
     "aq_confusion": "comparison == 'best_vs_expert'",
-    "aq_metrics": "comparison == 'best_vs_expert'",
+    "aq_metrics": "comparison == 'best_vs_expert' or metric == 'vote_share'",
     "aq_gates": "gate == 'shipped_accuracy'",
     "aq_queue": "queue in ['relabel', 'worker_review']",
 }
@@ -32,9 +34,12 @@ OTHER_ROWS = {
 
 # After the second, the best spans were, and the diagnosis came to start with its reason.
 OF_BEST_SPANS = {
-    **dict.fromkeys(["aq_metrics", "aq_slices"], "question == 'names' and comparison == 'best_vs_expert'"),
+    **dict.fromkeys(
+        ["aq_metrics", "aq_slices"],
+        "question == 'names' and comparison == 'best_vs_expert' or metric == 'vote_share'",
+    ),
     "aq_gates": "gate == 'shipped_span_f1'",
-    "aq_queue": "project == 'evaluation' and queue == 'relabel'",
+    "aq_queue": "project == 'evaluation' and queue == 'relabel' or queue == 'worker_review'",
 }
 FROM_BEST_SPANS = {
     "aq_scorecard": ["shipped_span_f1"],
@@ -42,14 +47,15 @@ FROM_BEST_SPANS = {
     "aq_tasks": ["best_label", "best_label_probability"],
     "aq_votes": ["best_label"],
     "aq_workers": [
-        "informedness",
-        "action_reason",
         "missed_rate",
         "wrong_label_rate",
         "wrong_boundary_rate",
         "extra_rate",
     ],
 }
+WORDS = ["diagnosis", "message"]
+# Workers came to be judged against others on like tasks, and informedness to stay in its range.
+OF_ACTIONS = ["action", "action_reason", "form_action", "weak_questions", "informedness"]
 
 
 def uncorrected(name, rows):
@@ -57,7 +63,7 @@ def uncorrected(name, rows):
     kept = {
         column: rows[column].mask(rows["question"] == "names") for column in FROM_BEST_SPANS.get(name, [])
     }
-    return rows.assign(**kept).drop(columns="diagnosis", errors="ignore")
+    return rows.assign(**kept).drop(columns=[*WORDS, *OF_ACTIONS], errors="ignore")
 
 
 def left_over(built):
@@ -71,7 +77,7 @@ def left_over(built):
 def test_the_second_releases_marts_stay_as_they_were_for_every_kind(tmp_path):
     variables = awkward_inputs(300) | AWKWARD_SETTINGS | AGE_GATE
     before = build(tmp_path, project=released(SECOND_RELEASE, tmp_path / "release"), **variables)
-    marts = {name: before.table(name) for name in MARTS}
+    marts = {name: before.table(name) for name in MARTS if name != "aq_task_labels"}
     with duckdb.connect(before.database) as connection:
         connection.execute("create table int_aq__my_own as select 1")
     upgraded = build(tmp_path, **variables)

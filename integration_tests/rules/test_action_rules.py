@@ -113,8 +113,8 @@ def test_a_larger_team_needs_a_clearer_case_unless_many_are_behind():
         ({"informedness": 0, "informedness_error": 0.34}, UNSURE),
         ({"informedness": 0.49, "informedness_error": 0.3, "loss": 0.5, "guess_gap": 0}, REMOVE),
         ({"informedness": 0.5, "informedness_error": 0.3, "loss": 0.5, "guess_gap": 0}, RETRAIN),
-        # Not clearly nearer to a guesser's errors than to the usual.
-        ({"informedness": 0.49, "informedness_error": 0.3, "loss": 0.34, "guess_gap": 0.16}, RETRAIN),
+        # Under four fifths of the way from the usual errors to a guesser's.
+        ({"informedness": 0.49, "informedness_error": 0.3, "loss": 0.42, "guess_gap": 0.08}, RETRAIN),
         ({"informedness": 0.05, "has_unusual_tasks": True}, KEEP),
         (GUESSING | {"has_unusual_tasks": True}, REMOVE),
         (GUESSING | {"may_be_escalated": True}, UNSURE),

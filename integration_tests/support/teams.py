@@ -70,6 +70,13 @@ def weak(rng, votes=3, audit=0, tasks=800, n_weak=2):
     )
 
 
+def weak_intake(rng, tasks=1600):
+    """Halfway, workers of 68% replace half of a team of 92%."""
+    task, worker = dealt(rng, 12, tasks, 3)
+    ids = np.where((task >= tasks // 2) & (worker < 6), named(weak=12)[worker], named(usual=12)[worker])
+    return yes_or_no(rng, task, ids, rng.random(tasks) < 0.4, np.where(is_a(ids, "weak"), 0.68, 0.92))
+
+
 def _with_thresholds(rng, ids, thresholds, noise, votes, tasks):
     task, worker = dealt(rng, len(ids), tasks, votes)
     felt = rng.normal(size=tasks)[task] + noise[worker] * rng.normal(size=len(task))

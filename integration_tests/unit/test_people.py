@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import teams
+from aq_lib import limits
 from aq_lib.blocks import MemoryBlocks
 from aq_lib.kinds.choice.shown import seen_labels
 from aq_lib.people.chain import compared_workers
@@ -62,7 +63,7 @@ def test_distances_are_those_of_every_pair():
 
 
 @pytest.mark.parametrize("n_blocks", [1, 3])
-def test_a_worker_is_set_against_the_others_on_the_same_tasks(n_blocks):
+def test_a_worker_is_set_against_the_others_on_the_same_tasks(monkeypatch, n_blocks):
     answers = teams.weak(np.random.default_rng(1), votes=4, tasks=150).answers
     own, others = [], []
     for _, votes in answers.groupby("task_id"):
@@ -70,6 +71,7 @@ def test_a_worker_is_set_against_the_others_on_the_same_tasks(n_blocks):
         if mine := labels.pop("weak 0", None):
             own.append(np.mean([mine != label for label in labels.values()]))
             others.append(np.mean([one != other for one, other in combinations(labels.values(), 2)]))
+    monkeypatch.setattr(limits, "BETTER_COLLEAGUES_SHARE", 1)
     found = compared(answers, n_blocks=n_blocks)["standings"].loc["weak 0"]
     assert list(found[["n", "loss", "usual_loss"]]) == pytest.approx(
         [len(own), np.mean(own), np.mean(others)]

@@ -20,7 +20,10 @@ def test_careful_workers_and_those_with_hard_tasks_are_hardly_accused(workers):
 
 def test_weak_workers_are_named_and_nearly_all_who_are_named_are_weak(workers):
     rows = workers[workers["design"].str.contains("weak")]
-    assert rows.query("role == 'weak'")["is_accused"].mean() >= 0.9
+    weak = rows.query("role == 'weak'")
+    assert weak.query("design != 'weak intake'")["is_accused"].mean() >= 0.9
+    # Many at once look much like harder tasks, and the manual gives the lower rate.
+    assert weak.query("design == 'weak intake'")["is_accused"].mean() > 0.5
     assert (rows.query("is_accused")["role"] == "weak").mean() >= 0.95
 
 

@@ -211,13 +211,13 @@ CAMP_MIN_ANSWERS = 20  # To take part in the search. Others can join a camp afte
 CAMP_MAX_SEARCHED = 200  # The busiest workers. The search needs a matrix of all their pairs.
 CAMP_MIN_KAPPA = 0.2  # Within a camp. Rules out workers who all give one answer.
 CAMP_MIN_GAP = 0.05  # In kappa, between a camp's agreement within and with another.
-CAMP_DEEP_GAP = 0.15  # The same. So wide a gap divides a small team, whether or not luck picked its members.
+CAMP_NOISE_SHARE = 0.5  # Of the scatter within camps that few shared tasks would give alone.
 CAMP_WITHIN_Z = 2  # Two poor workers can agree on their few shared tasks by luck.
 CAMP_FALSE_RATE = 0.005  # Over all ways to divide the team. A false camp can hide a poor worker.
 CAMP_STRAY_SHARE = 0.5  # Of the median worker's agreement with their own group.
-CAMP_SEPARATION = 3.5  # Standard deviations between two camps. Halves of an even spread lie 3.46 apart.
+CAMP_SEPARATION = 5  # Standard deviations between two camps. Halves of an even spread lie 3.46 apart.
 # More of them, over the number of workers less two: a few leave gaps by luck.
-CAMP_SMALL_TEAM_SEPARATION = 20
+CAMP_SMALL_TEAM_SEPARATION = 12
 CAMP_MIN_MIXED_ANSWERS = 100  # On tasks with both an ally and an opponent. Fewer cannot refute a camp.
 CAMP_LABEL_SHARE = 0.4  # Of what the label that divides them most does. Others are not named.
 CAMP_SLICE_SHARE = 0.75  # Of each camp's votes, in values of a slice that it leads.

@@ -27,6 +27,7 @@ class Words(NamedTuple):
     refused_advice: str = "Add them to aq_labels, translate them with answers in aq_questions"
     # Of answers that are near enough to another to count as equal.
     match: str = "match"
+    team_answer: str = "their colleagues' answer"
 
 
 class Tolerance(NamedTuple):

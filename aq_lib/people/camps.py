@@ -175,13 +175,14 @@ def _are_steady(pairs: Pairs, groups: Ints, size: int) -> bool:
 
 def _are_distinct(pairs: Pairs, groups: Ints, size: int) -> bool:
     """Views that shade into each other can be cut anywhere. Camps have a gap between them."""
-    profiles, kappa = _profiles(pairs, groups, size), pairs.between(groups, size).kappa
+    profiles, members = _profiles(pairs, groups, size), np.eye(size)[groups]
+    noises = np.nan_to_num(Pairs._make(each @ members for each in pairs).variance, posinf=0)
     for one, other in itertools.combinations(range(size), 2):
         sides = [(profiles[:, one] - profiles[:, other])[groups == group] for group in (one, other)]
-        n = sum(map(len, sides))
-        scatter = math.sqrt(sum(len(side) * side.var() for side in sides) / (n - 2))
-        is_deep = min(kappa[one, one], kappa[other, other]) >= kappa[one, other] + limits.CAMP_DEEP_GAP
-        least = limits.CAMP_SEPARATION + (0 if is_deep else limits.CAMP_SMALL_TEAM_SEPARATION / (n - 2))
-        if not sides[0].mean() - sides[1].mean() > least * scatter:
+        n, noise = sum(map(len, sides)), noises[np.isin(groups, [one, other])][:, [one, other]].sum(1).mean()
+        # The division has already sorted some of the noise into the gap, so only a part of it is taken off.
+        scatter = sum(len(side) * side.var() for side in sides) / (n - 2) - limits.CAMP_NOISE_SHARE * noise
+        least = limits.CAMP_SEPARATION + limits.CAMP_SMALL_TEAM_SEPARATION / (n - 2)
+        if not sides[0].mean() - sides[1].mean() > least * math.sqrt(max(scatter, 0)):
             return False
     return True

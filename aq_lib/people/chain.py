@@ -61,8 +61,10 @@ def compared_workers(
         for team, pairs in teams:
             members[team] = camps.camps_of(pairs)
         yield from _camps(sources, members, question_of, names, slices)
-        rows = standing.standings(sums, CROWD, question_of)
-        yield "standings", standing.for_usual_worker(sums, rows, ((team, pairs.n) for team, pairs in teams))
+        yield (
+            "standings",
+            standing.standings(sums, CROWD, question_of, [(team, pairs.n) for team, pairs in teams]),
+        )
     for against in (EXPERTS, CONTROLS):
         if (against, "losses") in sums:
             yield "standings", standing.standings(sums, against, question_of)

@@ -26,6 +26,8 @@ class Standing(NamedTuple):
     has_harder_tasks: bool = False
     # Nobody else did most of such tasks.
     is_unmatched: bool = False
+    # On most of their tasks, enough others voted to show how hard each is.
+    is_paired: bool = True
     # Against the nearest camp: its name, if they belong to it.
     camp: str | None = None
 

@@ -46,7 +46,8 @@ class Seen:
     """Answers that another vote, an expert or a control can check, in runs of whole tasks.
 
     An answer's reference is the truth where that is known, and else the team's answer. A distance is the sum
-    of squared differences, times `unit`.
+    of squared differences, times `unit`. A suspect control counts as known: if its label is wrong, it is so
+    for the others whom a worker is set against, and if it is right, it shows who is.
     """
 
     question: Ints

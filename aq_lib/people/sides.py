@@ -94,7 +94,10 @@ def described(
 ) -> str:
     """`sizes` counts the members by their camp's name, and `slices` names each slice's scope."""
     listed = _joined([f"{name} with {n}" for name, n in sizes.sort_index().items()])
-    opening = f"The workers form {len(sizes)} camps who agree within themselves: {listed} workers."
+    opening = (
+        f"The workers form {len(sizes)} camps who agree within themselves, and often answer the same task "
+    )
+    opening += f"differently: {listed} workers."
     return opening + _parting(sums, question, labels) + _following(sums, question, int(sizes.sum()), slices)
 
 

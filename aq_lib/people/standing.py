@@ -20,6 +20,8 @@ from .seen import NOWHERE, Seen
 # All answers that can be checked, whatever by.
 ANY = "any"
 Sums = Mapping[tuple[str, str], pd.DataFrame]
+# Each has some workers, and the number of tasks that each two of them share.
+Teams = Iterable[tuple[Ints, Floats]]
 Named = Iterator[tuple[tuple[str, str], pd.DataFrame]]
 
 
@@ -107,8 +109,8 @@ def enough_answers(counts: Sequence[float]) -> float:
     return min(median(counts), limits.JUDGE_MIN_ANSWERS)
 
 
-def standings(sums: Sums, against: str, question_of: Ints) -> pd.DataFrame:
-    """Rows of `Standing`, before `for_usual_worker`."""
+def standings(sums: Sums, against: str, question_of: Ints, teams: Teams = ()) -> pd.DataFrame:
+    """Rows of `Standing`."""
     losses = sums[against, "losses"]
     rows = losses.groupby("worker_key").sum()
     n, question = rows["n"], question_of[rows.index]
@@ -117,6 +119,9 @@ def standings(sums: Sums, against: str, question_of: Ints) -> pd.DataFrame:
         lone["loss"] = np.fmax(lone["loss"], sums[against, "partners"]["usual"].reindex(rows.index))
     team = rows.groupby(question).transform("sum")
     size, usual = (team["square"] / team["loss"]).fillna(1), (rows["usual"] + lone["loss"]) / n
+    paired = losses.query("is_paired == 1").droplevel("is_paired").reindex(rows.index, fill_value=0)
+    excess = (paired["loss"] - paired["usual"]) / n
+    usual = (usual - _colleagues_weakness(excess, teams) * paired["n"] / n).clip(lower=0).round(9)
     scatter = losses["gap_square"] - (losses["loss"] - losses["usual"]) ** 2 / losses["n"]
 
     is_enough = n >= n.groupby(question).transform(lambda own: enough_answers(list(own)))
@@ -135,6 +140,7 @@ def standings(sums: Sums, against: str, question_of: Ints) -> pd.DataFrame:
         "team_loss": (team["loss"] - rows["loss"]) / (team["n"] - n),
         "guess_loss": chance_loss(sums, ANY if against == CROWD else against, "given", "reference"),
         "has_harder_tasks": usual - middle > np.maximum(limits.HARDER_TASKS_SHARE * middle, by_chance) + 1e-9,
+        "is_paired": paired["n"] > n / 2,
         "is_unmatched": (against != CROWD) & (lone["n_unmatched"] > limits.UNMATCHED_SHARE * n),
     }
     return pd.DataFrame(columns, rows.index).reset_index()
@@ -158,15 +164,12 @@ def _on_like_tasks(levels: pd.DataFrame | None) -> pd.DataFrame:
     return hardest.assign(n_unmatched=by_factor["n_unmatched"].groupby("worker_key").max())
 
 
-def for_usual_worker(sums: Sums, rows: pd.DataFrame, teams: Iterable[tuple[Ints, Floats]]) -> pd.DataFrame:
+def _colleagues_weakness(excess: "pd.Series[float]", teams: Teams) -> "pd.Series[float]":
     """Poor colleagues make tasks look hard, and would hide a whole weak intake behind each other.
 
-    A worker's excess is their own weakness less that of their colleagues. `teams` have workers and the tasks
-    that each two share, from which that is solved for the weaknesses.
+    A worker's excess is their own weakness less that of their colleagues. That is solved for the weaknesses.
     """
-    rows, losses = rows.set_index("worker_key"), sums[CROWD, "losses"]
-    paired = losses.query("is_paired == 1").droplevel("is_paired").reindex(rows.index, fill_value=0)
-    excess, gaps = (paired["loss"] - paired["usual"]) / rows["n"], pd.Series(0.0, rows.index)
+    gaps = pd.Series(0.0, excess.index)
     for workers, shared in teams:
         met = shared / np.maximum(shared.sum(1, keepdims=True), 1)
         weakness = np.linalg.solve(
@@ -178,5 +181,4 @@ def for_usual_worker(sums: Sums, rows: pd.DataFrame, teams: Iterable[tuple[Ints,
             (met[:, order].cumsum(1).round(9) >= limits.BETTER_COLLEAGUES_SHARE).argmax(1)
         ]
         gaps[workers] = np.maximum(met @ weakness - np.maximum(np.median(weakness), better), 0)
-    usual = rows["usual_loss"] - gaps * paired["n"] / rows["n"]
-    return rows.assign(usual_loss=usual.clip(lower=0).round(9)).reset_index()
+    return gaps

@@ -10,7 +10,7 @@ from ..people.records import CONTROLS, CROWD, EXPERTS, Standing
 from ..stats.surprise import discovery_limit, tail_above
 from ..words import figure
 from .signs import Signs
-from .witnesses import Case, Crew, is_cleared_by, is_mendable, witnesses
+from .witnesses import Case, Crew, borne_out_by, is_mendable, witnesses
 
 REMOVE, RETRAIN, KEEP, NEEDS_EVIDENCE = "remove", "retrain", "keep", "needs_evidence"
 UNCHECKED = "None of their answers can be checked against another vote, a control, an expert or a review."
@@ -19,7 +19,7 @@ OPENINGS = {REMOVE: "Their answers cannot be told from guessing.", NEEDS_EVIDENC
 COUNTED = {
     EXPERTS: ("the expert's label", "checked tasks", "such"),
     CONTROLS: ("the right answer", "controls", "such"),
-    CROWD: ("the team's answer", "shared tasks", "the same"),
+    CROWD: ("", "shared tasks", "the same"),
 }
 
 
@@ -63,11 +63,11 @@ def _counts(standing: Standing, kind: Kind) -> str:
     if standing.against == CROWD and kind.is_choice:
         # A best label leans on the workers whom the fit trusts, and a verdict of two votes is drawn by lot.
         own, usual = (figure(standing.n * (1 - loss), 0) for loss in (standing.loss, standing.usual_loss))
-        return (
-            f"They agree with a colleague on about {own} of {standing.n} shared tasks, where others on such "
-            f"tasks would on about {usual}."
-        )
+        others = "others on such tasks would" if standing.is_paired else "those colleagues usually do"
+        own = f"about {own} of {standing.n} shared tasks"
+        return f"They agree with a colleague on {own}, where {others} on about {usual}."
     reference, answers, like = COUNTED[standing.against]
+    reference = reference or kind.words.team_answer
     own = f"They {kind.words.match} {reference} on {standing.n_right} of {standing.n} {answers}"
     if standing.is_unmatched or not standing.team_loss >= 0:
         return f"{own}."
@@ -82,7 +82,7 @@ def _reason(action: str, heard: Sequence[Signs], case: Case, crew: Crew) -> Iter
     yield from (_counts(case.standings[each], crew.kind) for each in COUNTED if each in case.standings)
     # Other witnesses may have settled what one of them left open.
     yield from (each.note for each in heard if not is_accused or each.behind_z > -inf)
-    if case.camp:
+    if case.camp and not is_accused:
         yield f"They are in camp {case.camp}, and are not judged by its view."
     if crew.is_subjective:
         yield "People may rightly differ on this question, so differing is no fault." * (not is_accused)
@@ -93,19 +93,17 @@ def _reason(action: str, heard: Sequence[Signs], case: Case, crew: Crew) -> Iter
 
 
 def right_against_the_rest(crew: Crew) -> list[bool]:
-    """Those who differ from the team, where together they are clearly nearer to the experts than it is."""
-    found = [
-        is_cleared_by(EXPERTS, case, crew.kind)
-        and case.standings[EXPERTS].excess < 0
-        and case.standings[CROWD].excess > limits.BEHIND_Z * case.standings[CROWD].loss_error
-        for case in crew.cases
-    ]
-    checks = [case.standings[EXPERTS] for case, is_in in zip(crew.cases, found, strict=True) if is_in]
-    lead, error = (
-        -sum(each.n * each.excess for each in checks),
-        hypot(*(each.n * each.loss_error for each in checks)),
-    )
-    return [is_in and lead > limits.CLEARING_Z * error and not crew.is_subjective for is_in in found]
+    """Those who differ from the team, where together they are clearly nearer to the truth than it is."""
+
+    def lead_of(case: Case) -> Standing | None:
+        truth, crowd = borne_out_by(case, crew.kind), case.standings.get(CROWD)
+        differs = crowd is not None and crowd.excess > limits.BEHIND_Z * crowd.loss_error
+        return truth if truth and truth.excess < 0 and differs else None
+
+    found = [None if crew.is_subjective else lead_of(case) for case in crew.cases]
+    lead = -sum(each.n * each.excess for each in found if each)
+    error = hypot(*(each.n * each.loss_error for each in found if each))
+    return [each is not None and lead > limits.CLEARING_Z * error for each in found]
 
 
 def over_form(actions: Sequence[str]) -> str:

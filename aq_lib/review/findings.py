@@ -185,7 +185,7 @@ def on_workers(figures: Figures) -> Iterator[Finding]:
     if n := figures.team.n_right_against_rest:
         yield Finding(
             "minority_is_right",
-            f"The experts side with {counted(n, 'worker', 'workers')} against the rest of the team.",
+            f"The right answers side with {counted(n, 'worker', 'workers')} against the rest of the team.",
             "The rest, or the guidelines, need the attention: read the tasks on which they part.",
         )
     if n := figures.team.n_flagged:

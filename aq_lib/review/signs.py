@@ -70,9 +70,10 @@ class Errors(NamedTuple):
             self.loss >= (1 - limits.GUESSING_INFORMEDNESS) * guess_loss
             or self.at_most(limits.REMOVE_Z) >= guess_loss
         )
+        is_systematic = self.z_over(guess_loss) >= limits.REVERSAL_Z
         return Signs(
             self.behind_z,
-            may_be_guessing and self.are_nearer_to(guess_loss),
+            may_be_guessing and not is_systematic and self.are_nearer_to(guess_loss),
             self.are_not_far_more and self.at_most(limits.SOUND_Z) <= guess_loss,
         )
 

@@ -119,8 +119,8 @@ def by_truth(standing: Standing, kind: Kind) -> Signs:
     signs = _errors(standing, kind).signs(standing.guess_loss)
     if standing.is_unmatched and signs.behind_z >= limits.BEHIND_Z:
         return Signs(note=UNMATCHED, is_in_doubt=True)
-    # Controls may be easy or known, so they alone do not show that the other work is sound.
-    return signs._replace(is_sound=signs.is_sound and standing.against == EXPERTS)
+    # The others' mean counts poor workers too, so the fit, which has these checks, says who is sound.
+    return signs._replace(is_sound=False)
 
 
 def is_cleared_by(against: str, case: Case, kind: Kind) -> bool:
@@ -130,10 +130,28 @@ def is_cleared_by(against: str, case: Case, kind: Kind) -> bool:
         return False
     # The others' few answers on the same tasks can be poor by luck, and a lucky run has a small error of its
     # own. So take the error that the gap would give.
-    usual = truth.usual_loss if crowd.has_harder_tasks else min(truth.usual_loss, known(truth.team_loss, inf))
+    usual = (
+        truth.usual_loss
+        if crowd.has_harder_tasks or truth.has_harder_tasks
+        else min(truth.usual_loss, known(truth.team_loss, inf))
+    )
     error = max(truth.loss_error, sqrt(truth.miss_size * (crowd.excess + usual) / truth.n))
     is_ruled_out = truth.loss - usual < min(crowd.excess - limits.CLEARING_Z * error, crowd.excess / 2)
     return is_ruled_out and truth.loss <= _errors(truth, kind).allowed
+
+
+def borne_out_by(case: Case, kind: Kind) -> Standing | None:
+    """Controls can be learnt by heart. They settle it where the others miss them more than they disagree."""
+    if is_cleared_by(EXPERTS, case, kind):
+        return case.standings[EXPERTS]
+    if is_cleared_by(CONTROLS, case, kind):
+        controls, crowd = case.standings[CONTROLS], case.standings[CROWD]
+        if (
+            controls.usual_loss > crowd.usual_loss
+            and -controls.excess > limits.BEHIND_Z * controls.loss_error
+        ):
+            return controls
+    return None
 
 
 def _excess_z(standing: Standing, least_gap: float = 0) -> float:
@@ -154,9 +172,10 @@ def by_crowd(case: Case, fit: Evidence, crew: Crew) -> Signs:
     if is_mendable(case, crew) and case.habit:
         signs = Signs(case.habit.reversal_z)
     if signs.behind_z >= limits.BEHIND_Z or not signs.is_sound:
-        if is_cleared_by(EXPERTS, case, crew.kind):
+        if truth := borne_out_by(case, crew.kind):
             return Signs(
-                is_sound=True, note="The experts bear them out, so differing from the team is no fault."
+                is_sound=True,
+                note=f"The {truth.against} bear them out, so differing from the team is no fault.",
             )
         if (
             signs.behind_z >= limits.BEHIND_Z
@@ -171,31 +190,48 @@ def by_crowd(case: Case, fit: Evidence, crew: Crew) -> Signs:
 
 
 def is_mendable(case: Case, crew: Crew) -> bool:
-    """Whether they have labels or a scale the wrong way round. A camp may rightly hold the opposite view."""
-    has_reversal = case.habit is not None and not isnan(case.habit.reversal_z)
-    is_of_two = len(crew.fits) == 2 and CROWD in case.standings and len(case.standings) == 1
-    return has_reversal and not is_of_two and not (crew.is_subjective and case.camp)
+    """Whether they have labels or a scale the wrong way round, and not their colleagues."""
+    if case.habit is None or isnan(case.habit.reversal_z) or (crew.is_subjective and case.camp):
+        return False
+    return any(each.excess > limits.BEHIND_Z * each.loss_error for each in _checks(case))
+
+
+def _checks(case: Case) -> list[Standing]:
+    return [each for each in case.standings.values() if each.against != CAMP]
 
 
 def _like_with_like(signs: Signs, case: Case, crew: Crew) -> Signs:
-    checks = [each for each in case.standings.values() if each.against != CAMP]
+    checks = _checks(case)
     if not checks or (case.habit and case.habit.is_constant):
         return signs
-    main, is_behind = max(checks, key=lambda each: (each.n, each.against)), signs.behind_z >= limits.BEHIND_Z
+    main = max(checks, key=lambda each: (each.n, each.against))
+    matched = [each for each in checks if not each.is_unmatched or each is main]
+    matched_z = max(map(_excess_z, matched))
     if camp := case.standings.get(CAMP):
-        errors = _errors(camp._replace(guess_loss=main.guess_loss), crew.kind)
-        # A gap in errors is smaller as one in agreement, since the other side errs too.
-        camp_z = _excess_z(camp, (errors.allowed - errors.usual) / 2)
-        if camp_z < limits.BEHIND_Z and (is_behind or not signs.is_sound):
-            note = "" if camp.camp else "They are about as near to one of the camps as its members are."
-            return Signs(is_sound=bool(camp.camp) and errors.are_not_far_more, note=note)
-        signs = signs._replace(behind_z=min(signs.behind_z, camp_z))
-    if main.is_unmatched and is_behind:
+        signs = _within_camp(signs, camp._replace(guess_loss=main.guess_loss), matched_z, crew.kind)
+    if signs.behind_z < limits.BEHIND_Z:
+        return signs
+    if main.is_unmatched:
         return Signs(note=UNMATCHED, is_in_doubt=True)
-    matched_z = max(_excess_z(each) for each in checks if not each.is_unmatched or each is main)
-    if is_behind and main.has_harder_tasks and matched_z < limits.BEHIND_Z:
+    if main.has_harder_tasks and matched_z < limits.BEHIND_Z:
         return Signs(note="Others do worse on such tasks too, so the tasks may be the cause.")
-    return signs
+    # A guesser, or one who misses a rare class, can agree with the others as often as they do.
+    is_shown = signs.is_guessing or case.habit or any(each.excess > each.loss_error for each in matched)
+    return signs if is_shown else Signs()
+
+
+def _within_camp(signs: Signs, camp: Standing, matched_z: float, kind: Kind) -> Signs:
+    """The fit takes one camp's view for the truth, so the nearest camp is the yardstick in its place."""
+    errors = _errors(camp, kind)
+    # A gap in errors is smaller as one in agreement, since the other side errs too.
+    camp_z = _excess_z(camp, (errors.allowed - errors.usual) / 2)
+    # Someone whose view lies between the camps is far from each, but agrees with the team as well as any.
+    behind_z = min(camp_z, max(signs.behind_z, matched_z))
+    if behind_z >= limits.BEHIND_Z:
+        return Signs(
+            behind_z, signs.is_guessing, note="They differ from every camp more than its members do."
+        )
+    return Signs(is_sound=errors.are_not_far_more and (bool(camp.camp) or signs.is_sound))
 
 
 def _as_a_view(signs: Signs, case: Case, fit: Evidence) -> Signs:

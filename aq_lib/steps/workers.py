@@ -16,7 +16,7 @@ from ..records import frame, grouped, records, schema_of, stacked
 from ..review import actions, drift, flags, signs
 from ..review.periods import baselines_of, most_windows, windows_of
 from ..review.todos import Person
-from ..review.witnesses import Case, Conduct, Crew, is_cleared_by
+from ..review.witnesses import Case, Conduct, Crew, borne_out_by
 from ..settings import Settings
 from ..stats.intervals import wilson, z_of
 from .tables import names_of, scopes_of
@@ -234,7 +234,7 @@ def _actions(team: Sequence[Case], question: Scope, settings: Settings) -> Itera
             max(case.standings.get(EXPERTS, Standing()).n, conduct.n_reviewed * is_reviewed),
             case.camp,
             is_right,
-            crew.is_subjective or bool(case.camp) or is_cleared_by(EXPERTS, case, kind),
+            crew.is_subjective or bool(case.camp) or borne_out_by(case, kind) is not None,
         )
 
 

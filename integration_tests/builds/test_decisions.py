@@ -127,8 +127,8 @@ def test_single_votes_give_labels_but_no_claims(built):
 def test_actions_name_the_classes_confused(built):
     workers = built.rows("aq_workers", project="mixed", period="all").set_index("worker_id")
     assert list(workers.loc[["lazy", "keen", "w08"], "action"]) == ["remove", "retrain", "keep"]
-    assert 'Answers "no" on 100% of "yes" tasks' in workers.loc["lazy", "action_reason"]
-    assert workers["action_reason"].str.contains(r'Answers "yes" on \d+% of "no" tasks')["keen"]
+    assert 'one constant answer: "no"' in workers.loc["lazy", "action_reason"]
+    assert workers["action_reason"].str.contains(r'answer "yes" on \d+ of \d+ cases of "no"')["keen"]
 
 
 def test_informedness_is_the_share_of_answers_that_are_not_guesses(built):

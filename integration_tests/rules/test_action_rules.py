@@ -149,9 +149,14 @@ DIFFERS = standing(CROWD, 1000, 600, 0.2)
         ([DIFFERS, standing(EXPERTS, 200, 171)], KEEP),
         ([DIFFERS, standing(EXPERTS, 200, 169)], RETRAIN),
         ([DIFFERS, standing(CONTROLS, 100, 95)], UNSURE),
-        ([standing(CROWD, 1000, 600, 0.33, has_harder_tasks=True)], UNSURE),
-        ([standing(CROWD, 1000, 600, 0.3, has_harder_tasks=True)], RETRAIN),
-        ([standing(CROWD, 1000, 600, 0.39)], RETRAIN),
+        ([standing(CROWD, 1000, 600, 0.34, has_harder_tasks=True)], UNSURE),
+        ([standing(CROWD, 1000, 600, 0.33, has_harder_tasks=True)], RETRAIN),
+        ([standing(CROWD, 1000, 600, 0.38)], RETRAIN),
+        ([standing(CROWD, 1000, 600, 0.39)], UNSURE),
+        # The others miss the controls more often than they disagree.
+        ([DIFFERS, standing(CONTROLS, 100, 95, 0.21)], KEEP),
+        # One colleague a task hides how hard the tasks are, and the experts show it.
+        ([DIFFERS, standing(EXPERTS, 200, 130, 0.35, team_loss=0.1, has_harder_tasks=True)], KEEP),
         ([standing(EXPERTS, 100, 65, is_unmatched=True)], UNSURE),
         ([standing(EXPERTS, 100, 65)], RETRAIN),
         ([DIFFERS, standing(CAMP, 500, 440, camp="B")], KEEP),
@@ -162,6 +167,18 @@ DIFFERS = standing(CROWD, 1000, 600, 0.2)
 )
 def test_a_case_from_the_crowd_must_hold_against_the_truth_like_tasks_and_camps(standings, expected):
     assert decided(case(fit(**WEAK), *standings)).action == expected
+
+
+def test_among_camps_a_worker_is_behind_if_far_from_each_and_from_the_team():
+    far = standing(CAMP, 500, 350)
+    found = [decided(case(fit(), standing(CROWD, 1000, n, 0.2), far)).action for n in (600, 800)]
+    assert found == [RETRAIN, UNSURE]
+
+
+def test_a_swap_is_not_laid_on_someone_who_differs_no_more_than_their_colleagues():
+    assert (
+        decided(case(fit(), standing(CROWD, 120, 50, 0.63), habit=Habit(1, "", reversal_z=9))).action == KEEP
+    )
 
 
 def test_controls_do_not_clear_a_guesser_and_experts_do():
@@ -374,3 +391,7 @@ def test_the_reason_gives_the_counts_and_what_they_were_compared_with(kind, own,
 def test_a_scale_is_reversed_if_the_ratings_clearly_run_against_the_others(informedness, n, is_reversed):
     worker = Evidence(n_judged=n, informedness=informedness, variance_ratio=1)
     assert bool(KINDS["rating"].habit(worker)) == is_reversed
+
+
+def test_answers_that_are_clearly_worse_than_guessing_are_no_guessing():
+    assert [decided(case(None, standing(EXPERTS, 100, n))).action for n in (35, 33)] == [REMOVE, RETRAIN]

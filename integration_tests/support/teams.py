@@ -93,7 +93,8 @@ def two_camps(rng, sizes=(7, 5), votes=3, tasks=1200):
 def no_camps(rng):
     """Any size and overlap. Workers differ in care and in their threshold, by degrees."""
     size = rng.choice([4, 5, 6, 8, 12, 20, 40])
-    thresholds = rng.uniform(0, 1) + rng.choice([0, 0.15, 0.3]) * rng.normal(size=size)
+    spread = rng.normal(size=size) if rng.random() < 0.5 else np.linspace(-2, 2, size)
+    thresholds = rng.uniform(0, 1) + rng.choice([0, 0.15, 0.3]) * spread
     noise = rng.uniform(0.2, rng.choice([0.4, 1.2]), size)
     votes = min(rng.choice([2, 3, 5, 8]), size)
     return _with_thresholds(rng, named(usual=size), thresholds, noise, votes, rng.choice([200, 600, 1500]))

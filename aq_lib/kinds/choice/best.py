@@ -17,7 +17,7 @@ from .ballots import Ballots, Lookups
 from .evidence import worker_evidence
 from .mixes import unusual_mixes
 from .plan import audit_sizes, overlap_plan
-from .shown import shown_controls, shown_votes, sound_controls
+from .shown import control_answers, shown_controls, shown_votes
 
 CELL = ["worker_key", "given_class", "true_class"]
 
@@ -28,8 +28,8 @@ def fit_labels(work: Work) -> Iterator[Result]:
     lookups, tempering = Lookups.of(work.labels, work.workers), work.settings.tempering
     ballots = work.votes(partial(Ballots.of, lookups=lookups))
     mixes, audits = unusual_mixes(ballots, lookups), audit_sizes(ballots)
-    sound = work.answers(sound_controls)
-    controls = named_totals(sound, lambda answers: [(0, _control_cells(answers, lookups))])
+    on_controls = work.answers(control_answers)
+    controls = named_totals(on_controls, lambda answers: [(0, _control_cells(answers, lookups))])
     known = controls[0].reset_index() if controls else pd.DataFrame(columns=[*CELL, "n"], dtype=int)
     workers = work.workers[work.workers["question_key"].isin(work.labels["question_key"])]
     workers = workers.assign(n_classes=lookups.n_classes[workers["question_key"]].astype(np.int64))
@@ -58,13 +58,17 @@ def fit_labels(work: Work) -> Iterator[Result]:
     done = blocks.map(lambda block: labelled(*block))
     yield "tasks", done.map(lambda own: pd.DataFrame({name: own.tasks[name] for name in SHIPPED}, copy=False))
     yield "overlap", overlap_plan(done, audits, lookups, work.settings)
-    yield from work.compared_workers((done, partial(shown_votes, lookups=lookups)), (sound, shown_controls))
+    yield from work.compared_workers(
+        (done, partial(shown_votes, lookups=lookups)), (on_controls, shown_controls)
+    )
 
 
 SHIPPED = ("task_key", "round", "consistency", "best_key", "probability", "doubt", "blind_key", "audit_gain")
 
 
-def _control_cells(sound: pd.DataFrame, lookups: Lookups) -> pd.DataFrame:
+def _control_cells(answers: pd.DataFrame, lookups: Lookups) -> pd.DataFrame:
+    """A suspect control teaches nothing."""
+    sound = answers[answers["is_known"]]
     given, true = (
         lookups.class_of[sound[name].to_numpy(np.int64)].astype(np.int64)
         for name in ("label_key", "truth_key")

@@ -31,9 +31,8 @@ def shown_votes(ballots: Ballots, lookups: Lookups) -> Iterator[Seen]:
     )
 
 
-def sound_controls(answers: pd.DataFrame) -> pd.DataFrame:
-    """A suspect control teaches nothing."""
-    return answers[answers["is_control"] & answers["is_known"]].sort_values("task_key")
+def control_answers(answers: pd.DataFrame) -> pd.DataFrame:
+    return answers[answers["is_control"]].sort_values("task_key")
 
 
 def shown_controls(controls: pd.DataFrame) -> Iterator[Seen]:

@@ -44,6 +44,11 @@ class Answers:
         is_vote, is_shared = self["is_as_submitted"], self.tasks.sizes[self.tasks.of_row] > 1
         return np.asarray((is_vote & is_shared) | (self["is_known"] & (is_vote | self["is_control"])))
 
+    @property
+    def has_truth(self) -> Flags:
+        """Suspect controls count too."""
+        return np.asarray(self["is_known"] | self["is_control"])
+
     def set_texts(self) -> dict[int, str]:
         """The `match_text` of each set that is an answer or a truth, by its key."""
         found: dict[int, str] = {}

@@ -10,7 +10,7 @@ from .model import Model
 
 
 def shown(answers: Answers, model: Model[Any]) -> Seen:
-    rows = np.flatnonzero(answers.is_checkable & (answers["is_known"] | ~answers["is_control"]))
+    rows = np.flatnonzero(answers.is_checkable | answers["is_control"])
     given, reference = model.marks(answers, rows)
     distance = given.less(reference).squares(len(rows))
     return Seen(
@@ -18,7 +18,7 @@ def shown(answers: Answers, model: Model[Any]) -> Seen:
         answers["worker_key"][rows],
         answers.tasks.of_row[rows],
         answers["is_control"][rows],
-        answers["is_known"][rows],
+        answers.has_truth[rows],
         # Sets are too many to be classes.
         np.where(np.isnan(answers["rating"]), 0, answers["truth_key"])[rows],
         [answers[name][rows].astype(np.int64) for name in answers.columns if name.startswith("slice_")],

@@ -105,10 +105,10 @@ class VectorModel(Model[Answers]):
             owner, dimension = np.nonzero((values != 0) | (self.dimensions == NO_LABEL))
             return Marks.of_labels(owner, self.dimensions[dimension])._replace(value=values[owner, dimension])
 
-        given, truth, verdict = (
-            self._side(answers, Side(name, rows)) for name in ("given", "truth", "verdict")
-        )
-        return of(given), of(np.where(answers["is_known"][rows, None], truth, verdict))
+        given, tasks = self.given(answers), answers.tasks
+        others = (tasks.sum(given)[tasks.of_row] - given) / np.maximum(tasks.sizes - 1, 1)[tasks.of_row, None]
+        reference = np.where(answers.has_truth[:, None], self.truth(answers), self.verdicts(others.round(9)))
+        return of(given[rows]), of(reference[rows])
 
     def compare(self, answers: Answers, reference: Side, assigned: Side) -> Terms:
         return _unlabelled(

@@ -31,7 +31,7 @@ from ...words import known, percent, rounded
 from ..graded.answers import parts_of
 from ..graded.chain import Troubles, changes_between_rounds, measured, troubles
 from ..graded.experts import expert_agreement
-from ..kind import Kind, Result, Work
+from ..kind import Kind, Result, Words, Work
 from . import reading
 from .best import best_spans
 from .model import SpanModel
@@ -62,6 +62,7 @@ class Spans(Kind):
     keys = ("start", "end", "ends")
     blanks = ("answer", "missing", "no_row")
     is_set = True
+    words = Words(team_answer="the best spans")
 
     def parse(self, text: str, asked: Asked) -> list[Mark]:
         return reading.marks_in(text, asked.ends == "inclusive")

@@ -32,7 +32,7 @@ class SpanModel(Model[Marked]):
 
     def marks(self, answers: Marked, rows: Ints) -> tuple[Marks, Marks]:
         """A span is a mark on its mention, and a lighter one on its very ends."""
-        is_known, places = answers["is_known"][rows], np.arange(len(rows))
+        is_known, places = answers.has_truth[rows], np.arange(len(rows))
         sides = [
             ("given", places, 0),
             ("truth", places[is_known], len(rows)),

@@ -5,9 +5,8 @@ from datetime import UTC, datetime
 from math import ceil, isnan, nan
 from typing import NamedTuple
 
-from .. import catalogue
+from .. import catalogue, limits
 from ..figures import Estimate, Gate, Label, Scope
-from ..limits import SUBJECTIVE_MIN_AGREEMENT
 from ..settings import Limit
 from ..vocabulary.text import normalised
 from ..words import rounded
@@ -92,7 +91,7 @@ def _of_views(gate: Gate) -> Gate:
     """Where people may rightly differ, only the controls can fail a built-in limit."""
     if not gate.is_built_in or gate.role == "controls":
         return gate
-    threshold = SUBJECTIVE_MIN_AGREEMENT if gate.role == "agreement" else gate.threshold
+    threshold = limits.SUBJECTIVE_MIN_AGREEMENT if gate.role == "agreement" else gate.threshold
     return gate._replace(
         threshold=threshold, status=PASS if rounded(gate.ci_low) >= threshold else INCONCLUSIVE
     )

@@ -337,7 +337,7 @@ def test_leniency_is_notable_over_half_a_standard_deviation(n, leniency, expecte
     [
         (
             "choice",
-            case(None, standing(EXPERTS, 41, 3)),
+            case(None, standing(EXPERTS, 41, 3, guess_loss=0.95)),
             "*guessing. They match the expert's label on 3 of 41 checked tasks, where others on such "
             "tasks do on about 37.",
         ),

@@ -88,7 +88,7 @@ def _reason(action: str, heard: Sequence[Signs], case: Case, crew: Crew) -> Iter
         yield "People may rightly differ on this question, so differing is no fault." * (not is_accused)
     elif case.fit and not has_cause and heard[0].behind_z > -inf:
         yield crew.kind.explain(case.fit, crew.peers, action)
-    if is_accused and case.habit and not crew.is_subjective:
+    if is_accused and case.habit and case.has_mix_up and not crew.is_subjective:
         yield case.habit.message
 
 

@@ -133,7 +133,8 @@ def signs_of_fit(worker: Evidence, peers: Peers, tolerance: Tolerance) -> Signs:
         and own < limits.WORSE_INFORMEDNESS_RATIO * usual
         and errors.are_nearer_to(worker.loss + worker.guess_gap, limits.REMOVE_Z)
     )
-    may_be_guessing = own < limits.GUESSING_INFORMEDNESS or own < limits.REMOVE_Z * error
+    # Answers that clearly run against the others' are no guesses.
+    may_be_guessing = abs(own) < max(limits.GUESSING_INFORMEDNESS, limits.REMOVE_Z * error)
     behind_z = [errors.behind_z]
     if is_comparable and not isnan(own):
         handicap = limits.BEHIND_INFORMEDNESS_Z - limits.BEHIND_Z

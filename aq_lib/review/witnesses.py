@@ -44,6 +44,10 @@ class Case(NamedTuple):
     habit: Habit | None = None
 
     @property
+    def has_mix_up(self) -> bool:
+        return self.habit is not None and not self.habit.is_constant and isnan(self.habit.reversal_z)
+
+    @property
     def camp(self) -> str | None:
         return self.standings[CAMP].camp if CAMP in self.standings else None
 
@@ -216,7 +220,7 @@ def _like_with_like(signs: Signs, case: Case, crew: Crew) -> Signs:
     if main.has_harder_tasks and matched_z < limits.BEHIND_Z:
         return Signs(note="Others do worse on such tasks too, so the tasks may be the cause.")
     # A guesser, or one who misses a rare class, can agree with the others as often as they do.
-    is_shown = signs.is_guessing or case.habit or any(each.excess > each.loss_error for each in matched)
+    is_shown = signs.is_guessing or case.has_mix_up or any(each.excess > each.loss_error for each in matched)
     return signs if is_shown else Signs()
 
 

@@ -106,6 +106,8 @@ def test_a_larger_team_needs_a_clearer_case_unless_many_are_behind():
         ({}, KEEP),
         ({"informedness": 0.099}, REMOVE),
         ({"informedness": 0.1}, RETRAIN),
+        ({"informedness": -0.099}, REMOVE),
+        ({"informedness": -0.1}, RETRAIN),
         ({"informedness": 0.249, "informedness_error": 0.1}, REMOVE),
         ({"informedness": 0.25, "informedness_error": 0.1}, RETRAIN),
         ({"informedness": 0.65}, RETRAIN),

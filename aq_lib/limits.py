@@ -55,6 +55,7 @@ MAX_FAR_VARIANCE_SHARE = 0.05  # Far values that add more than this move the fig
 MIN_THOUSANDS_RATIO = 30  # Of the clear numbers to 1.2. From here on they are nearer to 1,200.
 MAX_SILENT_SHARE = 0.01  # Unclear blanks, or answers that a file lacks. Fewer hardly move a figure.
 MAX_SHORT_TASK_SHARE = 0.1  # Tasks with fewer answers than others. Some are always unfinished.
+SHORT_TASK_SIZE_RATIO = 0.8  # Of the answers on full tasks. Where some mark nothing, the rest mark less.
 MIN_UNDISPUTED_BLANKS = 20  # Empty tasks, and disputed ones. With so many, some dispute is about a blank.
 MIN_EMPTY_GAP = 0.1  # Where an expert's blank means nothing applies, this many more workers agree.
 CLEAR_EMPTY_GAP = 0.4  # With this many more, blanks in a queue are hardly just work that is left.

@@ -79,7 +79,9 @@ class Input:
         is_audited = any(row.name == "random" for each in form_tallies for row in each.all("expert_sample"))
         yield from rows.empty_answers(own, asked, is_answered)
         if kind.is_set:
-            yield from silence.unclear_blanks(own, asked, self.exported, kind.is_set_of_labels)
+            yield from silence.unclear_blanks(
+                own, asked, self.exported, kind.is_set_of_labels, len(self.teams[question.question_key])
+            )
             yield from silence.empty_expert_labels(own, asked)
         yield from ids.worker_in_two_sets(own, [each.worker_id for each in self.teams[question.question_key]])
         yield from ids.items(question, own)

@@ -14,7 +14,7 @@ SAY_WHICH = (
 
 
 def unclear_blanks(
-    tallies: Tallies, asked: Asked, exported: Counter[str], is_set_of_labels: bool
+    tallies: Tallies, asked: Asked, exported: Counter[str], is_set_of_labels: bool, n_workers: int = 0
 ) -> Iterator[Problem]:
     """Of a question whose answers are sets."""
     sheet, short, empty = map(tallies.one, ("sheet_blank", "short_tasks", "empty_tasks"))
@@ -35,6 +35,7 @@ def unclear_blanks(
     elif (
         short.n > limits.MAX_SHORT_TASK_SHARE * short.n_among
         and not short.n_all
+        and _may_lack_rows(tallies.one("set_sizes"), n_workers)
         # Answers that were set aside leave tasks short too.
         and tallies.outcome("bad_span") < short.n
         # A row per tick shows only where some answer has two.
@@ -48,6 +49,11 @@ def unclear_blanks(
             "did, add an empty row for each. If no answer is missing, set blank: answer.",
             short.n,
         )
+
+
+def _may_lack_rows(sizes: Tally, n_workers: int) -> bool:
+    """A crowd's tasks always differ in their workers. There, the short ones must also have less to mark."""
+    return 2 * sizes.n_all >= n_workers or sizes.n < limits.SHORT_TASK_SIZE_RATIO * sizes.n_among
 
 
 def empty_expert_labels(tallies: Tallies, asked: Asked) -> Iterator[Problem]:

@@ -277,3 +277,9 @@ def test_only_the_newest_of_prodigys_reviews_decides(tmp_path):
     (tmp_path / "db.jsonl").write_text("\n".join(json.dumps(review | {"_timestamp": n}) for n in (100, 99)))
     rows = exported(tmp_path / "db.jsonl").rows
     assert list(rows["_timestamp"][rows["aq.older"] == "yes"]) == ["99"]
+
+
+@pytest.mark.parametrize(("size", "n_workers", "n_found"), [(80, 7, 0), (79, 7, 1), (80, 6, 1)])
+def test_short_tasks_of_a_crowd_are_doubted_only_if_they_have_less_to_mark(size, n_workers, n_found):
+    tallies = Tallies([Tally("short_tasks", 50, 100), Tally("set_sizes", size, 100, 3)])
+    assert len(list(silence.unclear_blanks(tallies, Asked(), Counter(), False, n_workers))) == n_found

@@ -172,6 +172,7 @@ with
                 count(*) as n_answers,
                 count(case when label in ('(none)', '[]') then 1 end) as n_empty,
                 min(label) != max(label) as is_disputed,
+                avg(length(label)) as size,
                 {{ aq.any_true() }} (is_gathered) as is_gathered,
                 max(count(*)) over (partition by project, question) as n_most
             from {{ aq.rows() }}
@@ -238,6 +239,7 @@ with
     fact('sets', ref('stg_aq__sets')),
     fact('sheet_blank', 'spellings where ' ~ is_sheet, none, named, n="sum(case when label = '(none)' then n_usable else 0 end)", n_among='sum(n_usable)'),
     fact('short_tasks', 'set_tasks where is_gathered', none, named, n='count(case when n_answers < n_most then 1 end)', n_among='count(*)', n_all='sum(n_empty)'),
+    fact('set_sizes', 'set_tasks where is_gathered', none, named, n='coalesce(round(avg(case when n_answers < n_most then size end)), 0)', n_among='coalesce(round(avg(case when n_answers = n_most then size end)), 0)', n_all='max(n_most)'),
     fact('empty_tasks', 'set_tasks where n_answers > 1', none, named, n='count(case when n_empty = n_answers then 1 end)', n_among='count(case when is_disputed then 1 end)', n_all='count(case when is_disputed and n_empty > 0 then 1 end)'),
     fact('expert_silence', experts ~ ' as experts inner join set_tasks using (project, question, task_id)', 'silence', named, name="coalesce(silence, '')", n_among='sum(n_answers)', n_all='sum(n_empty)'),
 ]) if has_sets %}

@@ -15,6 +15,8 @@ from .shapes import token_tags
 
 NO_ANSWER_MARKS = ("na", "n/a", "#n/a", "null", "nan")
 DASHES = ("-", "--")
+# What a word processor puts in place of quotes and dashes.
+PLAIN_MARKS = str.maketrans("\u2018\u2019\u201c\u201d\u201e\u2013\u2014", '\'\'"""--')
 CLOSING_MARKS = ".,;:。 "
 # The macro `ticked` writes this before a value that is neither true nor false.
 NOT_A_TICK = "(not a tick) "
@@ -60,7 +62,7 @@ def label_spellings(uses: Sequence[Use]) -> Iterator[Problem]:
     """They are not merged, since a tag set may have both "v" and "v."."""
 
     def bare(use: Use) -> str:
-        text = unicodedata.normalize("NFKC", use.match.match_text)
+        text = unicodedata.normalize("NFKC", use.match.match_text).translate(PLAIN_MARKS)
         return text.rstrip(CLOSING_MARKS) or text
 
     uses = [use for use in uses if use.match.label_key and not use.match.is_declared]

@@ -209,6 +209,7 @@ def checked(kind, answers, **given):
     [
         ("choice", {"spam.": 2, "spam": 98, "ham": 100}, {}, [("label_spellings", "warning", 2)]),
         ("choice", {"\uff48am": 3, "spam": 97, "ham": 100}, {}, [("label_spellings", "doubt", 3)]),
+        ("choice", {"it\u2019s": 3, "it's": 97}, {}, [("label_spellings", "doubt", 3)]),
         ("choice", {"yes?": 50, "yes": 50, ".": 50, ",": 50}, {}, []),
         ("choice", {"N/A": 2, "a": 198}, {}, [("no_answer_as_label", "warning", 2)]),
         ("choice", {"-": 2, "a": 197}, {"controls": {"a": 50}}, [("no_answer_as_label", "doubt", 2)]),

@@ -194,6 +194,7 @@ HARDER_TASKS_Z = 2  # A false alarm only makes a worker's case rest on the share
 # Of the others' disagreement on the same tasks. A smaller gap is not worth a training.
 MATCHED_GAP_SHARE = 0.1
 COLLEAGUE_DAMPING = 0.8  # Under 1, so that a few tasks cannot set a whole group against the rest.
+FAR_HARDER_TASKS_Z = 3.5  # To excuse guessing, which on a rare class never shows in agreement.
 BETTER_COLLEAGUES_SHARE = 0.25  # Of those whom a worker meets. Fewer could be better by luck.
 MIN_MATCHING_ANSWERS = 5  # By others, in a slice or class. Fewer do not show how hard it is.
 UNMATCHED_SHARE = 0.5  # Of a worker's checks. With more, most of the case against them has no yardstick.
@@ -201,7 +202,7 @@ NEAR_RATING_DEVIATIONS = 0.6  # A rating this near its reference matches it: und
 
 # Causes of a worker's errors
 MIX_UP_FALSE_RATE = 0.01  # Per worker, over all pairs of labels.
-SWAP_MIN_SHARE = 0.6  # Of each of two labels' cases. A guesser between two reaches a half.
+SWAP_MIN_SHARE = 0.7  # Of each of two labels' cases. Against best labels, a guesser can pass a half.
 REVERSAL_Z = 3  # Every worker and pair of labels is tested.
 REVERSED_CORRELATION = -0.3  # A guesser's is 0, and a careful reversed rater's about -0.8.
 

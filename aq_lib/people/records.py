@@ -24,6 +24,7 @@ class Standing(NamedTuple):
     team_loss: float = nan
     guess_loss: float = nan
     has_harder_tasks: bool = False
+    has_far_harder_tasks: bool = False
     # Nobody else did most of such tasks.
     is_unmatched: bool = False
     # On most of their tasks, enough others voted to show how hard each is.

@@ -126,7 +126,13 @@ def standings(sums: Sums, against: str, question_of: Ints, teams: Teams = ()) ->
 
     is_enough = n >= n.groupby(question).transform(lambda own: enough_answers(list(own)))
     middle = usual.where(is_enough).groupby(question).transform("median")
-    by_chance = limits.HARDER_TASKS_Z * np.sqrt(middle * np.maximum(size - middle, middle) / n)
+    by_chance = np.sqrt(middle * np.maximum(size - middle, middle) / n)
+
+    def are_harder(z: float) -> "pd.Series[bool]":
+        return pd.Series(
+            usual - middle > np.maximum(limits.HARDER_TASKS_SHARE * middle, z * by_chance) + 1e-9
+        )
+
     columns = {
         "against": against,
         "n": n,
@@ -139,7 +145,8 @@ def standings(sums: Sums, against: str, question_of: Ints, teams: Teams = ()) ->
         "miss_size": (rows["square"] / rows["loss"]).fillna(size),
         "team_loss": (team["loss"] - rows["loss"]) / (team["n"] - n),
         "guess_loss": chance_loss(sums, ANY if against == CROWD else against, "given", "reference"),
-        "has_harder_tasks": usual - middle > np.maximum(limits.HARDER_TASKS_SHARE * middle, by_chance) + 1e-9,
+        "has_harder_tasks": are_harder(limits.HARDER_TASKS_Z),
+        "has_far_harder_tasks": are_harder(limits.FAR_HARDER_TASKS_Z),
         "is_paired": paired["n"] > n / 2,
         "is_unmatched": (against != CROWD) & (lone["n_unmatched"] > limits.UNMATCHED_SHARE * n),
     }

@@ -217,7 +217,8 @@ def _like_with_like(signs: Signs, case: Case, crew: Crew) -> Signs:
         return signs
     if main.is_unmatched:
         return Signs(note=UNMATCHED, is_in_doubt=True)
-    if main.has_harder_tasks and matched_z < limits.BEHIND_Z:
+    are_harder = main.has_far_harder_tasks if signs.is_guessing else main.has_harder_tasks
+    if are_harder and matched_z < limits.BEHIND_Z:
         return Signs(note="Others do worse on such tasks too, so the tasks may be the cause.")
     # A guesser, or one who misses a rare class, can agree with the others as often as they do.
     is_shown = signs.is_guessing or case.has_mix_up or any(each.excess > each.loss_error for each in matched)

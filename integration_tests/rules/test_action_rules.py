@@ -397,3 +397,11 @@ def test_a_scale_is_reversed_if_the_ratings_clearly_run_against_the_others(infor
 
 def test_answers_that_are_clearly_worse_than_guessing_are_no_guessing():
     assert [decided(case(None, standing(EXPERTS, 100, n))).action for n in (35, 33)] == [REMOVE, RETRAIN]
+
+
+def test_only_far_harder_tasks_excuse_guessing():
+    hard = standing(CROWD, 300, 200, 0.33, has_harder_tasks=True)
+    found = [
+        decided(case(fit(**GUESSING), hard._replace(has_far_harder_tasks=each))) for each in (False, True)
+    ]
+    assert [each.action for each in found] == [REMOVE, UNSURE]

@@ -217,7 +217,9 @@ def _like_with_like(signs: Signs, case: Case, crew: Crew) -> Signs:
         return signs
     if main.is_unmatched:
         return Signs(note=UNMATCHED, is_in_doubt=True)
-    are_harder = main.has_far_harder_tasks if signs.is_guessing else main.has_harder_tasks
+    are_harder = (
+        main.has_far_harder_tasks if signs.is_guessing and main.against == CROWD else main.has_harder_tasks
+    )
     if are_harder and matched_z < limits.BEHIND_Z:
         return Signs(note="Others do worse on such tasks too, so the tasks may be the cause.")
     # A guesser, or one who misses a rare class, can agree with the others as often as they do.

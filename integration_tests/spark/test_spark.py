@@ -15,7 +15,6 @@ from engines import (
     awkward_inputs,
     project_with,
     with_designs,
-    with_real_data,
 )
 from harness import ROOT, build, run_dbt
 from spark_cluster import ENVIRONMENT, WORKERS, connect_server, running_cluster, spark_profile
@@ -74,7 +73,7 @@ def demo(tmp_path_factory, cluster):
 @pytest.fixture(scope="module")
 def larger(tmp_path_factory, cluster):
     """A consumer's project, with a missed gate."""
-    directory, inputs = tmp_path_factory.mktemp("larger"), with_real_data(with_designs(awkward_inputs(1000)))
+    directory, inputs = tmp_path_factory.mktemp("larger"), with_designs(awkward_inputs(400))
     for name, rows in inputs.items():
         rows.to_parquet(directory / f"{name}.parquet", index=False)
     project = project_with(

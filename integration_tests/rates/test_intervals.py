@@ -108,6 +108,8 @@ def resampled(project):
     for drawn in resamples(per_task(votes, "label")):
         for metric, value in vote_scores(drawn).items():
             found["votes", metric, None].append(value)
+        for label, share in zip(LABELS, drawn.sum(0) / drawn.sum(), strict=True):
+            found["votes", "vote_share", label].append(share)
     for places in resamples(np.arange(len(tasks))):
         drawn = tasks.iloc[places]
         for metric, column in {

@@ -5,7 +5,7 @@
     {{ return(dict(
         annotation_quality.default__spellings(),
         hex_number='cast(conv({0}, 16, 10) as bigint)',
-        trimmed_nfc="case when %s rlike '[^ -~]' then reflect('com.ibm.icu.text.Normalizer', 'compose', %s, false) else %s end" % (trimmed, trimmed, trimmed),
+        trimmed_nfc="case when {0} is null or octet_length({0}) = length({0}) then btrim({0}, {1}) else reflect('com.ibm.icu.text.Normalizer', 'compose', %s, false) end" % trimmed,
         epoch_seconds='(unix_micros({0}) / 1e6)',
         time_at='timestamp_micros(cast(round(({0}) * 1e6) as bigint))',
         row_key='monotonically_increasing_id() + 1',

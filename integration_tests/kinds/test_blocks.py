@@ -23,6 +23,7 @@ LARGE = {
     "int_aq__labels": [{"is_named": True}, {"is_class": True}],
     "int_aq__control_health": [{"is_suspect": True}],
     "int_aq__fit": [{"part": name} for name in ("evidence", "metrics", "scores", "side_bias")]
+    + [{"part": name} for name in ("standings", "habits", "camps")]
     + [{"part": "rankings", "judge_key": 0}],
 }
 

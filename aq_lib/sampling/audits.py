@@ -166,7 +166,7 @@ def _uneven_levels(audited: Blocks[pd.DataFrame], spreads: list[Spread]) -> pd.D
     uneven = [
         (each.question_key, name)
         for each, name, own in factors
-        if parts.is_uneven(own["work"], own["audited"], each.n_draws)
+        if parts.is_uneven(own["work"], own["audited"], each.n_draws, is_by_day=name == "day")
         or parts.is_quota(own["work"], own["audited"])
         or parts.has_trend(*sums[each.question_key, name], n_draws=each.n_draws, is_by_day=name == "day")  # type: ignore[misc]
     ]

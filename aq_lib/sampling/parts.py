@@ -53,7 +53,11 @@ def bands_of(work: Floats, audited: Floats) -> Ints:
     return np.minimum(bands, max(band - 1, 0))
 
 
-def is_uneven(work: Floats, audited: Floats, n_draws: float) -> bool:
+def _least_z(is_by_day: bool) -> float:
+    return limits.UNEVEN_DAYS_Z if is_by_day else limits.UNEVEN_AUDIT_Z
+
+
+def is_uneven(work: Floats, audited: Floats, n_draws: float, is_by_day: bool = False) -> bool:
     """Whether the bands' shares of the audit are further from those of the work than chance has them."""
     bands = bands_of(work, audited)
     due, found = (np.bincount(bands, each) / each.sum() for each in (work, audited))
@@ -62,7 +66,7 @@ def is_uneven(work: Floats, audited: Floats, n_draws: float) -> bool:
     # Wilson and Hilferty's cube root makes a chi-square normal.
     freedom = len(due) - 1
     root = (n_draws * (2 * (found - due) ** 2 / (found + due)).sum() / freedom) ** (1 / 3)
-    return bool((root - 1 + 2 / (9 * freedom)) / (2 / (9 * freedom)) ** 0.5 > limits.UNEVEN_AUDIT_Z)
+    return bool((root - 1 + 2 / (9 * freedom)) / (2 / (9 * freedom)) ** 0.5 > _least_z(is_by_day))
 
 
 def is_quota(work: Floats, audited: Floats) -> bool:
@@ -94,5 +98,5 @@ def centred_ranks(work: Floats, order: Floats) -> Floats:
 
 def has_trend(n: float, total: float, squares: float, n_draws: float, is_by_day: bool = False) -> bool:
     """Whether the audit leans to one end of the levels. The sums are of its `n` tasks' centred ranks."""
-    mean, z = total / n, limits.DAILY_TREND_Z if is_by_day else limits.UNEVEN_AUDIT_Z
+    mean, z = total / n, _least_z(is_by_day)
     return n_draws >= limits.AUDIT_MIN_TASKS and abs(mean) > 1e-9 + z * (squares / n / n_draws) ** 0.5

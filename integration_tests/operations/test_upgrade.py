@@ -53,6 +53,8 @@ FROM_BEST_SPANS = {
         "extra_rate",
     ],
 }
+# Slices came to be marked only for more than their mix of classes, and among more figures.
+OF_SLICES = ["is_different"]
 WORDS = ["diagnosis", "message"]
 # Workers came to be judged against others on like tasks, and informedness to stay in its range.
 OF_ACTIONS = ["action", "action_reason", "form_action", "weak_questions", "informedness"]
@@ -63,7 +65,7 @@ def uncorrected(name, rows):
     kept = {
         column: rows[column].mask(rows["question"] == "names") for column in FROM_BEST_SPANS.get(name, [])
     }
-    return rows.assign(**kept).drop(columns=[*WORDS, *OF_ACTIONS], errors="ignore")
+    return rows.assign(**kept).drop(columns=[*WORDS, *OF_ACTIONS, *OF_SLICES], errors="ignore")
 
 
 def left_over(built):

@@ -172,7 +172,7 @@ with
                 count(*) as n_answers,
                 count(case when label in ('(none)', '[]') then 1 end) as n_empty,
                 min(label) != max(label) as is_disputed,
-                avg(length(label)) as size,
+                avg(cast(length(label) as {{ aq.double() }})) as size,
                 {{ aq.any_true() }} (is_gathered) as is_gathered,
                 max(count(*)) over (partition by project, question) as n_most
             from {{ aq.rows() }}

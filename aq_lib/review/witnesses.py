@@ -141,7 +141,11 @@ def is_cleared_by(against: str, case: Case, kind: Kind) -> bool:
     )
     error = max(truth.loss_error, sqrt(truth.miss_size * (crowd.excess + usual) / truth.n))
     is_ruled_out = truth.loss - usual < min(crowd.excess - limits.CLEARING_Z * error, crowd.excess / 2)
-    return is_ruled_out and truth.loss <= _errors(truth, kind).allowed
+    # A guesser's large misses raise the usual loss, and would hide another worker's many small ones.
+    matches_as_often = truth.usual_right - truth.n_right <= max(
+        sqrt(truth.n), limits.BEHIND_ACCURACY_GAP * truth.n
+    )
+    return is_ruled_out and matches_as_often and truth.loss <= _errors(truth, kind).allowed
 
 
 def borne_out_by(case: Case, kind: Kind) -> Standing | None:

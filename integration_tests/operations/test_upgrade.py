@@ -62,6 +62,8 @@ OF_ACTIONS = ["action", "action_reason", "form_action", "weak_questions", "infor
 
 def uncorrected(name, rows):
     rows = rows.query(f"not ({OF_BEST_SPANS[name]})") if name in OF_BEST_SPANS else rows
+    if name == "aq_todos":
+        rows = rows[~rows["code"].str.contains("worker")].drop(columns="rank")
     kept = {
         column: rows[column].mask(rows["question"] == "names") for column in FROM_BEST_SPANS.get(name, [])
     }

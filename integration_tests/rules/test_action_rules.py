@@ -405,3 +405,9 @@ def test_only_far_harder_tasks_excuse_guessing():
         decided(case(fit(**GUESSING), hard._replace(has_far_harder_tasks=each))) for each in (False, True)
     ]
     assert [each.action for each in found] == [REMOVE, UNSURE]
+
+
+@pytest.mark.parametrize(("n_right", "expected"), [(80, KEEP), (79, RETRAIN)])
+def test_experts_do_not_clear_someone_who_matches_them_clearly_less_often(n_right, expected):
+    checks = standing(EXPERTS, 100, 90)._replace(n_right=n_right)
+    assert decided(case(fit(**WEAK), DIFFERS, checks)).action == expected

@@ -222,7 +222,7 @@ def label_of_one_worker(tallies: Tallies, has_classes: bool = True) -> Iterator[
             "label_of_one_worker",
             DOUBT,
             f'Only one worker uses the label "{min(row.name for row in found)}", and uses it often. They '
-            "may have their own spelling or scale. Make those equal or, if the label is right, declare "
-            "the labels in aq_labels.",
+            "may have their own spelling or scale. Make the spellings equal, or the scales. If the label is "
+            "right, declare the labels in aq_labels.",
             sum(row.n for row in found),
         )

@@ -110,4 +110,4 @@ def test_both_workers_ran_python(request, cluster, project):
     application = request.getfixturevalue(project)[2]
     for number in range(WORKERS):
         logs = (cluster.directory / f"worker{number}" / application).glob("*/stderr")
-        assert any("PythonRunner" in path.read_text() for path in logs)
+        assert any("Starting Python task" in path.read_text() for path in logs)

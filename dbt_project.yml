@@ -11,9 +11,9 @@ flags:
   send_anonymous_usage_stats: false
 
 on-run-start:
-  - "{{ annotation_quality.restore_materializations() }}{{ annotation_quality.mark_pending_marts() }}"
+  - "{{ annotation_quality.start_run() }}"
 on-run-end:
-  - "{{ annotation_quality.stamp_marts(results) }}{{ annotation_quality.drop_retired_tables(results) }}{{ annotation_quality.print_summary(results) }}"
+  - "{{ annotation_quality.end_run(results) }}"
 
 models:
   annotation_quality:
@@ -30,3 +30,5 @@ models:
     aq_queue: {<<: *internal, +tags: [aq_queues]}
     marts:
       +contract: {enforced: true}
+      +materialized: "{{ 'aq_in_place' if target.type == 'postgres' else 'table' }}"
+      +post-hook: "{{ annotation_quality.note_built(model.name) }}"

@@ -1,1 +1,3 @@
 """Statistics, engines and file readers. Nothing here knows of dbt."""
+
+VERSION = "1.2.0"

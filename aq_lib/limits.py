@@ -315,3 +315,6 @@ OVEREXPOSED_CONTROLS_SHARE = 0.25  # Enough to lift a worker who remembers them.
 MAX_TIE_RATE = 0.1  # Each tie is decided by lot.
 MAX_CONTROL_MIX_DISTANCE = 0.25  # Control accuracy then weighs the wrong classes.
 CONTROL_MIX_MIN_CONTROLS = 10  # A smaller pool cannot match any mix.
+
+# Notices
+QUIET_DAYS = 30  # A worker near a limit may be named on one night and not on the next.

@@ -66,6 +66,17 @@ class Asked(NamedTuple):
     is_declared: bool = False
 
 
+class Build(NamedTuple):
+    """This run of dbt, with its times in UTC, and the stored tables that there are so far."""
+
+    build_id: str = ""
+    built_at: str = "1970-01-01"
+    read_at: str | None = None
+    history: str | None = None
+    history_columns: Sequence[str] = ()
+    notices: str | None = None
+
+
 @dataclass(frozen=True)
 class Settings:
     annotations: str | None = _var("text")
@@ -108,12 +119,14 @@ class Settings:
     print_summary: bool = _var("flag", True)
     # The inputs that name files, by their vars.
     files: Mapping[str, str] = field(default_factory=dict)
+    build: Build = field(default_factory=Build)
 
     @classmethod
     def from_json(cls, text: str) -> Self:
         """What the macro `python_settings` writes."""
         given = json.loads(text)
-        return cls(**given | {"gates": [Limit(**limit) for limit in given["gates"]]})
+        gates = [Limit(**limit) for limit in given["gates"]]
+        return cls(**given | {"gates": gates, "build": Build(**given.get("build", {}))})
 
     def asked(self, question: str) -> Asked:
         """The key "*" stands for the questions that are not named.

@@ -7,10 +7,14 @@ models:
       python_version: "3.11"
       # Databricks has these, and would install them anew.
       packages: "{{ (['numpy', 'pandas', 'pyarrow'] if target.type == 'snowflake' else []) | as_native }}"
+      # A SQL warehouse runs no Python, and dbt-databricks would look for an all-purpose cluster.
+      submission_method: >-
+        {{ 'session' if target.type == 'aqspark' else 'serverless_cluster' if '/warehouses/' in target.get('http_path') | string else 'all_purpose_cluster' }}
   - name: stg_aq__files
     config:
       <<: *python
       enabled: "{{ target.type == 'duckdb' }}"
+      pre_hook: "{{ annotation_quality.wait_for_inputs() }}"
       persist_docs: {relation: true}
     description: >-
       Internal. Settings {{ local_md5([var('aq_annotations', ''), var('aq_expert_labels', ''), var('aq_labels', ''),

@@ -1,6 +1,7 @@
 """Writes the files that are made from others (`make generate`). A test holds each to its source."""
 
 import base64
+import hashlib
 import io
 import json
 import re
@@ -10,7 +11,8 @@ from pathlib import Path
 from typing import Any
 
 import reference_pages
-from aq_lib import catalogue, limits
+import retired_tables
+from aq_lib import catalogue, limits, spreadsheets
 from aq_lib.checks.problem import WARNING_CODES
 from aq_lib.kinds import KINDS
 from aq_lib.settings import ANNOTATION_COLUMNS, Settings
@@ -36,7 +38,9 @@ def library_macro() -> str:
             # A ZipInfo has a fixed date, so equal sources give an equal archive.
             zipped.writestr(zipfile.ZipInfo(name), source, zipfile.ZIP_DEFLATED)
     text = base64.b64encode(archive.getvalue()).decode()
-    return f"{NOTICE % 'aq_lib/'}\n{{% macro _library_archive() %}}{text}{{% endmacro %}}\n"
+    macros = {"_library_archive": text, "_library_digest": hashlib.sha256(text.encode()).hexdigest()}
+    written = (f"{{% macro {name}() %}}{value}{{% endmacro %}}\n" for name, value in macros.items())
+    return f"{NOTICE % 'aq_lib/'}\n{''.join(written)}"
 
 
 def declarations() -> dict[str, Any]:
@@ -53,6 +57,8 @@ def declarations() -> dict[str, Any]:
         },
         "annotation_columns": ANNOTATION_COLUMNS,
         "warning_codes": WARNING_CODES,
+        "retired_tables": retired_tables.NAMES,
+        "formula_patterns": spreadsheets.PATTERNS,
         "kinds": {
             name: {key: getattr(kind, key) for key in ("keys", "blanks", "is_choice", "is_set")}
             for name, kind in KINDS.items()

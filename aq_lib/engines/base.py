@@ -65,6 +65,10 @@ class Engine(ABC):
     def __init__(self, session: Any) -> None:
         self.session = session
 
+    def table(self, name: str) -> Table:
+        """One that `dbt.ref` cannot give, since it comes after this model."""
+        return self.session.table(name)
+
     @abstractmethod
     def select(self, table: Table, columns: Iterable[str], **equal: str | int) -> Table:
         """Some columns of the rows that have these values. Nothing is read yet, and no value is a user's."""

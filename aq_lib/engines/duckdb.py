@@ -9,6 +9,9 @@ from .base import InProcessEngine, Part, Schema, Table, joint_schema
 
 
 class DuckDBEngine(InProcessEngine):
+    def table(self, name: str) -> Table:
+        return self.session.sql(f"from {name}")
+
     def select(self, table: Table, columns: Iterable[str], **equal: str | int) -> Table:
         for name, value in equal.items():
             table = table.filter(f"{name} = {value!r}")

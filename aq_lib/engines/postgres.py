@@ -22,6 +22,9 @@ NULL = "\x1f"
 
 
 class PostgresEngine(InProcessEngine):
+    def table(self, name: str) -> Table:
+        return name
+
     def select(self, table: Table, columns: Iterable[str], **equal: str | int) -> Table:
         names = ", ".join(f'"{name}"' for name in columns)
         condition = " and ".join(f"{name} = {value!r}" for name, value in equal.items())

@@ -34,7 +34,9 @@ from ..review.changes import Change, changed
 from ..review.classes import class_hold
 from ..review.findings import Outcome, camps_found, diagnosis_of, findings_of
 from ..review.gates import FAIL
+from ..review.history import Judged
 from ..review.judges import JudgeScores
+from ..review.notices import Standing
 from ..review.slices import Sliced, entangled_slice, weakest_slice
 from ..review.status import decision_of, evidence_of
 from ..review.summary import Card, Entry, Summary, summary_of
@@ -42,6 +44,7 @@ from ..settings import Settings
 from ..stats.intervals import z_of
 from ..stats.sums import named_totals
 from . import checks
+from .history import named_workers, parts_to_keep
 from .tables import estimates_of, names_of, scopes_of
 
 FIGURES = dict.fromkeys([*catalogue.HEADLINES, "control_mix_distance"], "double")
@@ -100,7 +103,9 @@ def review_scopes(
     outcomes = grouped(engine.records(problems, checks.Outcome, part="outcomes"), lambda each: each[:2])
     camps = grouped(engine.records(fit, Camps, part="camps"), lambda each: each.question_key)
 
-    cards: list[Card] = []
+    named = grouped(named_workers(engine, workers, actions), lambda each: each.question_key)
+
+    questions: list[Standing] = []
     entries: list[Entry] = []
     work: defaultdict[str, list[todos.Todo]] = defaultdict(list)
     for key, own in grouped(known, lambda each: each.scope.question_key).items():
@@ -115,8 +120,8 @@ def review_scopes(
             *camps_found(camps[key], own[0].is_subjective),
         ]
         found = list(_cards(own, blocking, alerts[key], of_groups, places, names, z_of(settings.confidence)))
-        cards += found
-        failing = [places[card.scope_key] for card in found if card.status == FAIL]
+        questions.append(Standing(found, alerts[key], named[key], own[0].labels))
+        failing = [each.scope for each in found if each.card.status == FAIL]
         listed = [
             *todos.mend_input(blocking),
             *todos.hold_labels(failing),
@@ -131,8 +136,8 @@ def review_scopes(
         ]
         counts = {each.outcome: each.n_rows for each in outcomes[name]}
         entries += [
-            Entry(card, each, own[0], counts, models)
-            for card, each in zip(found, own, strict=True)
+            Entry(judged.card, each, own[0], counts, models)
+            for judged, each in zip(found, own, strict=True)
             if each.scope.is_tested
         ]
 
@@ -153,7 +158,9 @@ def review_scopes(
     layouts = "; ".join(sorted(engine.read(problems, ["message"], part="layouts")["message"]))
     level = f"{100 * settings.confidence:g}%"
     title = f"Annotation quality of {settings.annotations} (layout: {layouts}), with {level} intervals"
+    cards = [judged.card for each in questions for judged in each.judged]
     return engine.write(
+        *parts_to_keep(engine, settings.build, questions, doubts, names),
         Part("cards", frame(cards, Card).merge(_headlines(known)), schema_of(Card) | FIGURES),
         Part.of("todos", ranked, RankedTodo),
         Part.of("summary", [summary_of(title, entries, ordered, doubts)], Summary),
@@ -223,7 +230,7 @@ def _cards(
     places: Mapping[int, Scope],
     names: Mapping[int, str],
     z: float,
-) -> Iterator[Card]:
+) -> Iterator[Judged]:
     """Of one question: its whole project, and then its periods."""
     codes, of_project = sorted(each.code for each in blocking), class_hold(scopes[0], z)
     # A period's few cases cannot clear a class that the whole project misses.
@@ -242,7 +249,7 @@ def _cards(
             *(of_groups if is_whole else ()),
         ]
         found = findings_of(figures, outcome, others)
-        yield Card(
+        card = Card(
             scope.scope_key,
             decision.status,
             outcome.evidence,
@@ -253,6 +260,7 @@ def _cards(
             decision.decided_by or next((each.code for each in found), None),
             *(latest if is_whole else ()),
         )
+        yield Judged(scope, card, decision.gate, found)
 
 
 def _headlines(known: Sequence[Figures]) -> pd.DataFrame:

@@ -2,6 +2,7 @@
 
 import ast
 import base64
+import hashlib
 import io
 import re
 import zipfile
@@ -29,7 +30,8 @@ def test_generated_files_are_current():
 
 
 def test_the_macro_holds_the_current_library():
-    (text,) = re.findall(r"%}([\w+/=]+){%", generate.LIBRARY_MACRO.read_text())
+    text, digest = re.findall(r"%}([\w+/=]+){%", generate.LIBRARY_MACRO.read_text())
+    assert hashlib.sha256(text.encode()).hexdigest() == digest
     with zipfile.ZipFile(io.BytesIO(base64.b64decode(text))) as archive:
         held = {name: archive.read(name) for name in archive.namelist()}
     assert held == generate.library_sources(), "Run `make generate`."
@@ -76,8 +78,7 @@ def test_no_table_that_the_build_writes_is_listed_as_retired():
     names = {
         path.stem for folder in ("models", "python_models") for path in (ROOT / folder).rglob("*_aq__*.*")
     }
-    listed = re.findall(r"'(\w+_aq__)': '([^']*)'", (ROOT / "macros/hooks/retired.sql").read_text())
-    retired = {prefix + name for prefix, text in listed for name in text.split()}
+    retired = set(generate.declarations()["retired_tables"])
     assert "int_aq__estimates" in retired and retired & names == set()
 
 

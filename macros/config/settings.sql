@@ -78,6 +78,7 @@
             {% do files.update({name: annotation_quality.input_name(name)}) %}
         {% endif %}
     {% endfor %}
+    {% do given.update(build=annotation_quality.build_facts()) if execute and model.name == 'int_aq__review' %}
     {{ return(tojson(given)) }}
 {% endmacro %}
 

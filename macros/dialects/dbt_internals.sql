@@ -29,25 +29,32 @@
     {{ return(annotation_quality._of_project('load_dependencies')()['annotation_quality'].project_root) }}
 {% endmacro %}
 
+{# What this run's hooks and models tell each other. They all see the same `graph`. #}
+{% macro this_run() %}
+    {{ return(graph.setdefault('aq_run', {'selected': [], 'kept': [], 'unbuilt': [], 'stamps': {}, 'readings': {}})) }}
+{% endmacro %}
+
 {#
 A project's `+materialized: view` reaches every package, and outranks the package's own config. But Python
-models cannot be views, and keys must not change between reads. So before a run, ours get their own back.
-If dbt's objects change, check_settings stops the build and names the fix.
+models cannot be views, keys must not change between reads, and the history must not be replaced. So before a run,
+ours get their own back. If dbt's objects change, check_settings stops the build and names the fix.
 #}
 {% macro restore_materializations() %}
-    {% if execute and ref.manifest is defined and not annotation_quality.has_own_materializations() %}
-        {% for node in ref.manifest.nodes.values() | list if node.package_name == 'annotation_quality' and node.resource_type == 'model' %}
-            {% set usual = 'table' if node.fqn[1] in ['marts', 'semantic'] else annotation_quality.internal('table') %}
-            {% set fields = node.to_dict() %}
-            {% do fields.config.update({'materialized': node.config_call_dict.get('materialized', usual)}) %}
-            {% do ref.manifest.nodes.update({node.unique_id: node.from_dict(fields)}) %}
-        {% endfor %}
+    {% set has_own, kept = annotation_quality.has_own_materializations(), annotation_quality.this_run().kept %}
+    {% if kept and ref.manifest is undefined %}
+        {% do annotation_quality.stop('The selected models would mix two readings of the input. Run dbt build for the whole package.') %}
     {% endif %}
-    {{ return('') }}
+    {% for name in annotation_quality.this_run().selected if ref.manifest is defined and (not has_own or name in kept + ['aq_history', 'aq_notices']) %}
+        {% set node = ref.manifest.nodes['model.annotation_quality.' ~ name] %}
+        {% set usual = {'marts': 'aq_in_place' if target.type == 'postgres' else 'table', 'semantic': 'table'}.get(node.fqn[1], annotation_quality.internal('table')) %}
+        {% set fields = node.to_dict() %}
+        {% do fields.config.update({'materialized': 'aq_kept' if name in kept else node.config_call_dict.get('materialized', usual)}) %}
+        {% do ref.manifest.nodes.update({node.unique_id: node.from_dict(fields)}) %}
+    {% endfor %}
 {% endmacro %}
 
 {% macro has_own_materializations() %}
-    {% set key = 'model.annotation_quality.int_aq__fit' %}
+    {% set key = 'model.annotation_quality.' ~ ('stg_aq__files' if target.type == 'duckdb' else 'stg_aq__settings') %}
     {% set node = ref.manifest.nodes[key] if ref.manifest is defined else graph.nodes[key] %}
     {{ return(node.config.materialized == annotation_quality.internal('table')) }}
 {% endmacro %}

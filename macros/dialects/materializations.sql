@@ -1,7 +1,7 @@
 {#
     dbt's own materializations swap a relation in with several statements, which take longer than most of our
     queries on DuckDB. On PostgreSQL they neither run Python nor gather statistics. Internal models use these
-    there. Marts keep dbt's, for their contracts.
+    there.
 #}
 {% macro internal(kind) %}
     {{ return('aq_' ~ kind if target.type in ['duckdb', 'postgres'] else kind) }}
@@ -30,6 +30,49 @@
 
 {% materialization aq_view, default %}
     {{ return(annotation_quality._replace_relation('view', compiled_code)) }}
+{% endmaterialization %}
+
+{#
+    A table that is never replaced, and gains the columns that its contract has gained. The history and the notices get
+    more rows. A mart on PostgreSQL gets new ones in one transaction, so that views, grants and readers are not disturbed.
+#}
+{% materialization aq_in_place, default %}
+    {% set existing, relation = load_cached_relation(this), this.incorporate(type='table') %}
+    {% set is_stored, code = model.name in ['aq_history', 'aq_notices'], annotation_quality.with_one_alias(sql) %}
+    {% do annotation_quality._before_model() %}
+    {% if existing and not existing.is_table %} {% do adapter.drop_relation(existing) %} {% endif %}
+    {% if existing and existing.is_table %}
+        {% set present = annotation_quality.column_names(relation) %}
+        {% for column in model.columns.values() if column.name not in present %}
+            {% call statement('add') %}
+                {{ 'alter table %s add column %s %s' % (relation, column.name, api.Column.translate_type(column.data_type)) }}
+            {% endcall %}
+        {% endfor %}
+        {% do get_assert_columns_equivalent(code) if not is_stored %}
+        {% do annotation_quality.allow_replication(relation) if not is_stored %}
+        {% call statement('main') %}
+            {{ 'select 1' if is_stored else 'lock table {0} in exclusive mode; delete from {0}; insert into {0} ({1}) select {1} from ({2}\n) as built; analyze {0}'.format(relation, model.columns | join(', '), code) }}
+        {% endcall %}
+    {% else %}
+        {% call statement('main') %} {{ create_table_as(false, relation, code ~ ' and false' * is_stored) }}
+        {% endcall %}
+        {% do create_indexes(relation) %}
+    {% endif %}
+    {% do apply_grants(relation, config.get('grants'), should_revoke(existing, false)) %}
+    {% do persist_docs(relation, model) %}
+    {% set result = annotation_quality._after_model(relation) %}
+    {% do annotation_quality.record_build(relation) if model.name == 'aq_notices' %}
+    {{ return(result) }}
+{% endmaterialization %}
+
+{# For a model that would mix two readings of the input. A limit that the user set must not pass for applied. #}
+{% materialization aq_kept, default, supported_languages = ['sql', 'python'] %}
+    {% set has_limits = annotation_quality.written_settings() | select('in', ['aq_gates', 'aq_max_age_days', 'aq_strict', 'aq_fail_on_alert']) | list %}
+    {% if not load_cached_relation(this) or (model.name == 'aq_gates' and has_limits) %}
+        {% do annotation_quality.stop(model.name ~ ' would mix two readings of the input. Run dbt build for the whole package.') %}
+    {% endif %}
+    {% call noop_statement('main', 'KEPT') %} {% endcall %}
+    {{ return({'relations': []}) }}
 {% endmaterialization %}
 
 {% macro _replace_relation(kind, code) %}

@@ -52,12 +52,24 @@
     {% call statement('settings') %}
         {{ "set local jit = off; set local work_mem = '256MB'; set local enable_nestloop = off" }}
     {% endcall %}
-    {% set query = adapter.aq_run_python(code) if model.language == 'python' else code %}
+    {% set query = adapter.aq_run_python(code) if model.language == 'python' else annotation_quality.with_one_alias(code) %}
     {% call statement('main') %}
         {{ 'create %s %s as (\n%s\n)' % (relation.type, relation, query) }}
     {% endcall %}
     {# Without statistics, the next model's plan can be hundreds of times slower. #}
     {% if relation.is_table %}
         {% call statement('analyze') %} {{ 'analyze ' ~ relation }} {% endcall %}
+    {% endif %}
+{% endmacro %}
+
+{# With --empty and --sample, dbt makes each ref a subquery with an alias of its own, which ours would follow. #}
+{% macro with_one_alias(code) %}
+    {{ return(modules.re.sub(' _dbt_(limit|et_filter)_subq_\\w+(?=\\s+as\\s)', '', code)) }}
+{% endmacro %}
+
+{# A table that is published for replication takes no update and no delete without a replica identity. #}
+{% macro allow_replication(relation) %}
+    {% if target.type == 'postgres' and run_query("select 1 from pg_class where oid = cast(%s as regclass) and relreplident = 'd'" % annotation_quality.literal(relation)) | length %}
+        {% call statement('identity') %} {{ 'alter table %s replica identity full' % relation }} {% endcall %}
     {% endif %}
 {% endmacro %}

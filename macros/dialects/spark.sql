@@ -1,11 +1,15 @@
 {# Spark's spelling of the gaps in gaps.sql. Databricks takes it too. #}
-{# It has no function that composes accents, but ships ICU. A reflect() call may stand only in a plain select list. #}
+{#
+It has no function that composes accents, but ships ICU. A reflect() call may stand only in a plain select list.
+Databricks may forbid it, so there stg_aq__rows refuses text that would need it.
+#}
 {% macro spark__spellings() %}
     {% set trimmed = "regexp_replace({0}, concat('^[', {1}, ']+|[', {1}, ']+$'), '')" %}
     {{ return(dict(
         annotation_quality.default__spellings(),
         hex_number='cast(conv({0}, 16, 10) as bigint)',
-        trimmed_nfc="case when {0} is null or octet_length({0}) = length({0}) then btrim({0}, {1}) else reflect('com.ibm.icu.text.Normalizer', 'compose', %s, false) end" % trimmed,
+        trimmed_nfc="case when {0} is null or octet_length({0}) = length({0}) then btrim({0}, {1}) else reflect('com.ibm.icu.text.Normalizer', 'compose', %s, false) end" % trimmed
+            if target.type == 'aqspark' else trimmed,
         epoch_seconds='(unix_micros({0}) / 1e6)',
         time_at='timestamp_micros(cast(round(({0}) * 1e6) as bigint))',
         row_key='monotonically_increasing_id() + 1',
@@ -25,6 +29,10 @@
 
 {% macro spark__replace_all(text, pattern, replacement) %}
     {{ return('regexp_replace({}, {}, {})'.format(text, annotation_quality.literal(pattern), annotation_quality.literal(replacement | replace('\\', '$')))) }}
+{% endmacro %}
+
+{% macro spark__cannot_compose(text) %}
+    {{ return('false' if target.type == 'aqspark' else annotation_quality.snowflake__cannot_compose(text)) }}
 {% endmacro %}
 
 {% macro spark__utc_time(column, type) %} {{ return('cast({} as timestamp)'.format(column)) }} {% endmacro %}

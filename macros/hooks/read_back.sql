@@ -1,10 +1,23 @@
-{# Built tables, as the summary and the operations read them. #}
-{# A model's relation without ref(), which would make a hook or an operation depend on it. #}
-{% macro model_relation(name) %}
-    {% set node = graph.nodes['model.annotation_quality.' ~ name] %}
-    {{ return(api.Relation.create(node.database, node.schema, node.alias)) }}
+{# Built tables, as the hooks and the operations read them. #}
+{% macro own_node(name) %} {{ return(graph.nodes['model.annotation_quality.' ~ name]) }} {% endmacro %}
+
+{% macro own_models(folder=none) %}
+    {% set nodes = graph.nodes.values() | selectattr('resource_type', 'eq', 'model') | selectattr('fqn.0', 'eq', 'annotation_quality') %}
+    {{ return((nodes | selectattr('fqn.1', 'eq', folder) if folder else nodes) | list) }}
 {% endmacro %}
 
+{# A model's table if it exists, without ref(), which would make the caller depend on it. It may be another target's, with --defer. #}
+{% macro built_relation(name, may_defer=true) %}
+    {% set node = annotation_quality.own_node(name) %}
+    {% set found = adapter.get_relation(node.database, node.schema, node.alias) %}
+    {% set other = may_defer and node.unique_id not in selected_resources and node.get('defer_relation') %}
+    {% set is_deferred = other and (not found or invocation_args_dict.get('favor_state')) %}
+    {{ return(adapter.get_relation(other.database, other.schema, other.alias) if is_deferred else found) }}
+{% endmacro %}
+
+{% macro column_names(relation) %}
+    {{ return(adapter.get_columns_in_relation(relation) | map(attribute='name') | map('lower') | list) }}
+{% endmacro %}
 
 {% macro query_rows(query) %}
     {% set rows = [] %}
@@ -15,8 +28,14 @@
     {{ return(rows) }}
 {% endmacro %}
 
+{# In one transaction, where the engine has them. #}
+{% macro run_together(queries) %}
+    {% for query in queries %} {% call statement('together') %} {{ query }} {% endcall %} {% endfor %}
+    {% do adapter.commit() %}
+{% endmacro %}
 
 {# The package's nodes that a run has built. #}
 {% macro built_models(results) %}
-    {{ return(results | selectattr('status', 'eq', 'success') | map(attribute='node') | selectattr('package_name', 'eq', 'annotation_quality') | list if execute else []) }}
+    {% set nodes = results | selectattr('status', 'eq', 'success') | map(attribute='node') | selectattr('package_name', 'eq', 'annotation_quality') %}
+    {{ return(nodes | rejectattr('name', 'in', annotation_quality.this_run().kept) | list if execute else []) }}
 {% endmacro %}

@@ -19,7 +19,7 @@
 {# Staging has read a Parquet file several times by now. aq_lib/readers/inputs.py noted its version before. #}
 {% macro stop_on_changed_files() %}
     {% if execute and annotation_quality.is_file(annotation_quality.input_name('aq_annotations')) %}
-        {% for table in annotation_quality.file_tables('aq_annotations', annotation_quality.model_relation('stg_aq__files')) if table.versions %}
+        {% for table in annotation_quality.file_tables('aq_annotations', annotation_quality.built_relation('stg_aq__files')) if table.versions %}
             {% set paths = table.versions | map('first') | join(', ') %}
             {% set now = run_query("select size || ' ' || epoch_us(last_modified) from read_blob([" ~ paths ~ '])') %}
             {% if now.columns[0].values() | sort != table.versions | map('last') | sort %}

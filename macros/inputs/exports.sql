@@ -18,8 +18,9 @@
 {# What stg_aq__settings found, in the form of aq_questions. #}
 {% macro taken_questions() %}
     {% if not execute or not annotation_quality.may_take_questions() %} {{ return({}) }} {% endif %}
-    {% set found = annotation_quality.model_relation('stg_aq__settings') %}
-    {{ return(fromjson(annotation_quality.query_rows('select * from ' ~ found)[0].get('questions', '{}')) if load_relation(found) else {}) }}
+    {% set found = annotation_quality.built_relation('stg_aq__settings') %}
+    {% set rows = annotation_quality.query_rows('select questions from ' ~ found) if found and 'questions' in annotation_quality.column_names(found) %}
+    {{ return(fromjson(rows[0].questions) if rows else {}) }}
 {% endmacro %}
 
 
@@ -58,7 +59,7 @@
     {% set shapes = {
         'spans': '^\\[ *(\\[ *"?[0-9]|[{].*start(Offset|_offset)?" *:)',
         'other': '^\\[? *[{]|^\\[ *\\[',
-        'multi_select': '^\\[.*[,\\]].*\\]$|\\n',
+        'multi_select': '^\\[.*[,\\]].*\\]$|\n',
     } %}
     {% set query %}
         {% for answer in layout.answers %}

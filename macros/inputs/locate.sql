@@ -42,9 +42,7 @@
         {{ return(annotation_quality.file_tables(input, ref('stg_aq__files') if target.type == 'duckdb')) }}
     {% endif %}
 
-    {# Without the project's name, dbt warns that a package depends on the root project. #}
-    {% set function, arguments = annotation_quality.named_relation(name) or ['ref', [name]] %}
-    {% set relation = source(*arguments) if function == 'source' else ref(*([project_name] + arguments)[-2:]) %}
+    {% set relation = annotation_quality.input_relation(name) %}
     {% if not execute %} {{ return([]) }} {% endif %}
     {% if relation.is_cte %}
         {% do annotation_quality.stop(input ~ ' names the ephemeral model ' ~ name ~ '. Materialise it as a view or a table.') %}
@@ -57,12 +55,29 @@
 {% endmacro %}
 
 
+{% macro input_relation(name) %}
+    {# Without the project's name, dbt warns that a package depends on the root project. #}
+    {% set function, arguments = annotation_quality.named_relation(name) or ['ref', [name]] %}
+    {{ return(source(*arguments) if function == 'source' else ref(*([project_name] + arguments)[-2:])) }}
+{% endmacro %}
+
+
+{# Makes the first model a child of every input, so that selecting an input's children starts a new reading. #}
+{% macro wait_for_inputs() %}
+    {% for input in ['aq_annotations', 'aq_expert_labels', 'aq_labels', 'aq_worker_skills'] if not execute %}
+        {% set name = annotation_quality.input_name(input) %}
+        {% do annotation_quality.input_relation(name) if name and not annotation_quality.is_file(name) %}
+    {% endfor %}
+    {{ return('') }}
+{% endmacro %}
+
+
 {% macro relation_table(relation, title) %}
     {% set columns = [] %}
     {% for column in adapter.get_columns_in_relation(relation) %}
         {% do columns.append(annotation_quality.input_column(column.name, annotation_quality.identifier(column.name), column.dtype)) %}
     {% endfor %}
-    {{ return({'title': title, 'file': annotation_quality.literal(title), 'from': relation | string, 'columns': columns}) }}
+    {{ return({'title': title, 'file': annotation_quality.literal(title), 'from': '(select * from %s)' % relation if relation.limit is not none or relation.event_time_filter else relation | string, 'columns': columns}) }}
 {% endmacro %}
 
 

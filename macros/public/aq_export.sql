@@ -1,12 +1,15 @@
 {# Writes every mart to a file, so that no BI tool needs to hold the database. #}
 {% macro aq_export(directory='export', format='parquet', allow_stale=false) %}
     {% if target.type != 'duckdb' %}
-        {% do annotation_quality.stop('aq_export is for DuckDB, whose file a reader would lock. On ' ~ target.type ~ ', let the BI tool read the marts in the warehouse.') %}
+        {% do annotation_quality.stop('aq_export is for DuckDB. On PostgreSQL and Spark, run: python ' ~ annotation_quality.package_folder() ~ '/report --project-dir . --export export') %}
     {% endif %}
     {% if format not in ['parquet', 'csv'] %}
         {% do annotation_quality.stop('format is ' ~ format ~ ', but it must be parquet or csv.') %}
     {% endif %}
-    {% set stamps = annotation_quality.mart_stamps() %}
+    {% set marts = annotation_quality.own_models('marts') | map(attribute='name') | sort %}
+    {% set stamps = annotation_quality.stored_stamps().values() | selectattr('mart', 'in', marts) | sort(attribute='mart') %}
+    {% set read = stamps | selectattr('read_at') | list %}
+    {% set outdated = read | rejectattr('read_at', 'eq', read | map(attribute='read_at') | max) | map(attribute='mart') | list %}
     {% set pending = stamps | selectattr('pending') | list %}
     {% if pending and not allow_stale %}
         {% do annotation_quality.stop(
@@ -16,14 +19,12 @@
     {% endif %}
 
     {% set sources = {} %}
-    {% for node in annotation_quality.mart_nodes() | sort(attribute='name') %}
-        {% set relation = adapter.get_relation(node.database, node.schema, node.alias) %}
-        {% if not relation %}
-            {% do annotation_quality.stop(node.name ~ ' is not built. Run dbt build first.') %}
-        {% endif %}
-        {% do sources.update({node.name: annotation_quality._exported_rows(relation, format)}) %}
+    {% for name in marts %}
+        {% set relation = annotation_quality.built_relation(name, false) %}
+        {% do annotation_quality.stop(name ~ ' is not built. Run dbt build first.') if not relation %}
+        {% do sources.update({name: annotation_quality._exported_rows(relation, format)}) %}
     {% endfor %}
-    {% set manifest = annotation_quality._export_manifest(stamps, format) %}
+    {% set manifest = annotation_quality._export_manifest(stamps, outdated, format) %}
 
     {# Only a partitioned copy makes its folder. This one has no rows, so it makes nothing else. #}
     {% set parts = (directory | string).split('/') %}
@@ -42,7 +43,6 @@
         {% endfor %}
     {% endfor %}
     {% do log('Wrote ' ~ sources | length ~ ' marts to ' ~ directory ~ '. aq_build.' ~ format ~ ' says when and from what they were built.', info=true) %}
-    {% set outdated = stamps | selectattr('is_outdated') | map(attribute='mart') | list %}
     {% if outdated %}
         {% do exceptions.warn('These marts are from an earlier build than the others: ' ~ outdated | join(', ') ~ '. Run dbt build.') %}
     {% endif %}
@@ -60,10 +60,10 @@
 {% endmacro %}
 
 
-{% macro _export_manifest(stamps, format) %}
+{% macro _export_manifest(stamps, outdated, format) %}
     {% set rows = [] %}
     {% for stamp in stamps %}
-        {% set is_current = not (stamp.pending or stamp.is_outdated) %}
+        {% set is_current = not (stamp.pending or stamp.mart in outdated) %}
         {% do rows.append([stamp.mart, stamp.input, stamp.read_at, run_started_at.strftime('%Y-%m-%d %H:%M:%S'), is_current]) %}
     {% endfor %}
     {% set types = {'mart': 'string', 'input': 'string', 'built_at': 'timestamp', 'exported_at': 'timestamp', 'is_current': 'boolean'} %}
@@ -77,15 +77,8 @@
 {% endmacro %}
 
 
-{#
-    Puts an apostrophe before each sign that could start a formula: at the start of the text, and wherever a
-    spreadsheet that splits on another separator would start a cell. A plain number is no formula.
-    aq_lib/readers/inputs.py takes one apostrophe off again, so text that had one there gets a second.
-#}
+{# aq_lib/spreadsheets.py explains the patterns. #}
 {% macro _without_formulas(text) %}
-    case
-        when regexp_full_match({{ text }}, '[-+]?[0-9]+([.][0-9]+)?')
-        then {{ text }}
-        else {{ annotation_quality.replace_all(text, '(^|[;\\t\\r\\n])(\'*[\\s"]*[-+=@＝＋－＠])', "\\1'\\2") }}
-    end
+    {% set patterns = annotation_quality.formula_patterns() %}
+    {{ return("case when regexp_full_match({0}, '{1}') then {0} else {2} end".format(text, patterns.number, annotation_quality.replace_all(text, patterns.formula, patterns.disarmed))) }}
 {% endmacro %}

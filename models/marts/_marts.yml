@@ -51,6 +51,7 @@ models:
       - {name: control_span_f1, data_type: *double, description: "F1 of the spans marked on controls."}
       - {name: position_bias, data_type: *double, description: "For pairs: the share of people's answers for the item shown left, less the share for the right."}
       - {name: decided_by, data_type: string, description: "The gate, warning or finding that set the status. The diagnosis starts with it."}
+      - {name: built_at, data_type: timestamp, description: "When the build started that read the input behind this row, in UTC."}
 
   - name: aq_metrics
     description: "One row per project, question, period, comparison, metric and label."
@@ -488,6 +489,45 @@ models:
       - {name: n, data_type: bigint, description: "Its size, in workers, tasks, votes or rows."}
       - {name: todo, data_type: string, description: "What to do, with names."}
       - {name: is_of_form, data_type: boolean, description: "Whether it covers all of the project's questions, and only stands under the first."}
+
+  - name: aq_history
+    description: "One row per build, project, question and period that is `all` or tested. It is only ever appended to."
+    config: {tags: [aq_gates]}
+    columns:
+      - &build_id {name: build_id, data_type: string, description: "dbt's `invocation_id` of the run that judged the labels."}
+      - &recorded_at {name: built_at, data_type: timestamp, description: "When that run started, in UTC."}
+      - *project
+      - *question
+      - *period
+      - *is_tested
+      - {name: status, data_type: string, description: "The scorecard's status."}
+      - {name: decided_by, data_type: string, description: "The gate, warning or finding that set it."}
+      - {name: evidence, data_type: string, description: "What it rested on."}
+      - {name: gate, data_type: string, description: "The gate that decided or, where a warning or a finding did, the one that weighed most."}
+      - {name: value, data_type: *double, description: "That gate's value."}
+      - *ci_low
+      - *ci_high
+      - {name: threshold, data_type: *double, description: "Its limit."}
+      - {name: n_tasks, data_type: bigint, description: "Tasks with a first-round vote."}
+      - {name: n_votes, data_type: bigint, description: "First-round votes."}
+      - {name: diagnosis, data_type: string, description: "The scorecard's diagnosis."}
+      - {name: finding_codes, data_type: string, description: "Its codes, joined by commas."}
+      - {name: warning_codes, data_type: string, description: "The input warnings that were not accepted, joined by commas."}
+      - {name: named_workers, data_type: string, description: "The workers with `retrain` or `remove`, as a JSON object from id to action."}
+      - {name: read_at, data_type: timestamp, description: "When the input was read. It is before `built_at` after a partial build or a retry."}
+      - {name: package_version, data_type: string, description: "The version of the package."}
+
+  - name: aq_notices
+    description: "One row per thing that a person should hear of. It is only ever appended to."
+    config: {tags: [aq_gates]}
+    columns:
+      - *build_id
+      - *recorded_at
+      - *project
+      - *question
+      - {name: code, data_type: string, description: "`status_changed`, `stale_data`, `latest_period_fails`, `input_warning`, `alert` or `worker_named`."}
+      - {name: subject, data_type: string, description: "The status, period, warning code, or action and worker that it is about."}
+      - {name: message, data_type: string, description: "The notice in words."}
 
 exposures:
   - name: aq_report

@@ -8,6 +8,7 @@ select
     {{ annotation_quality.columns('scopes', 'n_tasks n_votes n_control data_through question kind') }},
     {{ annotation_quality.columns('cards', 'status control_mix_distance diagnosis advice finding_codes') }},
     {{ annotation_quality.columns('cards', 'evidence latest_period latest_status decided_by') }},
-    {{ annotation_quality.columns('cards', annotation_quality.headline_metrics() | join(' ')) }}
+    {{ annotation_quality.columns('cards', annotation_quality.headline_metrics() | join(' ')) }},
+    scopes.read_at as built_at
 from {{ annotation_quality.part('int_aq__review', 'cards') }} as cards
 inner join {{ ref('int_aq__scopes') }} as scopes on cards.scope_key = scopes.scope_key

@@ -163,9 +163,6 @@ select
     {% endfor %}
     data_through,
     {{ aq.epoch_seconds('newest_at') }} as newest_second,
-    -- The reading that passed the checks, which the marts are stamped with.
-    input,
-    confidence,
     read_at
 from placed
 inner join {{ aq.questions() }} as questions using (question_key)

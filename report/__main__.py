@@ -8,57 +8,78 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 
 
-def write_atomically(path: Path, text: str) -> None:
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    try:
-        draft.write_text(text, encoding="utf-8", newline="\n")
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+def full_path(text: str) -> Path:
+    """The command may move to the dbt project's folder."""
+    return Path(text).absolute()
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="report", description="Write the marts as one offline HTML file.")
-    parser.add_argument(
+def parser() -> argparse.ArgumentParser:
+    made = argparse.ArgumentParser(
+        prog="report",
+        description="Write the marts as one offline HTML file, export them, or tell the notices.",
+    )
+    where = made.add_argument_group("where the marts are").add_argument
+    where(
         "--database",
         type=Path,
         metavar="FILE",
-        default=os.environ.get("AQ_DATABASE") or "annotation_quality.duckdb",
-        help="the DuckDB file (default: $AQ_DATABASE, then annotation_quality.duckdb)",
+        help="a DuckDB file ($AQ_DATABASE, annotation_quality.duckdb)",
     )
-    parser.add_argument("--schema", metavar="NAME", help="needed only if several schemas hold the marts")
-    parser.add_argument("--output", type=Path, metavar="FILE", default="report.html", help="(report.html)")
-    parser.add_argument("--project", metavar="NAME", help="hold only this project")
-    parser.add_argument("--slice", metavar="COLUMN=VALUE", help="hold only this slice, such as vendor=north")
-    options = parser.parse_args()
-    column, equals, value = (options.slice or "").partition("=")
-    if options.slice is not None and not equals:
-        sys.exit("Write --slice as a column and its value, such as vendor=north.")
-    if options.output.is_dir() or options.output.resolve() == options.database.resolve():
-        sys.exit(f"{options.output} is a folder or the database. Give --output the name of an HTML file.")
-    if not options.output.parent.is_dir():
-        sys.exit(f"Cannot write {options.output}: its folder does not exist.")
+    where("--schema", metavar="NAME", help="needed only if several of its schemas hold the marts")
+    where("--project-dir", type=full_path, metavar="FOLDER", help="a dbt project, to use its profile instead")
+    where("--profiles-dir", type=full_path, metavar="FOLDER", help="as for dbt")
+    where("--target", metavar="NAME", help="as for dbt")
+    where("--vars", metavar="YAML", help="as for dbt, if the project does not parse without them")
+    what = made.add_argument_group("what to do").add_argument
+    what(
+        "--output",
+        type=full_path,
+        metavar="FILE",
+        help="write the page (report.html, if nothing else is asked)",
+    )
+    what("--export", type=full_path, metavar="FOLDER", help="write each mart to a file")
+    what("--format", choices=["parquet", "csv"], default="parquet", help="of the export")
+    what("--allow-stale", action="store_true", help="export even if the last build failed")
+    what("--notices", action="store_true", help="print the last build's notices, and post to $AQ_WEBHOOK_URL")
+    what("--project", metavar="NAME", help="hold only this labelling project")
+    what("--slice", metavar="COLUMN=VALUE", help="hold only this slice, such as vendor=north")
+    return made
 
+
+def checked(options: argparse.Namespace) -> argparse.Namespace:
+    if options.project_dir and (options.database or options.schema):
+        sys.exit(
+            "With --project-dir the profile says where the marts are. Leave out --database and --schema."
+        )
+    if not options.project_dir and (options.profiles_dir or options.target or options.vars):
+        sys.exit("--profiles-dir, --target and --vars need --project-dir.")
+    if options.slice is not None and "=" not in options.slice:
+        sys.exit("Write --slice as a column and its value, such as vendor=north.")
+    if (options.export and (options.project or options.slice)) or (options.notices and options.slice):
+        sys.exit(
+            "An export holds all projects and slices, and the notices all slices. Ask for them on their own."
+        )
+    options.database = options.database or Path(os.environ.get("AQ_DATABASE") or "annotation_quality.duckdb")
+    if not (options.output or options.export or options.notices):
+        options.output = full_path("report.html")
+    if output := options.output:
+        if output.is_dir() or output.suffix == ".duckdb" or output.resolve() == options.database.resolve():
+            sys.exit(f"{output} is a folder or the database. Give --output the name of an HTML file.")
+        if not output.parent.is_dir():
+            sys.exit(f"Cannot write {output}: its folder does not exist.")
+    return options
+
+
+def main() -> None:
+    options = checked(parser().parse_args())
     # Imported late, so that a missing install gets a message.
     try:
-        from report import content, marts, page
+        from report.command import run
 
-        limit = content.Limit(options.project, (column, value) if equals else None)
-        with marts.opened(options.database, options.schema) as connection:
-            questions, stamps = content.read(connection, limit), marts.stamps(connection)
+        sys.exit("\n".join(run(options)) or None)
     except ModuleNotFoundError as error:
-        requirements = ROOT / "requirements-report.txt"
+        requirements = ROOT / ("requirements.txt" if error.name == "dbt" else "requirements-report.txt")
         sys.exit(f"The report needs {error.name}. Run: {sys.executable} -m pip install -r {requirements}")
-    except marts.UnreadableError as error:
-        sys.exit(str(error))
-    html = page.render(questions, stamps, limit)
-    try:
-        write_atomically(options.output, html)
-    except OSError as error:
-        sys.exit(f"Cannot write {options.output}: {error.strerror}.")
-    print(f"Wrote {options.output}")
-    if warning := marts.outdated_warning(stamps):
-        print(warning, file=sys.stderr)
 
 
 if __name__ == "__main__":

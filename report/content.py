@@ -3,6 +3,7 @@
 Nothing is measured here: rows are only counted, chosen and ordered.
 """
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +11,7 @@ from typing import Any
 import duckdb
 
 from aq_lib.catalogue import HEADLINES
-from report.marts import UnreadableError, rows
+from report.marts import ReportError, rows
 
 # The most rows of one list, and of one kind of list over all questions, that a page opens quickly with.
 MOST_ROWS = 20_000
@@ -51,7 +52,7 @@ OWN = {
             order by label = best_label, n desc, best_label, label) <= {MOST_CONFUSIONS}
         order by worker_id, n desc, best_label, label""",
     "examples": f"select * from examples {WITH_VOTES} order by place, worker_id",
-    "queues": f"select * from queued {WITH_VOTES} order by rank, queue",
+    "queues": f"select * from queued {WITH_VOTES} order by rank, queue, task_id",
     "ratings": f"""
         with rated as (
             select project, question, label, try_cast(label as double) as value from votes
@@ -68,15 +69,16 @@ OWN = {
 }
 SLICE = {
     "cards": """
-        select distinct project, question, kind from aq_scorecard semi join people
-            using (project, question) order by all""",
+        from (select distinct project, question, kind from aq_scorecard semi join people
+            using (project, question)) order by project""",
     "metrics": """
         select * exclude (difference, is_different) from aq_slices semi join chosen
             using (project, slice, slice_value) order by label""",
 }
 PROJECT = {
     "cards": """
-        from aq_scorecard where period = 'all' or is_tested order by project, question, period != 'all'""",
+        select * exclude (built_at) from aq_scorecard where period = 'all' or is_tested
+        order by project, question, period != 'all'""",
     "periods": """
         select project, question, period, status, n_tasks from aq_scorecard
             where period_number is not null order by period_number""",
@@ -92,7 +94,8 @@ PROJECT = {
         from aq_changes where is_alert order by period_number desc, metric, comparison, label""",
     "confusion": f"from aq_confusion {WHOLE} order by n desc, reference_label, assigned_label",
     "shares": f"""
-        from aq_credibility {WHOLE} and resampling = 'votes_and_tasks' order by prevalence desc, label""",
+        from aq_credibility {WHOLE} and resampling = 'votes_and_tasks'
+        order by round(prevalence, 9) desc, label""",
     "controls": "from aq_control_tasks order by not is_suspect, accuracy, n_answers desc, task_id",
     "overlap": "from aq_overlap_plan where expected_accuracy is not null order by n_votes",
     "slices": "from aq_slices where label is null order by slice, slice_value",
@@ -117,6 +120,13 @@ class Limit:
     slice: tuple[str, str] | None = None
 
 
+def tables(has_slice: bool) -> list[str]:
+    """Those that `read` needs."""
+    listed = re.findall(r"\baq_\w+", " ".join([*PROJECT.values(), *OWN.values()]))
+    staging = ["stg_aq__votes", "stg_aq__tasks", "stg_aq__workers", "stg_aq__slice_members"]
+    return [*listed, "aq_votes", "aq_tasks", "aq_queue", *(staging if has_slice else ())]
+
+
 def read(connection: duckdb.DuckDBPyConnection, limit: Limit) -> Questions:
     """Each question's lists.
 
@@ -129,7 +139,7 @@ def read(connection: duckdb.DuckDBPyConnection, limit: Limit) -> Questions:
     )
     if limit.project and not rows(connection, "from projects"):
         known = _some(connection, "project", "aq_scorecard")
-        raise UnreadableError(f"There is no project {limit.project}. There are: {known}.")
+        raise ReportError(f"There is no project {limit.project}. There are: {known}.")
     _choose_votes(connection, limit)
     (size,) = rows(
         connection, f"select count(*) as n from aq_scorecard {WHOLE} and project in (from projects)"
@@ -137,7 +147,9 @@ def read(connection: duckdb.DuckDBPyConnection, limit: Limit) -> Questions:
     most = max(min(MOST_ROWS, MOST_ROWS_IN_ALL // max(size["n"], 1)), 100)
     _choose_tasks(connection, limit, most)
     questions: Questions = defaultdict(dict)
-    for name, query in ((SLICE if limit.slice else PROJECT) | OWN).items():
+    # Rows that tie go by their other columns, so that every engine gives the same page.
+    lists = {name: f"{query}, columns(*)" for name, query in (SLICE if limit.slice else PROJECT).items()}
+    for name, query in (lists | OWN).items():
         own = "project, question" + ", queue" * (name == "queues")
         found = connection.sql(f"""
             select * exclude (aq_place), count(*) over (partition by {own}) as total
@@ -177,9 +189,7 @@ def _choose_votes(connection: duckdb.DuckDBPyConnection, limit: Limit) -> None:
     )
     if not rows(connection, "from chosen"):
         known = _some(connection, "slice || '=' || slice_value", "aq_slices")
-        raise UnreadableError(
-            f"There is no slice {'='.join(limit.slice)}. The build's aq_slices gave: {known}."
-        )
+        raise ReportError(f"There is no slice {'='.join(limit.slice)}. The build's aq_slices gave: {known}.")
     # No mart says which slices a vote is in.
     connection.execute(f"""
         create temp table votes as from aq_votes semi join (
@@ -205,7 +215,7 @@ def _choose_tasks(connection: duckdb.DuckDBPyConnection, limit: Limit, most: int
         select {WORKER}, task_id, label, best_label, expert_label is not null
             as is_expert, left(task_text, {MOST_LETTERS}) as task_text,
             row_number() over (partition by {WORKER} order by expert_label is null,
-                best_label_probability desc, best_value_error, task_id) as place
+                round(best_label_probability, 9) desc, round(best_value_error, 9), task_id) as place
         from (from votes where round = 1 and label != best_label)
         inner join (select {TASK}, task_text, best_label_probability, best_value_error
             from aq_tasks where round = 1) using ({TASK})

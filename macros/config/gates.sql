@@ -38,7 +38,6 @@
     {{ return(sections | selectattr(1, 'none') | list + sections | rejectattr(1, 'none') | list) }}
 {% endmacro %}
 
-
 {% macro _nested_gates(gates, key) %}
     {% set nested = gates.get(key) or {} %}
     {% if nested is not mapping or nested.values() | reject('mapping') | list %}
@@ -47,7 +46,6 @@
     {% endif %}
     {{ return(nested.items() | list) }}
 {% endmacro %}
-
 
 {# Of a row of aq_gates: whether it fails the build. #}
 {% macro gate_blocks() -%}

@@ -3,12 +3,10 @@
     {{ return(annotation_quality.checked_questions(annotation_quality.setting('aq_questions'))) }}
 {% endmacro %}
 
-
 {# Those, or else the questions that an export brought with it. #}
 {% macro declared_questions() %}
     {{ return(annotation_quality.checked_questions(annotation_quality.setting('aq_questions') or annotation_quality.taken_questions())) }}
 {% endmacro %}
-
 
 {% macro checked_questions(given) %}
     {% set questions = {} %}
@@ -26,7 +24,6 @@
     {% endfor %}
     {{ return(questions) }}
 {% endmacro %}
-
 
 {% macro _question_fault(written) %}
     {% if written is not mapping %} {{ return('must look like {kind: rating}.') }} {% endif %}
@@ -57,7 +54,6 @@
     {{ return(none) }}
 {% endmacro %}
 
-
 {# SQL for one setting of the question that a column names. #}
 {% macro per_question(question, key, default=none) %}
     {% set questions, cases = annotation_quality.declared_questions(), [] %}
@@ -67,7 +63,6 @@
     {% endfor %}
     {{ return('case %s %s else %s end' % (question, cases | join(' '), annotation_quality.literal(otherwise)) if cases else annotation_quality.literal(otherwise)) }}
 {% endmacro %}
-
 
 {% macro kind_of(question) %}
     {{ return(annotation_quality.per_question(question, 'kind', 'choice')) }}

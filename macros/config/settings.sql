@@ -24,7 +24,6 @@
     {{ return(value | int if rule.kind == 'whole number' else value) }}
 {% endmacro %}
 
-
 {# What the value should have been, or none when it is fine. #}
 {% macro unmet_rule(value, rule) %}
     {% if rule.kind in ['number', 'whole number'] %}
@@ -50,9 +49,7 @@
     {{ return(none if is_fine else expected) }}
 {% endmacro %}
 
-
 {% macro is_building() %} {{ return(flags.WHICH in ['build', 'run', 'retry']) }} {% endmacro %}
-
 
 {#
     In place of config(). `state:modified` does not see a changed var, but it does see a changed config. Of a
@@ -61,7 +58,6 @@
 {% macro config_with_settings() %}
     {{ config(meta={'aq_settings': local_md5(annotation_quality.written_settings() | dictsort | string)}, **kwargs) }}
 {% endmacro %}
-
 
 {# What `Settings` in aq_lib/settings.py is made from. The files are read before an export's questions are known. #}
 {% macro python_settings(is_first) %}
@@ -112,7 +108,6 @@
         {% do annotation_quality.stop('No input is named. Set the var aq_annotations to your model, seed or file of task_id, worker_id and label.') %}
     {% endif %}
 {% endmacro %}
-
 
 {% macro stop(message) %}
     {% if execute %}

@@ -63,7 +63,6 @@
     {{ return(annotation_quality._spelt('round_to', value, digits)) }}
 {% endmacro %}
 
-
 {# ---- Text #}
 {% macro lower_case(text) %} {{ return(annotation_quality._spelt('lower_case', text)) }} {% endmacro %}
 
@@ -96,7 +95,6 @@
     {{ return(adapter.dispatch('cannot_compose', 'annotation_quality')(text)) }}
 {% endmacro %}
 
-
 {# ---- Times #}
 {# Of a year, month and day with dashes, and perhaps a time. NULL if there is no such day. #}
 {% macro try_timestamp(text) %} {{ return(annotation_quality._spelt('try_timestamp', text)) }} {% endmacro %}
@@ -114,7 +112,6 @@
 {% macro start_of(unit, day) %}
     {{ return(adapter.dispatch('start_of', 'annotation_quality')(unit, day)) }}
 {% endmacro %}
-
 
 {# ---- Keys and aggregates #}
 {# After the `as` of a CTE whose columns are costly: they are not worked out again wherever they are named. #}

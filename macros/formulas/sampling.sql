@@ -21,13 +21,11 @@
     )
 {%- endmacro %}
 
-
 {# Rows of tasks or control answers, once for each `trial` of stg_aq__clusters, with the `bundle` that they are resampled in. #}
 {% macro in_trials(rows) %}
     {{ return('(select tried.*, coalesce(clusters.trial, 0) as trial, clusters.bundle from %s as tried left join %s as clusters on tried.task_key = clusters.task_key)'
         % (rows, ref('stg_aq__clusters'))) }}
 {% endmacro %}
-
 
 {# Repeats each row of answers for every part of the work that it is in: one `level` of each `factor`. #}
 {% macro in_parts(rows) -%}
@@ -52,23 +50,19 @@
     )
 {%- endmacro %}
 
-
 {# Otherwise the batches are the periods. #}
 {% macro has_batches_in_periods() %}
     {{ return(annotation_quality.setting('aq_period') not in [none, 'batch']) }}
 {% endmacro %}
 
-
 {% macro day_key(time) %}
     {{ return('cast(coalesce(floor(%s), 0) as bigint)' % annotation_quality.ratio(annotation_quality.epoch_seconds(time), 86400)) }}
 {% endmacro %}
-
 
 {# Of a row of stg_aq__tasks. #}
 {% macro batch_key() %}
     {{ return(annotation_quality.draw('md5(batch)') if annotation_quality.has_batches_in_periods() else 0) }}
 {% endmacro %}
-
 
 {#
     The first-round votes of the questions that buy more votes after a disagreement. `is_later` marks those that were so bought.

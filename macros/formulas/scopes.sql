@@ -12,7 +12,6 @@
     {{ annotation_quality.earliest_key('period_key', 'coalesce(' ~ time ~ ", cast('9999-01-01' as timestamp))") }}
 {%- endmacro %}
 
-
 {# The same for rows of tasks or of control answers, which also count in slices. A task is in that of each vote. #}
 {% macro in_all_scopes(rows, is_per_task=true) -%}
     {%- if not annotation_quality.slice_columns() -%} {{ annotation_quality.in_scopes(rows) }}

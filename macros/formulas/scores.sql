@@ -36,7 +36,6 @@
     {{ return(names) }}
 {% endmacro %}
 
-
 {# One row per group of class_scores, with a column for each score that is not per label. #}
 {% macro overall_scores(classes, keys, more=none) %}
     select

@@ -29,6 +29,10 @@
     {{ return('(select distinct question_key, project, question, kind, is_choice from %s)' % ref('stg_aq__calendar')) }}
 {% endmacro %}
 
+{% macro periods() %}
+    {{ return('(select distinct project, question, period_key, period, period_start from %s)' % ref('stg_aq__calendar')) }}
+{% endmacro %}
+
 {# Whether a row's question has one label for an answer, so that SQL scores it. #}
 {% macro is_choice(key='question_key') %}
     {{ return('%s in (select question_key from %s where is_choice)' % (key, ref('stg_aq__calendar')) if annotation_quality.uses_kinds('is_choice', false) else 'true') }}

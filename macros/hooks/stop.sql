@@ -8,13 +8,11 @@
     {% endif %}
 {% endmacro %}
 
-
 {% macro stop_on_input_errors(problems) %}
     {% do annotation_quality.stop_on_changed_files() %}
     {# A column that is past a limit is the wrong one, and causes the other errors. #}
     {% do annotation_quality.stop_on_errors("select message from (select distinct message, code not like 'too%' as is_minor from " ~ problems ~ " where severity = 'error') as errors", 'is_minor, message') %}
 {% endmacro %}
-
 
 {# Staging has read a Parquet file several times by now. aq_lib/readers/inputs.py noted its version before. #}
 {% macro stop_on_changed_files() %}

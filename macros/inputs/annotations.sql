@@ -15,7 +15,6 @@
     {% endfor %}
 {% endmacro %}
 
-
 {# The table's layout, with the user's choices in place of its own. #}
 {% macro layout_columns(table, chosen, find_layout, answer=none) %}
     {% set layout = (find_layout or annotation_quality.recognised_layout)(table, chosen) %}
@@ -46,7 +45,6 @@
     {{ return(dict(layout, columns=columns, source=layout.get('from') or table.from ~ ' as given')) }}
 {% endmacro %}
 
-
 {# The same of a whole form: a row for each question that a row of the table answers, and the slices' columns. #}
 {% macro form_layout(table, chosen) %}
     {% set export = annotation_quality.recognised_layout(table, chosen) %}
@@ -74,7 +72,6 @@
     {{ return(layout) }}
 {% endmacro %}
 
-
 {# What a task shows, against which its id is checked. Beside the offsets of a span, `text` is the span's own. #}
 {% macro content_column(table, columns) %}
     {% set names = ['aq_content'] + ['text', 'data_text', 'input_text', 'sentence', 'content', 'image_url'] * (not annotation_quality.asks_kind('spans')) %}
@@ -86,7 +83,6 @@
     {% endfor %}
     {{ return(found | select | first | default(none)) }}
 {% endmacro %}
-
 
 {# One table of annotations as a select of our columns: text, but for the two times, whose text stands beside them. #}
 {% macro mapped_annotations(table, choices, find_layout=none) %}

@@ -3,7 +3,6 @@
     {{ return([] if names is none else names if names is sequence and names is not string else [names]) }}
 {% endmacro %}
 
-
 {# Our names mapped to the chosen columns. A name mapped to null is switched off; `raters`, `items` and `counts` stay lists. #}
 {% macro chosen_columns(table, choices) %}
     {% set chosen = {} %}
@@ -22,7 +21,6 @@
     {{ return(chosen) }}
 {% endmacro %}
 
-
 {% macro named_columns(table, names, fix) %}
     {% set columns = [] %}
     {% for name in annotation_quality.listed(names) %}
@@ -39,7 +37,6 @@
     {% endfor %}
     {{ return(columns) }}
 {% endmacro %}
-
 
 {# A label from one true-or-false column per option, with a line for each tick. Any other value is marked, to be refused. #}
 {% macro ticked(columns, is_multi_select) %}
@@ -63,7 +60,6 @@
     {{ return(dict(annotation_quality.computed(annotation_quality.joined_texts('\n', options)), ticks=columns, is_multi_select=is_multi_select)) }}
 {% endmacro %}
 
-
 {% macro stop_for_choice(table, candidates) %}
     {% do annotation_quality.stop(
         table.title ~ ': the label could be in ' ~ annotation_quality.some_of(candidates | map(attribute='name'))
@@ -71,7 +67,6 @@
         ~ '\nIf each option has a true-or-false column of its own, list them all as the label. If they are several questions, set aq_questions: auto.'
     ) %}
 {% endmacro %}
-
 
 {# The columns that differ between the rows of some task. A task's own fields never do, so these are answers. #}
 {% macro answer_columns(table, task, columns) %}

@@ -11,7 +11,6 @@
     {{ return(none) }}
 {% endmacro %}
 
-
 {# Our names mapped to the table's columns. `names` gives each the headers to try; absent ones are left out. #}
 {% macro find_columns(table, names) %}
     {% set found = {} %}
@@ -22,7 +21,6 @@
     {{ return(found) }}
 {% endmacro %}
 
-
 {% macro columns_starting(table, prefix) %}
     {% set found = [] %}
     {% for column in table.columns if column.key.startswith(prefix) %}
@@ -31,12 +29,10 @@
     {{ return(found) }}
 {% endmacro %}
 
-
 {# A column that a layout works out from others. #}
 {% macro computed(sql, name='') %}
     {{ return({'name': name, 'key': annotation_quality.folded(name), 'sql': sql, 'text': sql, 'type': 'text'}) }}
 {% endmacro %}
-
 
 {# One id from several columns. A bar inside a value is escaped, so that different rows keep different ids. #}
 {% macro combined(columns) %}
@@ -50,13 +46,11 @@
     )) }}
 {% endmacro %}
 
-
 {% macro stop_for_missing(table, name, fix) %}
     {% do annotation_quality.stop(
         table.title ~ ' has no column ' ~ name ~ '. Its columns are: ' ~ annotation_quality.some_of(table.columns | map(attribute='name')) ~ '. ' ~ fix
     ) %}
 {% endmacro %}
-
 
 {# Names for a message. #}
 {% macro some_of(names) %}

@@ -7,13 +7,11 @@
     {{ return(asked == 'auto' or (asked is none and annotation_quality.is_file(input) and not input.endswith('.parquet'))) }}
 {% endmacro %}
 
-
 {# dbt picks its models before any file is read. So that a plain sheet does not pay for every kind, they are ready unasked only for JSON. #}
 {% macro takes_any_kind() %}
     {% set asked, input = var('aq_questions', none), annotation_quality.input_name('aq_annotations') | string | lower %}
     {{ return(asked == 'auto' or (asked is none and input.endswith(('json', 'jsonl', 'json.gz', 'jsonl.gz', '*')))) }}
 {% endmacro %}
-
 
 {# What stg_aq__settings found, in the form of aq_questions. #}
 {% macro taken_questions() %}
@@ -22,7 +20,6 @@
     {% set rows = annotation_quality.query_rows('select questions from ' ~ found) if found and 'questions' in annotation_quality.column_names(found) %}
     {{ return(fromjson(rows[0].questions) if rows else {}) }}
 {% endmacro %}
-
 
 {# All questions of these tables with `auto`, or where one table has no single label. Otherwise none. #}
 {% macro questions_to_take(tables) %}
@@ -51,7 +48,6 @@
     {% endfor %}
     {{ return(found) }}
 {% endmacro %}
-
 
 {# The layout's answers, each with the kind that the export tells or else that its values show. #}
 {% macro with_kinds(table, layout) %}
@@ -92,7 +88,6 @@
     {{ return(found) }}
 {% endmacro %}
 
-
 {# The answers that a reader in aq_lib/readers/platforms has declared. #}
 {% macro described_answers(table) %}
     {% set found = [] %}
@@ -105,7 +100,6 @@
     {% endfor %}
     {{ return(found) }}
 {% endmacro %}
-
 
 {# The layout's single label, where the user has named none. With several, they must choose. #}
 {% macro only_answer(table, layout) %}

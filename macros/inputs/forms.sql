@@ -3,7 +3,6 @@
     {{ return(annotation_quality.listed(annotation_quality.setting('aq_columns').get('question')) | length > 0) }}
 {% endmacro %}
 
-
 {# The label and the control label of each question that has columns of its own, in a table of annotations. #}
 {% macro question_columns(table, chosen, export) %}
     {% set questions, found = annotation_quality.declared_questions(), {} %}
@@ -42,19 +41,16 @@
     {{ return(found) }}
 {% endmacro %}
 
-
 {# One column, or a list of true-or-false ones. #}
 {% macro answer_column(table, names, is_multi_select, fix) %}
     {% set columns = annotation_quality.named_columns(table, names, fix) %}
     {{ return(annotation_quality.ticked(columns, is_multi_select) if columns | length > 1 else columns[0]) }}
 {% endmacro %}
 
-
 {# After a table: a row for each of these questions, named in `questions.aq_question`. #}
 {% macro joined_to_questions(names) %}
     {{ return(' cross join (' ~ annotation_quality.constant_rows({'aq_question': 'string'}, names | batch(1) | list) ~ ') as questions') }}
 {% endmacro %}
-
 
 {# Of a column or none per question: the column of the row's own question. #}
 {% macro column_of_question(columns) %}
@@ -65,7 +61,6 @@
     {{ return(annotation_quality.computed('case questions.aq_question ' ~ cases | join(' ') ~ ' end') if cases else none) }}
 {% endmacro %}
 
-
 {# A column of questions' names, in the spelling of aq_questions where only the case differs. #}
 {% macro as_question(column) %}
     {% set text, cases = annotation_quality.as_name(column), [] %}
@@ -74,7 +69,6 @@
     {% endfor %}
     {{ return('case %s %s else %s end' % (annotation_quality.lower_case(text), cases | join(' '), text) if cases else text) }}
 {% endmacro %}
-
 
 {# An answer as written. An empty one is '' or, where the question takes it for an answer, '(none)'. #}
 {% macro or_blank(label, question) -%}
@@ -85,7 +79,6 @@
         end
     )
 {%- endmacro %}
-
 
 {# SQL for what a row says beside a blank: 'answered' if a question that needs an answer has one, and 'silent' if none has any. #}
 {% macro silence_of_row(questions) %}
@@ -98,12 +91,10 @@
     {{ return("case when coalesce(%s, null) is not null then 'answered' when coalesce(%s) is null then 'silent' end" % (needed | join(', '), all | join(', ')) if 0 < needed | length < all | length else none) }}
 {% endmacro %}
 
-
 {# The columns that pairs and spans have beside their answer, as far as those kinds are in use. #}
 {% macro kind_column_names() %}
     {{ return(['left_item', 'right_item'] * annotation_quality.uses_kind('pairwise') + ['span_start', 'span_end', 'span_piece'] * annotation_quality.uses_kind('spans')) }}
 {% endmacro %}
-
 
 {# Those columns of a table, each followed by a comma. `question` is SQL, or none where there is one question. #}
 {% macro kind_columns(table, question, must_exist) %}
@@ -131,7 +122,6 @@
         end as {{ ours }},
     {% endfor %}
 {% endmacro %}
-
 
 {# A select list of these columns, with SQL in place of some. #}
 {% macro replacing(columns, changes) -%}

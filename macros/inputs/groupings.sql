@@ -7,7 +7,6 @@
     {{ return(names) }}
 {% endmacro %}
 
-
 {# Those columns of a table, each followed by a comma: the user's `cluster`, or else some that `used` does not read. #}
 {% macro groupings(table, layout, used) %}
     {% set is_chosen, spare = 'cluster' in annotation_quality.setting('aq_columns'), [] %}

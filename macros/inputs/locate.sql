@@ -5,30 +5,25 @@
     {{ return(annotation_quality.setting(input) or (demo.get(input) if is_demo else none)) }}
 {% endmacro %}
 
-
 {# Of a var such as "{{ source('raw', 'labels') }}": the function and its arguments. Otherwise none. #}
 {% macro named_relation(text) %}
     {% set call = modules.re.fullmatch('[{ ]*(ref|source)[(]([\'"][^()]*[\'"]) *[)][} ]*', text) if text is string %}
     {{ return([call[1], modules.re.findall('[\'"]([^\'"]+)[\'"]', call[2])] if call else none) }}
 {% endmacro %}
 
-
 {% macro is_file(name) %}
     {{ return(name is not none and not annotation_quality.named_relation(name) and modules.re.search('[./\\\\*]', name) is not none) }}
 {% endmacro %}
-
 
 {# A header with one spelling of case, spaces and punctuation: `OUTPUT:Main label` is `output_main_label`. #}
 {% macro folded(name) %}
     {{ return(modules.re.sub('[\\s_.:-]+', '_', name | string | trim | lower)) }}
 {% endmacro %}
 
-
 {# A header as it is matched: `Task ID`, `taskId` and `task_id` are one. A leading underscore counts. #}
 {% macro header_key(name) %}
     {% set key = annotation_quality.folded(name) %} {{ return(key[:1] ~ key[1:].replace('_', '')) }}
 {% endmacro %}
-
 
 {#
     The tables behind an input: one for a model, one per distinct header for files. Each has a `title` for
@@ -54,13 +49,11 @@
     {{ return([table] if table.columns else []) }}
 {% endmacro %}
 
-
 {% macro input_relation(name) %}
     {# Without the project's name, dbt warns that a package depends on the root project. #}
     {% set function, arguments = annotation_quality.named_relation(name) or ['ref', [name]] %}
     {{ return(source(*arguments) if function == 'source' else ref(*([project_name] + arguments)[-2:])) }}
 {% endmacro %}
-
 
 {# Makes the first model a child of every input, so that selecting an input's children starts a new reading. #}
 {% macro wait_for_inputs() %}
@@ -71,7 +64,6 @@
     {{ return('') }}
 {% endmacro %}
 
-
 {% macro relation_table(relation, title) %}
     {% set columns = [] %}
     {% for column in adapter.get_columns_in_relation(relation) %}
@@ -79,7 +71,6 @@
     {% endfor %}
     {{ return({'title': title, 'file': annotation_quality.literal(title), 'from': '(select * from %s)' % relation if relation.limit is not none or relation.event_time_filter else relation | string, 'columns': columns}) }}
 {% endmacro %}
-
 
 {% macro file_tables(input, files) %}
     {% if target.type != 'duckdb' %}
@@ -118,14 +109,12 @@
     {{ return(tables) }}
 {% endmacro %}
 
-
 {% macro input_column(name, sql, type) %}
     {{ return({
         'name': name, 'key': annotation_quality.folded(name), 'match_key': annotation_quality.header_key(name),
         'sql': sql, 'type': type | lower, 'text': annotation_quality.as_string(sql),
     }) }}
 {% endmacro %}
-
 
 {# A row's place, its file's name without the extension, and its folder's, which aq_columns may use as ids. #}
 {% macro place_columns(path, row_id) %}

@@ -26,7 +26,6 @@
     {% endfor %}
 {% endmacro %}
 
-
 {# Where a table of labels says which question each is for. Without a form, a column called question is only text. #}
 {% macro _optional_form(input, table) %}
     {% set questions, chosen = annotation_quality.declared_questions(), annotation_quality.setting('aq_columns') %}

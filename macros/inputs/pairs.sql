@@ -11,7 +11,6 @@
     end
 {%- endmacro %}
 
-
 {# An answer as left, right or tie, from the winner's name or a usual spelling. Other text stays as it is. #}
 {% macro chosen_side(answer, left, right, is_by_side) -%}
     coalesce(
@@ -23,7 +22,6 @@
         {{ answer }}
     )
 {%- endmacro %}
-
 
 {# What `answers` says that a pair's answer means. SQL must know that to turn the pair, so Python leaves it alone. #}
 {% macro meant(answer, question) -%}
@@ -47,11 +45,9 @@
     end
 {%- endmacro %}
 
-
 {% macro plain_item(item) %}
     {{ return(annotation_quality.replace_all(annotation_quality.lower_case(item), '[ \u00a0]+', ' ')) }}
 {% endmacro %}
-
 
 {% macro spelt_side(answer) -%}
     {%- set forms = '%s model%s response%s answer%s option%s output%s winner%s winnermodel%s %sisbetter %sbetter %swins %svote' -%}
@@ -75,7 +71,6 @@
     end
 {%- endmacro %}
 
-
 {% macro turned(side, is_swapped) -%}
     case
         when {{ is_swapped }} and {{ side }} = 'left'
@@ -86,7 +81,6 @@
     end
 {%- endmacro %}
 
-
 {# The same text for a pair in either order. #}
 {% macro pair_name(left, right) -%}
     case
@@ -95,7 +89,6 @@
         else {{ right }} || '|' || {{ left }}
     end
 {%- endmacro %}
-
 
 {#
     The rows, with each task's pair turned the way that most of its workers saw it. An id that has several pairs
@@ -260,7 +253,6 @@
         is_by_side
     from repeated
 {% endmacro %}
-
 
 {# What tells a worker's passes over one task apart, before rounds are worked out. #}
 {% macro sitting() -%}

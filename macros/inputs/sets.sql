@@ -7,7 +7,6 @@
     )
 {%- endmacro %}
 
-
 {#
     The rows of sets, with those of one answer gathered into one. A row with a bad span is set aside. A blank is no
     answer in a project that was never asked the question, nor on a wholly empty row if most blanks stand beside an answer.
@@ -86,7 +85,6 @@
         {{ aq.absent_answers(rows, columns) }}
     {% endif %}
 {% endmacro %}
-
 
 {# With `blank: no_row`, an empty answer for each worker and task without a row. It is otherwise like the task's first. #}
 {% macro absent_answers(rows, columns) %}

@@ -9,11 +9,9 @@
     || ']'
 {%- endmacro %}
 
-
 {% macro _next_text(text) -%}
     ',"' || replace(replace({{ text }}, chr(92), chr(92) || chr(92)), '"', chr(92) || '"') || '"'
 {%- endmacro %}
-
 
 {# An aggregate over rows of one span each, which gives their answer as a JSON list. NULL if none has a span. #}
 {% macro listed_spans() -%}
@@ -23,7 +21,6 @@
     )
     || ']'
 {%- endmacro %}
-
 
 {# Whether a row's offsets cannot be a span's. Without any it marks nothing, unless it has a label that spans have. #}
 {% macro is_bad_span() -%}
@@ -46,7 +43,6 @@
             )
     end
 {%- endmacro %}
-
 
 {# Whether a row is one span of its answer, or marks nothing, in a table with a row per span. #}
 {% macro is_span_row(question) -%}

@@ -6,9 +6,7 @@
     {{ return('^([0-9]{1,2})[-/]([0-9]{1,2})[-/]([0-9]{4}|[0-9]{2})(?:[^0-9]|$)') }}
 {% endmacro %}
 
-
 {% macro is_typed_time(column) %} {{ return(column.type.startswith(('timestamp', 'date'))) }} {% endmacro %}
-
 
 {# A column as UTC time. `is_day_first` is SQL that says how to read 03/04/2026. #}
 {% macro as_time(column, is_day_first) %}
@@ -35,7 +33,6 @@
     end
 {% endmacro %}
 
-
 {# Seconds since 1970 from a count (epoch seconds or milliseconds, a spreadsheet's day number) or from words. #}
 {% macro written_seconds(text, is_day_first) %}
     {% set number = annotation_quality.as_number(text) %}
@@ -52,7 +49,6 @@
             - {{ annotation_quality.zone_seconds(text) }}
     end
 {% endmacro %}
-
 
 {# The date as year-month-day text. A date with dots starts with the day, as it does wherever dots are used. #}
 {% macro iso_date(text, is_day_first) %}
@@ -83,7 +79,6 @@
     end
 {% endmacro %}
 
-
 {% macro clock_seconds(text) %}
     {% set pattern = '[ t]([01]?[0-9]|2[0-3]):([0-5][0-9])(?::([0-5][0-9](?:[.,][0-9]+)?))? *(?:([ap])[.]?m)?' %}
     {% set hour = 'cast(' ~ annotation_quality.extracted(text, pattern) ~ ' as integer)' %}
@@ -106,7 +101,6 @@
             + coalesce({{ annotation_quality.as_number(annotation_quality.extracted(text, pattern, 3)) }}, 0)
     end
 {% endmacro %}
-
 
 {% macro zone_seconds(text) %}
     {% set hours = {
@@ -131,7 +125,6 @@
             end
     end
 {% endmacro %}
-
 
 {#
     SQL that says whether a row's 03/04/2026 starts with the day. Each file speaks for itself when it has a day

@@ -4,13 +4,11 @@
     {{ return('case when abs(' ~ number ~ ') < 1e300 then ' ~ number ~ ' end') }}
 {% endmacro %}
 
-
 {# The text of a time or a number. NULL also for the marks that R, pandas and databases write for no value. #}
 {% macro as_measure(column) %}
     {% set text = annotation_quality.as_text(column) %}
     {{ return('case when ' ~ text ~ " not in ('NA', 'N/A', 'n/a', '#N/A', 'NaN', 'nan', 'NaT', 'NULL', 'null', 'None', '-') then " ~ text ~ ' end') }}
 {% endmacro %}
-
 
 {# A duration from a number, one with thousands marked (1,234.5 or 1.234,5 or 1 234), or hours:minutes:seconds. #}
 {% macro as_seconds(text) %}
@@ -29,7 +27,6 @@
             )
     end
 {% endmacro %}
-
 
 {# 1,234 is a fraction only in a file that shows decimal commas elsewhere, and 1.234 only in one that does not. #}
 {% macro stop_on_unclear_numbers(table, column) %}
@@ -56,29 +53,24 @@
     {% endif %}
 {% endmacro %}
 
-
 {% macro is_true(column) %}
     {{ return('lower(trim(' ~ column.text ~ ")) in ('true', 't', '1', '1.0', 'yes', 'on', 'wahr', 'vrai')" if column else 'false') }}
 {% endmacro %}
-
 
 {# A group of the pattern's first match, or NULL. #}
 {% macro extracted(text, pattern, group=1) %}
     {{ return('nullif(' ~ annotation_quality.matched_group(text, pattern, group) ~ ", '')") }}
 {% endmacro %}
 
-
 {# Trimmed text, NULL when blank or when the column is absent. #}
 {% macro as_text(column) %}
     {{ return("nullif(trim(" ~ column.text ~ "), '')" if column else annotation_quality.as_string('null')) }}
 {% endmacro %}
 
-
 {# An id or a name. macOS writes accents as separate characters, which must not make one worker two. #}
 {% macro as_name(column) %}
     {{ return('nullif(' ~ annotation_quality.trimmed_nfc(column.text) ~ ", '')" if column else annotation_quality.as_text(none)) }}
 {% endmacro %}
-
 
 {# Text as it is written, but only if it starts or ends with a space. #}
 {% macro if_padded(column) %}

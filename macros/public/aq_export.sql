@@ -48,7 +48,6 @@
     {% endif %}
 {% endmacro %}
 
-
 {% macro _exported_rows(relation, format) %}
     select
         {% for column in adapter.get_columns_in_relation(relation) %}
@@ -58,7 +57,6 @@
         {% endfor %}
     from {{ relation }}
 {% endmacro %}
-
 
 {% macro _export_manifest(stamps, outdated, format) %}
     {% set rows = [] %}
@@ -75,7 +73,6 @@
         is_current
     from ({{ annotation_quality.constant_rows(types, rows) }}) as stamps
 {% endmacro %}
-
 
 {# aq_lib/spreadsheets.py explains the patterns. #}
 {% macro _without_formulas(text) %}

@@ -11,7 +11,6 @@
     {{ annotation_quality._from_layout(relation, columns, annotation_quality.crowdflower_layout) }}
 {% endmacro %}
 
-
 {% macro _from_layout(relation, columns, layout) %}
     {% set table = annotation_quality.relation_table(relation, relation.identifier) if execute else {} %}
     {% if table.columns %}

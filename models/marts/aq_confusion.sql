@@ -1,8 +1,6 @@
 -- One row per project, question, period, comparison and confusion cell that is not empty.
 select
-    scopes.project,
-    scopes.period,
-    scopes.period_start,
+    {{ annotation_quality.columns('scopes', 'project period period_start') }},
     cells.comparison,
     reference.label as reference_label,
     assigned.label as assigned_label,

@@ -2,9 +2,7 @@
 select
     questions.project,
     questions.question,
-    problems.code,
-    problems.n_rows,
-    problems.message,
+    {{ annotation_quality.columns('problems', 'code n_rows message') }},
     problems.blocks_pass
 from {{ annotation_quality.part('stg_aq__problems', 'problems') }} as problems
 inner join

@@ -1,9 +1,6 @@
 -- One row per project, question, period, model, reference and confusion cell that is not empty.
 select
-    scopes.project,
-    scopes.question,
-    scopes.period,
-    scopes.period_start,
+    {{ annotation_quality.columns('scopes', 'project question period period_start') }},
     workers.worker_id,
     cells.reference,
     truth.label as reference_label,

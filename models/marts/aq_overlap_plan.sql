@@ -5,10 +5,7 @@ select
     questions.project,
     sizes.n_votes,
     plan.value as expected_accuracy,
-    plan.ci_low,
-    plan.ci_high,
-    plan.basis,
-    plan.reference,
+    {{ aq.columns('plan', 'ci_low ci_high basis reference') }},
     coalesce(plan.n_tasks, 0) as n_tasks,
     case
         when not questions.is_choice

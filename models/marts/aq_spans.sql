@@ -1,8 +1,6 @@
 -- One row per project, question of spans, task and span of its first round.
 select
-    tasks.project,
-    tasks.question,
-    tasks.task_id,
+    {{ annotation_quality.columns('tasks', 'project question task_id') }},
     span_start,
     span_end,
     labels.label,

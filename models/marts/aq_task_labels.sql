@@ -1,9 +1,7 @@
 -- One row per project, question, task and label that got a vote in round 1. Each option of a set has its own.
 {% set aq = annotation_quality %}
 select
-    tasks.project,
-    tasks.question,
-    tasks.task_id,
+    {{ aq.columns('tasks', 'project question task_id') }},
     labels.label,
     cast(sum(counts.n_votes) as integer) as n_votes,
     {{ aq.ratio('sum(counts.n_votes)', 'min(verdicts.n_votes)') }} as vote_share

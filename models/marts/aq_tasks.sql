@@ -1,8 +1,9 @@
 -- One row per project, question, task and round.
+{% set aq = annotation_quality %}
 with labels as (select label_key, label from {{ ref('int_aq__labels') }})
 select
-    {{ annotation_quality.columns('calendar', 'project period period_start question') }},
-    {{ annotation_quality.columns('tasks', 'task_id task_text left_item right_item') }},
+    {{ aq.columns('calendar', 'project period period_start question') }},
+    {{ aq.columns('tasks', 'task_id task_text left_item right_item') }},
     verdicts.round,
     verdicts.n_votes,
     fitted.consistency,
@@ -10,8 +11,7 @@ select
     coalesce(fitted.verdict, verdict_labels.label) as verdict,
     coalesce(fitted.is_tie, verdicts.is_tie) as is_tie,
     case
-        when fitted.verdict is null
-        then {{ annotation_quality.ratio('verdicts.n_verdict_votes', 'verdicts.n_votes') }}
+        when fitted.verdict is null then {{ aq.ratio('verdicts.n_verdict_votes', 'verdicts.n_votes') }}
     end as credibility,
     expert_labels.label as expert_label,
     coalesce(fitted.best_label, best_labels.label) as best_label,
@@ -19,17 +19,10 @@ select
     fitted.value as best_value,
     fitted.value_error as best_value_error
 from {{ ref('int_aq__verdicts') }} as verdicts
-inner join {{ ref('stg_aq__tasks') }} as tasks on verdicts.task_key = tasks.task_key
-inner join
-    (
-        select distinct project, question, period_key, period, period_start from {{ ref('stg_aq__calendar') }}
-    ) as calendar
-    on verdicts.period_key = calendar.period_key
+inner join {{ ref('stg_aq__tasks') }} as tasks using (task_key)
+inner join {{ aq.periods() }} as calendar on verdicts.period_key = calendar.period_key
 inner join labels as verdict_labels on verdicts.verdict_key = verdict_labels.label_key
-left join
-    {{ annotation_quality.part('int_aq__fit', 'tasks') }} as fitted
-    on verdicts.task_key = fitted.task_key
-    and verdicts.round = fitted.round
+left join {{ aq.part('int_aq__fit', 'tasks') }} as fitted using (task_key, round)
 left join labels as best_labels on fitted.best_key = best_labels.label_key
 left join labels as expert_labels on verdicts.expert_key = expert_labels.label_key
 where verdicts.round > 0

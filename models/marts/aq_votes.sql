@@ -1,4 +1,5 @@
 -- One row per vote. It is a table, since a view would change under its readers when an input is refused.
+{% set aq = annotation_quality %}
 with labels as (select label_key, label from {{ ref('int_aq__labels') }})
 select
     calendar.project,
@@ -12,23 +13,13 @@ select
     coalesce(fitted.best_label, best_labels.label) as best_label,
     expert_labels.label as expert_label
 from {{ ref('stg_aq__votes') }} as votes
-inner join
-    {{ ref('int_aq__verdicts') }} as verdicts
-    on votes.task_key = verdicts.task_key
-    and votes.round = verdicts.round
-inner join {{ ref('stg_aq__tasks') }} as tasks on verdicts.task_key = tasks.task_key
+inner join {{ ref('int_aq__verdicts') }} as verdicts using (task_key, round)
+inner join {{ ref('stg_aq__tasks') }} as tasks using (task_key)
 inner join {{ ref('stg_aq__workers') }} as workers on votes.worker_key = workers.worker_key
 inner join labels as given on votes.label_key = given.label_key
-inner join
-    (
-        select distinct project, question, period_key, period, period_start from {{ ref('stg_aq__calendar') }}
-    ) as calendar
-    on verdicts.period_key = calendar.period_key
+inner join {{ aq.periods() }} as calendar on verdicts.period_key = calendar.period_key
 inner join labels as verdict_labels on verdicts.verdict_key = verdict_labels.label_key
-left join
-    {{ annotation_quality.part('int_aq__fit', 'tasks') }} as fitted
-    on verdicts.task_key = fitted.task_key
-    and verdicts.round = fitted.round
+left join {{ aq.part('int_aq__fit', 'tasks') }} as fitted using (task_key, round)
 left join labels as best_labels on fitted.best_key = best_labels.label_key
 left join labels as expert_labels on verdicts.expert_key = expert_labels.label_key
-where verdicts.round > 0
+where votes.round > 0

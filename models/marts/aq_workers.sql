@@ -28,15 +28,9 @@ select
     sides.ci_low as position_bias_ci_low,
     sides.ci_high as position_bias_ci_high
 from {{ aq.part('int_aq__workers', 'profiles') }} as profiles
-inner join {{ aq.part('int_aq__workers', 'actions') }} as actions on profiles.worker_key = actions.worker_key
-inner join {{ ref('int_aq__scopes') }} as scopes on profiles.scope_key = scopes.scope_key
-inner join {{ ref('stg_aq__workers') }} as workers on profiles.worker_key = workers.worker_key
-left join
-    {{ ref('int_aq__skills') }} as skills
-    on profiles.scope_key = skills.scope_key
-    and profiles.worker_key = skills.worker_key
-left join {{ aq.part('int_aq__fit', 'evidence') }} as fitted on profiles.worker_key = fitted.worker_key
-left join
-    {{ aq.part('int_aq__fit', 'side_bias') }} as sides
-    on profiles.scope_key = sides.scope_key
-    and profiles.worker_key = sides.worker_key
+inner join {{ ref('int_aq__scopes') }} as scopes using (scope_key)
+inner join {{ ref('stg_aq__workers') }} as workers using (worker_key)
+left join {{ ref('int_aq__skills') }} as skills using (scope_key, worker_key)
+left join {{ aq.part('int_aq__fit', 'side_bias') }} as sides using (scope_key, worker_key)
+left join {{ aq.part('int_aq__fit', 'evidence') }} as fitted using (worker_key)
+inner join {{ aq.part('int_aq__workers', 'actions') }} as actions using (worker_key)

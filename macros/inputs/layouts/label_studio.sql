@@ -32,7 +32,6 @@
     {{ return(layout) }}
 {% endmacro %}
 
-
 {# CSV and JSON-MIN mix answers with the task's own fields. Those that differ within a task are answers. #}
 {% macro _studio_fields(table, task) %}
     {% set system = '^(|id|annotat(or|ion_id).*|(created|updated)_at|lead_time|was_cancelled|ground_truth|agreement|history|_data_.*)$' %}
@@ -53,7 +52,6 @@
     {% endif %}
     {{ return(answers) }}
 {% endmacro %}
-
 
 {# They wrap an answer in its type, as in [{"rating": 4}] or {"choices": ["a", "b"]}. #}
 {% macro _studio_answer(column) %}

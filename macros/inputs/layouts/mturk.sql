@@ -34,7 +34,6 @@
     {{ return({'name': 'Amazon MTurk', 'columns': columns, 'answers': found, 'may_be_ticks': true, 'doubt': doubt}) }}
 {% endmacro %}
 
-
 {# What to say if the answers are numbered as the inputs are. #}
 {% macro _several_tasks(inputs, answers) %}
     {% set series = {} %}

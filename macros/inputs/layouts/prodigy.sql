@@ -22,7 +22,6 @@
     {{ return({'name': 'Prodigy', 'columns': columns, 'answers': answers}) }}
 {% endmacro %}
 
-
 {% macro _prodigy_answers(table, fields) %}
     {% set answers = [] %}
     {% if fields.accept %}

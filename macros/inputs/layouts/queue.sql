@@ -4,7 +4,6 @@
     {{ return(['queue', 'question', 'task_id', 'sample', 'round', 'worker_id', 'label'] | reject('in', keys) | list == [] and 'verdict' not in keys) }}
 {% endmacro %}
 
-
 {% macro queue_layout(table) %}
     {% set layout = annotation_quality.layout_columns(table, {}, annotation_quality.own_layout) %}
     {% for ours, theirs in annotation_quality.slice_columns().items() %}

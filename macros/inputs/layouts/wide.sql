@@ -20,11 +20,9 @@
     }) }}
 {% endmacro %}
 
-
 {% macro sheet_task(table, columns) %}
     {{ return(columns.get('task_id') or annotation_quality.find_column(table, ['id']) or annotation_quality.find_column(table, ['aq_row'])) }}
 {% endmacro %}
-
 
 {# Raters' answers do not add up to the same number on every row, unless they are all the same. #}
 {% macro _counts_doubt(table, raters) %}

@@ -51,8 +51,11 @@ def frame(rows: Iterable[Record], record: type[Record]) -> pd.DataFrame:
 
 
 def stacked(frames: Iterable[pd.DataFrame]) -> pd.DataFrame:
-    """There may be no frames."""
-    return pd.concat([rows for rows in frames if len(rows)] or [pd.DataFrame()], ignore_index=True)
+    """There may be no frames. If none has rows, the first gives the columns."""
+    frames = list(frames)
+    return pd.concat(
+        [rows for rows in frames if len(rows)] or frames[:1] or [pd.DataFrame()], ignore_index=True
+    )
 
 
 def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> defaultdict[Key, list[Item]]:

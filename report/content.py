@@ -161,7 +161,7 @@ def read(connection: duckdb.DuckDBPyConnection, limit: Limit) -> Questions:
         ).fetchall():
             listing = questions[project, question].setdefault(name, {"columns": columns, "rows": []})
             listing["rows"].append(
-                [round(value, 5) if isinstance(value, float) else value for value in values]
+                [round(value, 5) + 0.0 if isinstance(value, float) else value for value in values]
             )
     return {key: lists for key, lists in questions.items() if "cards" in lists}
 

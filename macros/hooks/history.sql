@@ -30,7 +30,7 @@
 {# `last` is a table that this very model has made, and that dbt's cache does not know yet. #}
 {% macro record_build(last=none) %}
     {% set run, queries = annotation_quality.this_run(), [] %}
-    {% if run.unbuilt or run.is_recorded or flags.EMPTY %} {{ return('') }} {% endif %}
+    {% if not run.selected or run.unbuilt or run.is_recorded or flags.EMPTY %} {{ return('') }} {% endif %}
     {% set reading = annotation_quality.reading_of('stg_aq__settings') %}
     {% if reading and not run_query("select 1 from %s where read_at = cast('%s' as timestamp)" % (annotation_quality.built_relation('stg_aq__settings'), reading)) | length %}
         {% do annotation_quality.stop('Another build has started in this schema, so the marts may mix the two. Run one build at a time.') %}

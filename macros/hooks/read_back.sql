@@ -10,7 +10,7 @@
 {% macro built_relation(name, may_defer=true) %}
     {% set node = annotation_quality.own_node(name) %}
     {% set found = adapter.get_relation(node.database, node.schema, node.alias) %}
-    {% set other = may_defer and node.unique_id not in selected_resources and node.get('defer_relation') %}
+    {% set other = may_defer and name not in annotation_quality.this_run().selected and node.get('defer_relation') %}
     {% set is_deferred = other and (not found or invocation_args_dict.get('favor_state')) %}
     {{ return(adapter.get_relation(other.database, other.schema, other.alias) if is_deferred else found) }}
 {% endmacro %}

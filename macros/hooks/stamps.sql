@@ -55,10 +55,17 @@
 
 {# The tables that a run will replace are pending until it has, since a killed run cannot say so afterwards. #}
 {% macro start_run() %}
-    {% set names = annotation_quality.own_models() | selectattr('unique_id', 'in', selected_resources) | map(attribute='name') | list if execute %}
-    {% if names and annotation_quality.is_building() and target.type in ['duckdb', 'postgres', 'spark', 'aqspark', 'databricks', 'snowflake'] %}
-        {% set run, stamps = annotation_quality.this_run(), annotation_quality.stamps_relation() %}
-        {% do run.update(selected=names, stamps=annotation_quality.stored_stamps()) %}
+    {% if not execute or not annotation_quality.is_building() or target.type not in ['duckdb', 'postgres', 'spark', 'aqspark', 'databricks', 'snowflake'] %}
+        {{ return('') }}
+    {% endif %}
+    {% set run, stamps, models = annotation_quality.this_run(), annotation_quality.stamps_relation(), annotation_quality.own_models() %}
+    {% set names = models | selectattr('unique_id', 'in', selected_resources) | map(attribute='name') | list %}
+    {% do run.update(stamps=annotation_quality.stored_stamps()) if names or not selected_resources %}
+    {# `dbt retry` does not say what it selects, which is what the last run left unbuilt. #}
+    {% set last = run.stamps.values() | map(attribute='pending_since') | select | max %}
+    {% set names = names or run.stamps.values() | selectattr('pending', 'eq', 'failed') | selectattr('pending_since', 'eq', last) | map(attribute='mart') | select('in', models | map(attribute='name') | list) | list %}
+    {% if names %}
+        {% do run.update(selected=names) %}
         {% do adapter.create_schema(stamps) if not run.stamps and not adapter.check_schema_exists(stamps.database, stamps.schema) %}
         {% for name in names %} {% do annotation_quality.reading_of(name) %} {% endfor %}
         {% for name in names if name not in run.kept %}

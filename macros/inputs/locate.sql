@@ -80,7 +80,7 @@
     {% if not execute or load_relation(files) is none %} {{ return([]) }} {% endif %}
 
     {% set tables = [] %}
-    {% for row in run_query('select description from ' ~ files ~ ' where description is not null order by table_key') %}
+    {% for row in run_query('select description from ' ~ files.render() ~ ' where description is not null order by table_key') %}
         {% set found = fromjson(row[0]) %}
         {% if found.input == input %}
             {% if found.error %} {% do annotation_quality.stop(found.error) %} {% endif %}

@@ -55,7 +55,7 @@
 {% macro default__check_engine() %}
     {% if target.type != 'duckdb' %}
         {% do annotation_quality.stop(
-            'The package runs on DuckDB, PostgreSQL, Spark, Databricks and Snowflake, but the target is ' ~ target.type
+            'The package runs on DuckDB, PostgreSQL and Spark, and experimentally on Databricks and Snowflake, but the target is ' ~ target.type
             ~ '. Export the table to Parquet and build it on DuckDB.'
         ) %}
     {% endif %}

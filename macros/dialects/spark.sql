@@ -40,7 +40,7 @@ Databricks may forbid it, so there stg_aq__rows refuses text that would need it.
 {% macro spark__check_engine() %}
     {% if target.type == 'spark' and not target.get('cluster') %}
         {% do annotation_quality.stop(
-            'dbt-spark runs Python models only on Databricks. Install the spark_plugin folder of this package with pip, and set type: aqspark in the profile.'
+            'dbt-spark runs Python models only on Databricks, where this package is experimental. Install the spark_plugin folder of this package with pip, and set type: aqspark in the profile.'
         ) %}
     {% endif %}
     {% if run_query('select current_timezone()')[0][0] not in ['UTC', 'Etc/UTC', 'GMT'] %}

@@ -66,11 +66,9 @@
     {% endfor %}
     {% set types = {'mart': 'string', 'input': 'string', 'built_at': 'timestamp', 'exported_at': 'timestamp', 'is_current': 'boolean'} %}
     select
-        mart,
-        {{ annotation_quality._without_formulas('input') if format == 'csv' else 'input' }} as input,
-        built_at,
-        exported_at,
-        is_current
+        * replace(
+            {{ annotation_quality._without_formulas('input') if format == 'csv' else 'input' }} as input
+        )
     from ({{ annotation_quality.constant_rows(types, rows) }}) as stamps
 {% endmacro %}
 

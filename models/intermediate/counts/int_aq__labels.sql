@@ -1,8 +1,7 @@
 -- One row per label or set. A choice's classes are its declared labels, else those of its first round and
--- its controls.
--- Those of sets are their marks' labels, and a rating has none. `class_index` numbers them from 0, and
--- `scale_rank` orders a
--- choice's labels when every one has a position. Python reads only those that are `is_named`, which are few.
+-- its controls. Those of sets are their marks' labels, and a rating has none. `class_index` numbers them
+-- from 0, and `scale_rank` orders a choice's labels when every one has a position. Python reads only those
+-- that are `is_named`, which are few.
 {% set aq = annotation_quality %}
 with
     used as (

@@ -1,6 +1,5 @@
 -- One row per scope, comparison, worker and class: one-vs-rest counts. The comparison `votes` only counts
--- their first-round
--- votes, of any kind, under the class 0.
+-- their first-round votes, of any kind, under the class 0.
 {% set aq = annotation_quality %}
 with
     -- A task's only vote cannot disagree, and so has no verdict here.

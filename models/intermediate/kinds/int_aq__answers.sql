@@ -1,6 +1,5 @@
 -- One row per control answer, per vote of a kind that SQL does not score, and per two experts on an audited
--- task,
--- with all that is known of its task. Of two experts, one is the answer and the other the truth.
+-- task, with all that is known of its task. Of two experts, one is the answer and the other the truth.
 {% set aq = annotation_quality %}
 {% set slices, has_graded = aq.slice_scopes('answers'), aq.uses_kinds('is_choice', false) %}
 with

@@ -1,7 +1,6 @@
 -- One row per first-round answer, of a person or a model, that sets two items against each other. A worker
--- may have seen
--- the pair in both orders: `side` sums their answers as shown, +1 for left, and `turn` the orders, -1 for a
--- swapped one.
+-- may have seen the pair in both orders: `side` sums their answers as shown, +1 for left, and `turn` the
+-- orders, -1 for a swapped one.
 {% set aq = annotation_quality %}
 {% if aq.uses_kind('pairwise') %}
     {% set slices = aq.slice_scopes('votes') %}

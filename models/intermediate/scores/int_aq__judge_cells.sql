@@ -1,7 +1,6 @@
 -- One row per scope, model, reference and group of `n` tasks on which it did alike, and a person did alike
--- in its place.
--- The reference `none` holds every answer once, with the labels of the experts' and the people's random
--- samples.
+-- in its place. The reference `none` holds every answer once, with the labels of the experts' and the
+-- people's random samples.
 {% set aq = annotation_quality %}
 with
     judged as (

@@ -1,6 +1,5 @@
 -- One row per scope, trial, comparison, sampling unit and confusion cell. A unit stands for `n_tasks` equal
--- tasks,
--- each with `n` answers in the cell. A new comparison is one more select here.
+-- tasks, each with `n` answers in the cell. A new comparison is one more select here.
 {% set aq = annotation_quality %}
 with
     patterns as (select * from {{ ref('int_aq__vote_patterns') }}),

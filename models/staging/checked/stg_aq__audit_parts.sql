@@ -1,7 +1,6 @@
--- How the tasks of each question with random expert labels fall into parts: one `level` of each `factor`.
--- An audited
--- task has its own rows, and the others are summed. A task is shared between the workers and slices of its
--- votes.
+-- How the tasks of each question with random expert labels fall into parts: one `level` of each `factor`. An
+-- audited task has its own rows, and the others are summed. A task is shared between the workers and slices
+-- of its votes.
 {% set aq = annotation_quality %}
 with
     -- Rejected answers count here, since a review changes only the tasks that it meets.

@@ -1,6 +1,5 @@
--- One row per task and way to resample it, for the questions that have more ways than task by task.
--- Trial 0 gives the intervals that are reported: by the user's `cluster`, or by task where `bundle` is
--- NULL. Each
+-- One row per task and way to resample it, for the questions that have more ways than task by task. Trial 0
+-- gives the intervals that are reported: by the user's `cluster`, or by task where `bundle` is NULL. Each
 -- other trial shows what they would be if a spare column, which is shaped like a cluster, were one.
 {% set aq = annotation_quality %}
 {% set limits, is_chosen = aq.limits(), 'cluster' in aq.setting('aq_columns') %}

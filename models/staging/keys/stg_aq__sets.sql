@@ -1,6 +1,5 @@
 -- One row per question and distinct set of options or of spans. Sets get label keys after those of single
--- labels, so
--- that a set is one answer wherever answers are counted.
+-- labels, so that a set is one answer wherever answers are counted.
 {{ config(enabled=annotation_quality.uses_kinds('is_set', true)) }}
 with
     sets as (

@@ -1,6 +1,5 @@
 -- One row per question and distinct answer as it is written, so that each is read only once. The rows of
--- aq_labels
--- follow, whose project or question may be NULL for all.
+-- aq_labels follow, whose project or question may be NULL for all.
 {% set aq = annotation_quality %}
 {% set nothing = aq.as_string('null') %}
 with

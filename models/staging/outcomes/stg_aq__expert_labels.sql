@@ -1,7 +1,6 @@
 -- One row per task with a usable expert label. `label_key` is what most of its experts say, and NULL where
--- they are split.
--- An audit must keep those tasks, which are the hard ones, so for `audit_key` one of the split experts is
--- drawn by lot.
+-- they are split. An audit must keep those tasks, which are the hard ones, so for `audit_key` one of the
+-- split experts is drawn by lot.
 {% set aq = annotation_quality %}
 with
     backed as (

@@ -8,7 +8,7 @@ SQL := macros models tests
 # Scripts import the library, and the simulator that lives with the tests.
 SCRIPT := PYTHONPATH=.:integration_tests/support $(BIN)/python
 
-.PHONY: demo demo-form benchmark-kinds benchmark-report report test test-kinds test-report test-exports test-rates test-operations test-compat test-spark test-postgres test-snowflake lint format seeds generate docs benchmark benchmark-shapes benchmark-postgres benchmark-spark benchmark-quality
+.PHONY: demo demo-form benchmark-kinds benchmark-report report test test-kinds test-report test-exports test-rates test-operations test-compat test-spark test-postgres test-scheduling test-snowflake lint format seeds generate docs benchmark benchmark-history benchmark-shapes benchmark-postgres benchmark-spark benchmark-quality
 
 demo: .venv/runtime.stamp
 	$(BIN)/dbt build
@@ -50,6 +50,9 @@ test-postgres: .venv/postgres.stamp
 	$(BIN)/mypy --implicit-reexport postgres_plugin/dbt_aq_postgres.py
 	$(BIN)/pytest --numprocesses $(WORKERS) --dist loadfile integration_tests/postgres
 
+test-scheduling: .venv/postgres.stamp
+	$(BIN)/pytest --numprocesses $(WORKERS) --dist loadfile integration_tests/scheduling
+
 test-snowflake: .venv/snowflake.stamp .venv/dev.stamp
 	$(BIN)/pytest integration_tests/snowflake
 
@@ -88,6 +91,9 @@ benchmark-kinds: .venv/dev.stamp
 
 benchmark-report: .venv/dev.stamp
 	$(BENCHMARK)/speed.py report 1000000
+
+benchmark-history: .venv/dev.stamp
+	$(BENCHMARK)/speed.py history 100000
 
 benchmark-postgres: .venv/postgres.stamp
 	$(BENCHMARK)/speed.py postgres 1000000

@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from cases import MARTS, projects, random_project
+from cases import MARTS, OF_THE_RUN, projects, random_project
 from engines import AGE_GATE, AWKWARD_SETTINGS, awkward_inputs, with_designs
 from harness import build
 
@@ -30,7 +30,9 @@ def rebuilt(tmp_path_factory):
 
 @pytest.mark.parametrize("mart", MARTS)
 def test_mart_is_the_same(built, rebuilt, mart):
-    first = built.table(mart)
-    second = rebuilt.table(mart).query("project != 'a_stranger'").reset_index(drop=True)
+    first, second = (
+        rows.drop(columns=OF_THE_RUN, errors="ignore").reset_index(drop=True)
+        for rows in (built.table(mart), rebuilt.table(mart).query("project != 'a_stranger'"))
+    )
     assert len(first) > 0
     pd.testing.assert_frame_equal(first, second, rtol=0, atol=1e-9)

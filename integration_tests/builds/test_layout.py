@@ -63,8 +63,9 @@ def test_a_model_reads_only_its_own_folder_and_earlier_ones(models):
     ] == []
 
 
-def test_only_the_scorecard_waits_for_other_marts(models):
-    assert [name for name, model in models.items() if set(model["parents"]) & set(MARTS)] == ["aq_scorecard"]
+def test_only_the_scorecard_and_the_notices_wait_for_other_marts(models):
+    waiting = {name for name, model in models.items() if set(model["parents"]) & set(MARTS)}
+    assert waiting == {"aq_scorecard", "aq_notices"}
 
 
 def test_marts_and_statistics_wait_for_the_checks_of_the_input(models):
@@ -81,7 +82,10 @@ def test_the_longest_chain_is_short(models):
         return 1 + max(map(depth, models[name]["parents"]), default=0)
 
     # Sets take two steps of their own.
-    assert max(map(depth, models)) <= MAX_DEPTH + len({"stg_aq__sets", "stg_aq__gathered_rows"} & set(models))
+    assert depth("aq_notices") == depth("aq_history") + 1
+    assert max(map(depth, models.keys() - {"aq_notices"})) <= MAX_DEPTH + len(
+        {"stg_aq__sets", "stg_aq__gathered_rows"} & set(models)
+    )
 
 
 def test_the_scorecard_builds_alone_on_a_new_database(tmp_path):

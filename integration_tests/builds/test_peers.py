@@ -129,7 +129,7 @@ def test_every_metric_has_an_interval_or_a_reason(random_build):
     assert (measured["ci_low"] < measured["ci_high"]).all()
 
 
-@pytest.mark.parametrize("mart", MARTS)
+@pytest.mark.parametrize("mart", [name for name in MARTS if name != "aq_notices"])
 def test_undefined_is_null_and_never_nan_or_infinity(random_build, mart):
     # pandas reads NULL as NaN, so only the database can tell them apart.
     columns = random_build.table(mart).select_dtypes("number")

@@ -6,7 +6,7 @@ import duckdb
 import pandas as pd
 import pytest
 
-from cases import MARTS, votes
+from cases import MARTS, STORED, votes
 from engines import AGE_GATE, AWKWARD_SETTINGS, assert_same_rows, awkward_inputs
 from harness import build, released, run_dbt
 
@@ -81,7 +81,7 @@ def left_over(built):
 def test_the_second_releases_marts_stay_as_they_were_for_every_kind(tmp_path):
     variables = awkward_inputs(300) | AWKWARD_SETTINGS | AGE_GATE
     before = build(tmp_path, project=released(SECOND_RELEASE, tmp_path / "release"), **variables)
-    marts = {name: before.table(name) for name in MARTS if name != "aq_task_labels"}
+    marts = {name: before.table(name) for name in MARTS if name not in ["aq_task_labels", *STORED]}
     with duckdb.connect(before.database) as connection:
         connection.execute("create table int_aq__my_own as select 1")
     upgraded = build(tmp_path, **variables)
@@ -89,6 +89,7 @@ def test_the_second_releases_marts_stay_as_they_were_for_every_kind(tmp_path):
         assert upgraded.status(name) == "success" and len(rows) > 0
         assert_same_rows(uncorrected(name, upgraded.table(name)[list(rows)]), uncorrected(name, rows))
     assert left_over(upgraded) == {"int_aq__my_own"}
+    assert upgraded.table("aq_history")["build_id"].nunique() == 1
 
 
 def test_the_first_releases_marts_keep_their_rows_and_columns(tmp_path):

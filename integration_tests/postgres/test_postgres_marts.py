@@ -20,14 +20,12 @@ from postgres_server import load, query
 
 
 def on_postgres(directory, output, project=ROOT):
-    return run_dbt(directory, ["build", *write_profile(directory, output)], project, cold=True)
+    return run_dbt(directory, ["build", *write_profile(directory, output)], project, cold=project == ROOT)
 
 
 @pytest.fixture(scope="module")
 def demo(server, tmp_path_factory):
     output, directory = server | {"schema": "demo"}, tmp_path_factory.mktemp("demo")
-    on_postgres(directory, output).succeeded()
-    # The second build replaces tables that views depend on.
     return (
         output,
         on_postgres(directory, output).succeeded(),

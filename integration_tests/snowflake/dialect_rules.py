@@ -24,6 +24,8 @@ RESERVED = {
     "account",
     "issue",
 }
+# Its patterns are POSIX, with Perl's classes of characters but not its groups or its numbered characters.
+FOREIGN_PATTERN = r"\(\?[:=!]|\\x[0-9a-f{]|\\p\{"
 
 
 def functions(sql):
@@ -54,7 +56,7 @@ def foreign_syntax(sql):
         if not name.quoted and name.name.lower() in RESERVED
     ]
     texts = [text.name for text in tree.find_all(exp.Literal) if text.is_string]
-    return found + [f"the pattern {text}" for text in texts if re.search(r"\(\?[:=!]", text)]
+    return found + [f"the pattern {text}" for text in texts if re.search(FOREIGN_PATTERN, text)]
 
 
 def inexact_quotients(sql, columns):

@@ -71,14 +71,14 @@ def copy_to_snowpark(session, name):
 
 def run_procedure(adapter, sql, **_):
     """Runs the handler of the stored procedure that dbt-snowflake wrote."""
-    head, code, _ = sql.split("$$")
+    _, code, _ = sql.split("$$")
     namespace = {}
     exec(code, namespace)
     name = namespace["this"].identifier
-    (FOLDER / f"{name}.procedure").write_text(head)
+    (FOLDER / f"{name}.procedure").write_text(sql)
     options = {"local_testing": True, "disable_local_testing_telemetry": True}
     with Session.builder.configs(options).create() as session:
-        for table in set(re.findall(r'": "(shop[.]aq[.]\w+)"', code, re.IGNORECASE)):
+        for table in set(re.findall(r'(?:": |table[(])"(shop[.]aq[.]\w+)"', code, re.IGNORECASE)):
             copy_to_snowpark(session, table).write.save_as_table(table)
         namespace["main"](session)
         result = session.table(f"shop.aq.{name}")

@@ -16,6 +16,7 @@ from harness import HOST, ROOT, Build, build, environment_for, write_profile
 ENVIRONMENT = ROOT / ".venv" / "snowflake"
 # Snowpark offers these under other names, as pow and date_part.
 WITHOUT_WRAPPER = {"power", "extract", "dayofweekiso"}
+MOST_BYTES = 60_000
 
 
 @pytest.fixture(scope="module")
@@ -67,12 +68,15 @@ def test_the_summary_is_printed_and_a_missed_gate_fails_the_build(builds):
     assert builds[0].status("aq_gates_hold") == "fail"
 
 
-def test_each_procedure_declares_its_packages_and_version(builds):
-    heads = {path.stem: path.read_text() for path in builds[0].directory.glob("*.procedure")}
+def test_each_procedure_is_small_and_declares_its_packages_and_version(builds):
+    procedures = {path.stem: path.read_text() for path in builds[0].directory.glob("*.procedure")}
     # Files are read only beside DuckDB.
-    assert set(heads) == {path.stem for path in (ROOT / "python_models").rglob("*.py")} - {"stg_aq__files"}
-    for head in heads.values():
-        assert "RUNTIME_VERSION = '3.11'" in head and "'numpy', 'pandas'" in head
+    assert set(procedures) == {path.stem for path in (ROOT / "python_models").rglob("*.py")} - {
+        "stg_aq__files"
+    }
+    for text in procedures.values():
+        assert "RUNTIME_VERSION = '3.11'" in text and "'numpy', 'pandas'" in text
+        assert len(text.encode()) < MOST_BYTES
 
 
 def test_every_function_is_one_that_snowflakes_own_client_knows(queries):
@@ -91,5 +95,6 @@ def test_no_query_has_foreign_syntax_or_an_inexact_quotient(builds, queries):
 def test_the_rules_find_what_they_look_for():
     sql = "select t.start, n / m, x / m, list_sum(n), row_number() over () from shop.aq.t anti join u on true"
     assert len(foreign_syntax(sql)) == 3 and "list_sum" in functions(sql)
+    assert len(foreign_syntax(r"select regexp_replace(a, '[\\x00]'), regexp_replace(a, '\\d\\.')")) == 1
     columns = {"T": {"N": "NUMBER", "M": "NUMBER", "X": "FLOAT"}}
     assert len(inexact_quotients("select n / m, x / m, avg(n) from shop.aq.t", columns)) == 2

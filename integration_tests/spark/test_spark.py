@@ -17,7 +17,9 @@ from engines import (
     with_designs,
 )
 from harness import ROOT, build, run_dbt
+from reports import content_of, report, written
 from spark_cluster import ENVIRONMENT, WORKERS, connect_server, running_cluster, spark_profile
+from webhook import lines_of, webhook
 
 QUICK_START = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=512m -XX:+UseSerialGC"
 # On so few rows, compiling and planning take longer than they save. The benchmark keeps Spark's defaults.
@@ -54,12 +56,25 @@ def cluster(tmp_path_factory):
         yield running
 
 
+def tell_and_export(directory, project):
+    options = ["--project-dir", project, "--profiles-dir", directory, "--notices"]
+    with webhook() as server:
+        run = report(
+            directory, *options, "--output", "own.html", "--export", "own", AQ_WEBHOOK_URL=server.url
+        )
+    (directory / "errors.txt").write_text(run.stderr if run.returncode else "")
+    (directory / "posted.txt").write_text("\n".join(lines_of(server)))
+
+
 def on_spark(directory, cluster, project, through_connect):
     spark = cluster.settings(directory) | FOR_FEW_ROWS
     with ExitStack() as stack:
         if through_connect:
             spark = {"spark.remote": stack.enter_context(connect_server(cluster, spark))}
         built = run_dbt(directory, ["build", *spark_profile(directory, spark)], project, cold=True)
+        # The catalogue of tables lasts only as long as the server.
+        if through_connect:
+            tell_and_export(directory, project)
     # The workers name a folder of logs after each application, and the names follow time.
     return built, max(path.name for path in cluster.directory.glob("worker*/app-*"))
 
@@ -103,6 +118,15 @@ def test_the_demo_passes(demo):
 def test_a_missed_gate_fails_the_build(larger):
     assert larger[1].returncode == 1
     assert larger[1].status("aq_gates_hold") == "fail"
+
+
+def test_the_report_the_export_and_the_notices_are_duckdbs(larger):
+    on_duckdb, folder = larger[0], larger[1].directory
+    assert (folder / "errors.txt").read_text() == ""
+    assert content_of(folder / "own.html") == content_of(written(on_duckdb.directory))
+    for mart in MARTS:
+        assert_same_rows(duckdb.read_parquet(f"{folder}/own/{mart}.parquet").df(), on_duckdb.table(mart))
+    assert len((folder / "posted.txt").read_text().splitlines()) == len(on_duckdb.table("aq_notices"))
 
 
 @pytest.mark.parametrize("project", ["demo", "larger"])

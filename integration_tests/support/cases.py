@@ -10,6 +10,9 @@ import pandas as pd
 from harness import ROOT
 
 MARTS = sorted(path.stem for path in (ROOT / "models" / "marts").glob("*.sql"))
+STORED = ["aq_history", "aq_notices"]
+# These say when a build ran, and so differ between equal builds.
+OF_THE_RUN = ["build_id", "built_at", "read_at"]
 
 
 def csv(text: str) -> pd.DataFrame:

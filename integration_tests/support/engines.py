@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 import designs
+from cases import OF_THE_RUN
 from evaluations import Marker, simulate_pairs, simulate_spans, swapped
 from forms import QUESTIONS, Rater, long_shape, simulate_form, team
 from harness import ROOT, run_dbt
@@ -193,9 +194,11 @@ def project_with(folder: Path, files: dict[str, str], **settings: object) -> Pat
 
 def assert_same_rows(found: pd.DataFrame, expected: pd.DataFrame) -> None:
     """Equal to 1e-9, in any order."""
+    found, expected = (
+        rows.rename(columns=str.lower).drop(columns=OF_THE_RUN, errors="ignore") for rows in (found, expected)
+    )
 
     def comparable(rows: pd.DataFrame) -> pd.DataFrame:
-        rows = rows.rename(columns=str.lower)
         for name, kind in expected.dtypes.items():
             if pd.api.types.is_datetime64_any_dtype(kind):
                 rows[name] = pd.to_datetime(rows[name]).astype(kind)

@@ -1,6 +1,7 @@
 """Writes a report with its command, and reads what the page shows."""
 
 import os
+import re
 import subprocess
 import sys
 
@@ -16,7 +17,7 @@ def report(directory, *arguments, **environment):
     return subprocess.run(
         [sys.executable, ROOT / "report", *map(str, arguments)],
         cwd=directory,
-        env=os.environ | {"AQ_DATABASE": ""} | environment,
+        env=os.environ | {"AQ_DATABASE": "", "AQ_WEBHOOK_URL": "", "DO_NOT_TRACK": "1"} | environment,
         capture_output=True,
         encoding="utf-8",
     )
@@ -37,3 +38,8 @@ def downloaded(page, button):
     with page.expect_download() as download:
         page.get_by_role("button", name=button).first.click()
     return pd.read_csv(download.value.path(), dtype=str, keep_default_na=False, encoding="utf-8-sig")
+
+
+def content_of(page):
+    """The page, less the time at which its build ran and the name of its input."""
+    return re.sub(r'"(read_at|input)":"[^"]+"', "", page.read_text())

@@ -46,7 +46,7 @@ def compared(answers, truth=None, n_blocks=1):
         name: stacked(rows for _, rows in own) for name, own in grouped(found, lambda each: each[0]).items()
     }
     return {
-        name: own.set_index(ids[own["worker_key"]]) if "worker_key" in own else own
+        name: own.set_index(ids[own["worker_key"].astype(int)]) if "worker_key" in own else own
         for name, own in results.items()
     }
 

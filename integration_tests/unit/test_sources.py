@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 import yaml
 
+import aq_lib
 import generate
 from aq_lib import catalogue
 from aq_lib.checks.problem import WARNING_CODES
@@ -129,3 +130,7 @@ def test_a_metric_that_the_catalogue_lacks_is_an_error(monkeypatch):
     monkeypatch.delitem(catalogue.METRICS, "mcc")
     with pytest.raises(LookupError, match="mcc of vote_vs_control"):
         estimates(cells, pd.DataFrame(columns=names, dtype=int), classes, Bootstrap(), beta=2)
+
+
+def test_the_library_has_the_packages_version():
+    assert yaml.safe_load((ROOT / "dbt_project.yml").read_text())["version"] == aq_lib.VERSION

@@ -7,6 +7,7 @@ speed.py alone 50000000          with DuckDB's memory limited to 4 GB
 speed.py postgres 1000000        on PostgreSQL beside DuckDB, from a table of the same types
 speed.py kinds 1000000           as many answers of each kind, beside single labels
 speed.py report 1000000          writing and opening the report, of one project and of 100
+speed.py history 100000          100 projects with a year of nightly history, beside the same with one night's
 speed.py shapes 1000000          the demo, and the awkward shapes
 """
 
@@ -108,6 +109,28 @@ def reading_json(answers: int) -> None:
         for title, project in [*projects.items()] * 2:
             cost = timed_build(Path(tempfile.mkdtemp(dir=name)), None, project, READING, aq_annotations=path)
             report(f"{answers:,} answers in JSON, {title}", cost)
+
+
+def with_history(votes: int) -> None:
+    """Each night has the first night's rows, and so far more notices than a real one."""
+    with votes_file(replace(usual_shape(votes), projects=100, workers=20)) as path:
+        settings = {"aq_annotations": path, "aq_gate_period": "latest"}
+        night, year = path.parent / "night", path.parent / "year"
+        night.mkdir()
+        timed_build(night, **settings)
+        shutil.copytree(night, year)
+        with duckdb.connect(year / DATABASE) as marts:
+            for table in ("aq_history", "aq_notices"):
+                marts.execute(
+                    f"""insert into {table} select {table}.*
+                    replace (build_id || ago as build_id, built_at - to_days(ago) as built_at)
+                    from {table}, range(1, 365) as nights(ago) order by ago desc"""
+                )
+                print(f"  {table} has {len(marts.table(table)):,} rows")
+        turns = [[timed_build(folder, **settings) for folder in (night, year)] for _ in range(TURNS)]
+    short, long = (min(costs, key=lambda cost: cost.seconds) for costs in zip(*turns, strict=True))
+    report("a night of history", short)
+    report("a year of history", long, f"{long.seconds / short.seconds:.3f} times as long")
 
 
 def alone(votes: int) -> None:
@@ -238,6 +261,7 @@ def main() -> None:
         "peer": beside_peer,
         "releases": beside_releases,
         "json": reading_json,
+        "history": with_history,
         "alone": alone,
         "shapes": shapes,
         "postgres": on_postgres,

@@ -41,6 +41,13 @@ def parser() -> argparse.ArgumentParser:
     what("--format", choices=["parquet", "csv"], default="parquet", help="of the export")
     what("--allow-stale", action="store_true", help="export even if the last build failed")
     what("--notices", action="store_true", help="print the last build's notices, and post to $AQ_WEBHOOK_URL")
+    what(
+        "--exit-code",
+        type=int,
+        default=0,
+        metavar="N",
+        help="dbt's, for --notices to tell of no build",
+    )
     what("--project", metavar="NAME", help="hold only this labelling project")
     what("--slice", metavar="COLUMN=VALUE", help="hold only this slice, such as vendor=north")
     return made

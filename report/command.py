@@ -13,11 +13,22 @@ from report import content, export, marts, notices, page, project
 from report.marts import Marts, ReportError
 
 ADDRESS = "AQ_WEBHOOK_URL"
+# With these exit codes, dbt has left a record of its build.
+AFTER_A_BUILD = (0, 1)
 
 
 def run(options: Namespace) -> Iterator[str]:
     """Gives the errors. One part's error does not hold up the others."""
-    parts = [(options.notices, _tell), (options.output, _write_page), (options.export, _export)]
+    is_built = options.exit_code in AFTER_A_BUILD
+    if options.notices and ADDRESS in os.environ and not _address():
+        yield f"${ADDRESS} is empty, so nothing was posted. Set it to the webhook's address, or unset it."
+    if options.notices and not is_built:
+        try:
+            for text in notices.tell_of_no_build(options.exit_code, _address()):
+                print(text, end="\n\n", flush=True)
+        except ReportError as error:
+            yield str(error)
+    parts = [(options.notices and is_built, _tell), (options.output, _write_page), (options.export, _export)]
     try:
         with _opened(options) as found:
             for part in (part for is_asked, part in parts if is_asked):

@@ -19,6 +19,7 @@ NONE_POSTED = -1
 TABLES = (STAMPS, POSTS, "aq_history", "aq_notices")
 MOST_URGENT_FIRST = [
     "status_changed",
+    "question_missing",
     "stale_data",
     "latest_period_fails",
     "input_warning",
@@ -28,11 +29,12 @@ MOST_URGENT_FIRST = [
 # Slack splits a longer message, and takes one a second.
 MOST_LETTERS, PAUSE_SECONDS = 3500, 1
 TIMEOUT_SECONDS = 30
+SEE_LOG = "dbt's log has the cause."
 MARKDOWN = re.compile(r"[\\`*\[\]<>&|~$]|(?<![^\W_])_|_(?![^\W_])")
 
 
 class Place(NamedTuple):
-    """A build's time, and a notice's number in it from 1. Number 0 says that the build did not end."""
+    """A build's time, and a notice's number in it from 1. Number 0 is about the build itself."""
 
     built_at: datetime
     number: int
@@ -51,6 +53,14 @@ def tell(marts: Marts, project: str | None, address: str | None) -> Iterator[str
     yield "\n".join([f"## {_title(last)}", "", *(lines if own else ["Nothing new."])])
     if address:
         yield _post(marts, notices, last, project, address)
+
+
+def tell_of_no_build(exit_code: int, address: str | None) -> Iterator[str]:
+    """A build that did not start has left no trace in the marts, which may not even open."""
+    text = f"Annotation quality: dbt ended with exit code {exit_code}, so the figures are not new. {SEE_LOG}"
+    yield text
+    if address:
+        _send(address, text)
 
 
 def _title(built_at: datetime) -> str:
@@ -80,7 +90,7 @@ def _read(marts: Marts, project: str | None) -> tuple[datetime, list[Notice]]:
         default=None,
     )
     if since and (started := datetime.fromisoformat(since)) > max(times, default=datetime.min):
-        message = f"{unfinished(stamps)}, so the figures are not new. dbt's log has the cause."
+        message = f"{unfinished(stamps)}, so the figures are not new. {SEE_LOG}"
         notices.append(Notice(Place(started, 0), message))
         times.append(started)
     if not times:
@@ -103,6 +113,7 @@ def _post(marts: Marts, notices: Sequence[Notice], last: datetime, project: str 
     own = [row for row in posts if row["reader"] == reader]
     if not own:
         note(Place(last, NONE_POSTED))
+    notices = [*notices, *_recovery(marts, own)]
     # An address that replaces a broken one also gets what that one missed.
     waiting = sorted(_unposted(notices, own, last) | _unposted(notices, posts, last))
     for number, (text, place) in enumerate(_messages(waiting)):
@@ -110,6 +121,15 @@ def _post(marts: Marts, notices: Sequence[Notice], last: datetime, project: str 
         _send(address, text)
         note(place)
     return f"Posted {len(waiting)} to the webhook." if waiting else "The webhook has had every notice."
+
+
+def _recovery(marts: Marts, posts: Sequence[Row]) -> list[Notice]:
+    """Whoever heard of a failed build also hears of the next good one."""
+    good = marts.has("aq_history") and rows(marts.connection, "select distinct built_at from aq_history")
+    times = {row["built_at"] for row in good or ()}
+    failed = [row["built_at"] for row in posts if row["n_posted"] == 0 and row["built_at"] not in times]
+    later = sorted(each for each in times if failed and each > max(failed))
+    return [Notice(Place(each, 0), "The build works again.") for each in later[:1]]
 
 
 def _unposted(notices: Sequence[Notice], posts: Sequence[Row], last: datetime) -> set[Notice]:

@@ -67,8 +67,8 @@ def effects_of(team: Columns, per_error: float, names: Mapping[int, str]) -> Eff
         shift = (now - before).round(10)
         has_moved = np.abs(shift) > limits.MOVED_Z * np.sqrt(variance * (1 / n_now + 1 / n_before))
 
-    def who(is_in: Flags, movement: str) -> str | None:
-        keys = team["worker_key"][is_in][np.argsort(-(n_now + n_before)[is_in], kind="stable")].tolist()
+    def who(is_in: Flags, movement: str, sizes: Floats = n_now + n_before) -> str | None:
+        keys = team["worker_key"][is_in][np.argsort(-sizes[is_in], kind="stable")].tolist()
         if keys:
             listed = some_names([names[key] for key in keys])
             return f"{counted(len(keys), 'worker', 'workers')} {movement}: {listed}."
@@ -79,9 +79,9 @@ def effects_of(team: Columns, per_error: float, names: Mapping[int, str]) -> Eff
     stayed = ~np.isnan(shift)
     mean_shift = ratio(float(n_now[stayed] @ shift[stayed]), float(n_now[stayed].sum()))
     movers = (
-        who(has_moved & (shift > 0), "got worse")
+        who(has_moved & (shift > 0), "got worse", shift)
         if mean_shift > 0
-        else who(has_moved & (shift < 0), "got better")
+        else who(has_moved & (shift < 0), "got better", -shift)
     )
     return Effects(
         -per_error * float(np.nansum(n_now * np.where(np.isnan(before), now, before)) / n_now.sum()),

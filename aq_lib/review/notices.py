@@ -14,11 +14,12 @@ from ..records import grouped
 from ..words import rounded
 from .actions import REMOVE
 from .changes import Change, changed
-from .gates import PASS
+from .gates import FAIL, MAX_AGE, PASS
 from .history import Judged, Named, Said, is_open
 from .summary import CONTROL_CHARACTERS
 
 STATUS, ALERT, WORKER, WARNING = "status_changed", "alert", "worker_named", "input_warning"
+MISSING = "question_missing"
 # These findings are notices too, under their own codes.
 FINDINGS = ("stale_data", "latest_period_fails")
 
@@ -56,8 +57,12 @@ class Standing:
         return [each for each in self.judged if each.scope.is_whole_project or each.scope.is_tested]
 
     def notice(self, code: str, subject: str, text: str) -> Notice:
-        message = f"{Question(0, *self.name).subject}: {text}".replace("\n", " ")
-        return Notice(*self.name, code, subject, CONTROL_CHARACTERS.sub(" ", message))
+        return _notice(self.name, code, subject, text)
+
+
+def _notice(name: tuple[str, str], code: str, subject: str, text: str) -> Notice:
+    message = f"{Question(0, *name).subject}: {text}".replace("\n", " ")
+    return Notice(*name, code, subject, CONTROL_CHARACTERS.sub(" ", message))
 
 
 @dataclass(frozen=True)
@@ -67,6 +72,8 @@ class Past:
     said: Mapping[tuple[str, str], Sequence[Said]] = field(default_factory=dict)
     said_at: Mapping[tuple[str, str], datetime] = field(default_factory=dict)
     told_at: Mapping[tuple[str, ...], datetime] = field(default_factory=dict)
+    # The questions that the last build had, and this one has not.
+    gone: Sequence[tuple[str, str]] = ()
 
     def has_told(self, notice: Notice, now: datetime) -> bool:
         if (when := self.told_at.get(notice.thing)) is None:
@@ -85,6 +92,10 @@ def notices_of(
 ) -> list[Notice]:
     by_project = grouped((row for rows in past.said.values() for row in rows), lambda row: row.project)
     found = list(_warnings(questions, problems, past))
+    found += (
+        _notice(name, MISSING, "", "It is no longer in the input, so no gate watches it.")
+        for name in past.gone
+    )
     for each in questions:
         before = past.said.get(each.name, ())
         found += _status(each, before)
@@ -100,13 +111,26 @@ def _codes(listed: Iterable[str | None]) -> set[str]:
 
 def _status(now: Standing, before: Sequence[Said]) -> Iterator[Notice]:
     """Of the tested period. A question that starts with a pass is no news."""
-    old = next((row.status for row in before if row.is_tested), None)
-    for scope, card, *_ in now.recorded:
-        if scope.is_tested and card.status != (old or PASS):
-            where = "" if scope.is_whole_project else f" in {scope.period}"
-            change = f"went from {old} to" if old else "is"
-            why = "" if card.status == PASS else f" {card.diagnosis}"
-            yield now.notice(STATUS, card.status, f"The status {change} {card.status}{where}.{why}")
+    old = next((row for row in before if row.is_tested), None)
+    for judged in (each for each in now.recorded if each.scope.is_tested):
+        status, decided_by = judged.card.status, judged.card.decided_by
+        where = "" if judged.scope.is_whole_project else f" in {judged.scope.period}"
+        if status != (old.status if old else PASS):
+            change = f"went from {old.status} to" if old else "is"
+        elif old and status == FAIL and decided_by not in (old.decided_by, MAX_AGE):
+            change, where = "is still", f"{where}, for a new reason"
+        else:
+            continue
+        why = "" if status == PASS else f" {_reasons(judged)}"
+        yield now.notice(STATUS, status, f"The status {change} {status}{where}.{why}")
+
+
+def _reasons(judged: Judged) -> str:
+    """The diagnosis, less what has a notice of its own and did not decide."""
+    text = judged.card.diagnosis
+    for each in judged.findings:
+        text = text.replace(f" {each.diagnosis}", "") if each.code in ("changed", *FINDINGS) else text
+    return text
 
 
 def _findings(now: Standing, before: Sequence[Said]) -> Iterator[Notice]:
@@ -142,7 +166,14 @@ def _alerts(now: Standing, judges: Mapping[int, str]) -> Iterator[Notice]:
                 (each._replace(is_unrecovered=False) for each in own), period, periods, now.labels, judges
             )
             subject = period.period if needs_action else f"{period.period} (better)"
-            yield now.notice(ALERT, subject, f"{story.diagnosis} {story.advice}")
+            # The status of the tested period has its own notice.
+            missed = (
+                f" That period fails. {finding.diagnosis}"
+                for each in now.judged
+                for finding in each.findings
+                if each.scope == period and not period.is_tested and finding.code == "failed_gate"
+            )
+            yield now.notice(ALERT, subject, f"{story.diagnosis}{next(missed, '')} {story.advice}")
 
 
 def _goes_on(alerts: Iterable[Change], before: Iterable[Change]) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from .. import limits
 from ..figures import Figures, Finding, Gate
 from ..words import rounded
-from .gates import FAIL, INCONCLUSIVE, PASS
+from .gates import FAIL, INCONCLUSIVE, MAX_AGE, PASS
 from .sampling import is_held_for_unaudited, is_overturned
 
 STRONGEST_FIRST = ("audit", None, "controls", "agreement")
@@ -46,14 +46,15 @@ def decision_of(figures: Figures, doubts: Sequence[str] = (), missed: Finding | 
         code,
     ]
     if not gates or any(reasons):
-        weightiest = unsettled or overturned or min(gates, key=_is_not_audit, default=None)
+        weightiest = unsettled or overturned or min(gates, key=_telling, default=None)
         return Decision(INCONCLUSIVE, next(filter(None, reasons), None), weightiest)
-    strongest = min(gates, key=_is_not_audit)
+    strongest = min(gates, key=_telling)
     return Decision(PASS, strongest.gate, strongest)
 
 
-def _is_not_audit(gate: Gate) -> bool:
-    return gate.role != "audit"
+def _telling(gate: Gate) -> tuple[bool, bool]:
+    """An audit says most of the labels, and their age nothing."""
+    return gate.role != "audit", gate.gate == MAX_AGE
 
 
 def _lacking(figures: Figures, is_open: bool) -> str | None:
@@ -68,10 +69,11 @@ def _lacking(figures: Figures, is_open: bool) -> str | None:
     return "thin_evidence" if is_open and figures.is_thin else None
 
 
-def _weight(gate: Gate) -> tuple[bool, bool, int, bool, str]:
+def _weight(gate: Gate) -> tuple[bool, bool, bool, int, bool, str]:
     """A user's limits come first, and then the stronger evidence. Kappa says more than consistency."""
     return (
         gate.is_built_in,
+        gate.gate == MAX_AGE,
         isnan(gate.value),
         STRONGEST_FIRST.index(gate.role),
         gate.gate == "consistency",

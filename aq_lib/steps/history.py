@@ -56,12 +56,14 @@ def named_workers(engine: Engine, workers: Table, actions: Table) -> list[Named]
 def _past(engine: Engine, build: Build, names: Sequence[tuple[str, str]]) -> Past:
     """A table that an earlier release wrote may lack columns, which then count as NULL."""
     said: dict[tuple[str, str], list[Said]] = {}
-    said_at, told_at = {}, {}
+    said_at, told_at, gone = {}, {}, []
     if build.history:
         history = engine.table(build.history)
         last = _newest(
             engine.read(history, ["project", "question", "build_id", "built_at"]), ["project", "question"]
         )
+        newest = last[last["built_at"] == last["built_at"].max()]
+        gone = sorted(set(zip(newest["project"], newest["question"], strict=True)) - set(names))
         last = last[pd.MultiIndex.from_frame(last[["project", "question"]]).isin(names)]
         said_at = dict(
             zip(zip(last["project"], last["question"], strict=True), last["built_at"], strict=True)
@@ -75,7 +77,7 @@ def _past(engine: Engine, build: Build, names: Sequence[tuple[str, str]]) -> Pas
         told_at = {
             each.thing: when for each, when in zip(records(told, Notice), told["built_at"], strict=True)
         }
-    return Past(said, said_at, told_at)
+    return Past(said, said_at, told_at, gone)
 
 
 def _newest(rows: pd.DataFrame, keys: Sequence[str]) -> pd.DataFrame:

@@ -287,6 +287,7 @@ def crowd(*errors):
     ("before", "now", "expected"),
     [
         (crowd(10, 10), crowd(10, 50), (0, -0.4, 2, None, "1 worker got worse: b.")),
+        (crowd(10, 10), crowd(30, 80), (0, -0.9, 2, None, "2 workers got worse: b, a.")),
         (crowd(10, 50), crowd(10, 10), (0, 0.4, 2, None, "1 worker got better: b.")),
         (crowd(10, 10), crowd(10, None, 50), (-0.4, 0, 2, "1 worker joined: c. 1 worker left: b.", None)),
         (

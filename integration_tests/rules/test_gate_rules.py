@@ -194,6 +194,16 @@ def test_a_day_of_age_counts_once_it_has_begun(seconds_old, days, expected):
     )
 
 
+@pytest.mark.parametrize(
+    ("due", "kappa"), [(PASS, built_in("fleiss_kappa")), (FAIL, gate("fleiss_kappa", FAIL))]
+)
+def test_quality_decides_before_age(due, kappa):
+    assert status.decision_of(figures(gates=[Gate("max_age_days", due, 3, 1), kappa]))[:2] == (
+        due,
+        "fleiss_kappa",
+    )
+
+
 def test_age_is_inconclusive_without_times():
     found = gates.age_gate(1, nan, "2026-03-09", 7)
     assert (found.status, found.null_reason) == (OPEN, "no vote has a time")

@@ -59,6 +59,46 @@ def test_a_status_is_news_when_it_changes(old, new, words):
     assert [each.message for each in found] == ([f'Project "default": {words}'] if words else [])
 
 
+@pytest.mark.parametrize(
+    ("status", "old", "new", "n"),
+    [
+        ("fail", "max_age_days", "fleiss_kappa", 1),
+        ("fail", "fleiss_kappa", "fleiss_kappa", 0),
+        ("fail", "fleiss_kappa", "max_age_days", 0),
+        ("inconclusive", "thin_evidence", "fleiss_kappa", 0),
+    ],
+)
+def test_a_new_reason_to_fail_is_news(status, old, new, n):
+    now = judged(status)
+    now = now._replace(card=now.card._replace(decided_by=new))
+    found = told(Standing([now]), Said(status=status, decided_by=old))
+    assert [each.message for each in found] == [
+        'Project "default": The status is still fail, for a new reason. Why.'
+    ] * n
+
+
+def test_an_alert_says_that_its_period_fails_where_no_status_does():
+    failed = judged("fail", ["failed_gate"], scope_key=2, period="p1", period_number=1, is_tested=False)
+    (found,) = told(Standing([judged(), failed], [alert(1, 0.5)]))
+    assert "That period fails. It is so." in found.message
+
+
+def test_a_question_that_leaves_the_input_is_told_once():
+    session, stored = duckdb.connect(), {}
+    engine = engine_for(session)
+    for day, projects in enumerate(["ab", "a", "a"], 1):
+        columns = session.table("history").columns if stored else ()
+        build = Build(str(day), f"2026-01-0{day}", history_columns=columns, **stored)
+        for part in parts_to_keep(
+            engine, build, [Standing([judged(project=each)]) for each in projects], (), {}
+        ):
+            rows = engine.write(part)
+            rows.insert_into(part.name) if part.name in stored else rows.create(part.name)
+            stored[part.name] = part.name
+    found = session.sql("select build_id, project, code from notices").fetchall()
+    assert found == [("2", "b", "question_missing")]
+
+
 def test_the_tested_period_is_compared_with_the_one_tested_before():
     now = Standing([judged("fail", is_tested=False), period(1), period(2, is_tested=True)])
     assert told(now, Said(is_tested=False), Said(period="p1")) == []

@@ -95,9 +95,9 @@ def test_each_event_gives_one_notice(site, played):
     nights = dict(zip(played.after[GOOD[-1]]["build_id"].unique(), GOOD, strict=True))
     found = sorted((nights[row.build_id], row.code) for row in site.table("aq_notices").itertuples())
     assert found == [(programme.DROP, "alert"), (programme.DROP, "status_changed"), (STALE, "stale_data")]
-    expected = ["build failed", "was interrupted", "from pass to fail", '": Changed: ', "4 days old"]
-    assert [[words in line for line in played.posted].count(True) for words in expected] == [1] * 5
-    assert len(played.posted) == 5
+    expected = ["build failed", "was interrupted", "works again", "pass to fail", "Changed: ", "4 days old"]
+    assert [[words in line for line in played.posted].count(True) for words in expected] == [1] * 6
+    assert len(played.posted) == 6
 
 
 def test_a_failed_gate_still_holds_back_the_users_models(played):

@@ -14,10 +14,11 @@ VIEWS = ["week", "quality", "changes", "workers", "workers/0", "tasks", "control
 
 def report(directory, *arguments, **environment):
     """Runs the command from outside the package, as a consumer does."""
+    inherited = {name: value for name, value in os.environ.items() if name != "AQ_WEBHOOK_URL"}
     return subprocess.run(
         [sys.executable, ROOT / "report", *map(str, arguments)],
         cwd=directory,
-        env=os.environ | {"AQ_DATABASE": "", "AQ_WEBHOOK_URL": "", "DO_NOT_TRACK": "1"} | environment,
+        env=inherited | {"AQ_DATABASE": "", "DO_NOT_TRACK": "1"} | environment,
         capture_output=True,
         encoding="utf-8",
     )

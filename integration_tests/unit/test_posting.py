@@ -135,3 +135,30 @@ def test_the_address_is_never_shown_or_stored(database):
             assert "s3cret" not in run.stdout + run.stderr
     assert b"s3cret" not in database.read_bytes()
     assert not (database.parent / "report.html").exists()
+
+
+def test_the_first_good_build_after_a_failed_one_is_told(database):
+    execute(database, "insert into int_aq__stamps values ('aq_queue', null, 'failed', '2026-01-02 06:00:00')")
+    with webhook() as server:
+        tell(database, server.url)
+        execute(database, "update int_aq__stamps set pending = null")
+        for day in (3, 4):
+            night(database, day)
+            tell(database, server.url)
+    assert lines_of(server)[1:] == ["• The build works again."]
+
+
+def test_a_build_that_did_not_start_is_told_even_if_the_marts_do_not_open(database):
+    night(database, 1)
+    with webhook() as server:
+        run = report(database.parent, "--notices", "--exit-code", 2, AQ_WEBHOOK_URL=server.url)
+        assert "exit code 2" in run.stdout and "Nothing new" not in run.stdout
+        database.unlink()
+        report(database.parent, "--notices", "--exit-code", 2, AQ_WEBHOOK_URL=server.url)
+    assert ["not new" in post["text"] for post in server.posts] == [True, True]
+
+
+def test_an_empty_address_is_an_error(database):
+    night(database, 1, "news")
+    run = report(database.parent, "--notices", AQ_WEBHOOK_URL=" ")
+    assert run.returncode == 1 and "is empty" in run.stderr and "- news" in run.stdout

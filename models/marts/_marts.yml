@@ -525,7 +525,7 @@ models:
       - *recorded_at
       - *project
       - *question
-      - {name: code, data_type: string, description: "`status_changed`, `stale_data`, `latest_period_fails`, `input_warning`, `alert` or `worker_named`."}
+      - {name: code, data_type: string, description: "What kind of news it is, such as `status_changed` or `alert`."}
       - {name: subject, data_type: string, description: "The status, period, warning code, or action and worker that it is about."}
       - {name: message, data_type: string, description: "The notice in words."}
 

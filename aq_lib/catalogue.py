@@ -228,6 +228,8 @@ METRICS = {
     "interval_alpha": Metric(
         "Krippendorff's alpha with the squared difference.", ONE_POSITION, lowest=-1, kinds=RATING
     ),
+    "icc": Metric("The reliability of one rating, by any rater.", ONE_POSITION, lowest=-1, kinds=RATING),
+    "icc_of_mean": Metric("The reliability of a task's mean rating.", ONE_POSITION, lowest=-1, kinds=RATING),
     "mean_rating": Metric(
         "The mean of the tasks' mean ratings.", {"votes": None}, -inf, inf, RATING, no_data_reason="no votes"
     ),
@@ -402,6 +404,16 @@ HEADLINES = {
         "agreement",
     ),
     "interval_alpha": Headline("votes", "interval_alpha", "Agreement on the values"),
+    "icc": Headline("votes", "icc", "Reliability of one rating"),
+    "icc_of_mean": Headline(
+        "votes",
+        "icc_of_mean",
+        "Reliability of the mean rating",
+        # The plain mean then has about the closeness that an audit must show.
+        0.7,
+        "How well the means would agree with those of other raters, where 1 is fully.",
+        "agreement",
+    ),
     "mean_rating": Headline("votes", "mean_rating", "Mean rating", report_note="Each task counts the same."),
     "shipped_micro_f1": Headline(
         "best_vs_expert",

@@ -7,6 +7,7 @@ project's vars before any model runs.
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from math import nan
 from typing import Any, NamedTuple, Self
 
 # The names that aq_columns maps.
@@ -95,6 +96,7 @@ class Settings:
     accept_warnings: Sequence[str] = _var("list", [])
     tempering: float = _number(0.6, 0, 1)
     target_accuracy: float = _number(0.9, 0, 1)
+    costs: Mapping[str, float] = _var("mapping", {})
     beta: float = _number(2, 0.01, 100)
     skill_metric: str = _var("choice", "mcc", of=["mcc", "accuracy", "balanced_accuracy", "macro_f1"])
     min_control_answers: int = _count(5, 1, 1_000_000)
@@ -127,6 +129,9 @@ class Settings:
         given = json.loads(text)
         gates = [Limit(**limit) for limit in given["gates"]]
         return cls(**given | {"gates": gates, "build": Build(**given.get("build", {}))})
+
+    def price(self, name: str) -> float:
+        return float(self.costs.get(name, nan))
 
     def asked(self, question: str) -> Asked:
         """The key "*" stands for the questions that are not named.

@@ -103,8 +103,8 @@ RESULTS: Mapping[str, Mapping[str, str]] = {
     | _doubles("value"),
     "side_bias": schema_of(SideBias),
     "overlap": {"question_key": "integer", "n": "bigint", "n_tasks": "bigint", "basis": "string"}
-    | {"reference": "string", "is_ceiling": "boolean"}
-    | _doubles("value", "ci_low", "ci_high"),
+    | {"reference": "string", "is_ceiling": "boolean", "votes_needed": "integer", "advice": "string"}
+    | _doubles("value", "ci_low", "ci_high", "adaptive_votes", "cost", "adaptive_cost"),
 }
 Result = tuple[str, pd.DataFrame | Blocks[pd.DataFrame]]
 

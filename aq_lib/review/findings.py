@@ -9,7 +9,7 @@ from ..figures import Figures, Finding, Gate
 from ..kinds import KINDS
 from ..people.records import Camps
 from ..words import counted, figure, percent
-from .gates import FAIL, INCONCLUSIVE, MAX_AGE, PASS
+from .gates import FAIL, INCONCLUSIVE, MAX_AGE, PASS, has_better
 from .sampling import on_sampling, possible_clusters, unaudited_work
 from .status import Decision
 
@@ -251,7 +251,7 @@ def on_gates(figures: Figures, decision: Decision) -> Iterator[Finding]:
     outranked = [
         gate
         for gate in failed
-        if not gate.is_decisive and (gate.gate == "ordinal_alpha" or not figures.scope.is_ordered)
+        if not gate.is_decisive and not has_better(gate, figures.gates, figures.scope.is_ordered)
     ]
     if outranked and status == PASS:
         yield Finding(

@@ -141,11 +141,13 @@ def _judged(
 def is_outranked(gate: Gate, gates: Sequence[Gate], is_ordered: bool) -> bool:
     """An audit that is conclusive outranks the built-in limits on agreement, which stand in for one."""
     has_audit = any(other.role == "audit" and other.status != INCONCLUSIVE for other in gates)
-    # On a scale, the others would count a near miss as a full one.
-    has_better = (
-        is_ordered and gate.gate != "ordinal_alpha" and any(other.gate == "ordinal_alpha" for other in gates)
-    )
-    return gate.stands_in_for_accuracy and (has_audit or has_better)
+    return gate.stands_in_for_accuracy and (has_audit or has_better(gate, gates, is_ordered))
+
+
+def has_better(gate: Gate, gates: Sequence[Gate], is_ordered: bool) -> bool:
+    """What ships of ratings is their mean. On a scale, the others would count a near miss as a full one."""
+    best = "ordinal_alpha" if is_ordered else "icc_of_mean"
+    return gate.gate != best and any(other.gate == best for other in gates)
 
 
 def age_gate(scope_key: int, newest_second: float, as_of: str, max_days: int) -> Gate:

@@ -26,10 +26,11 @@ SHOWN = [
 FIGURE = ("question_key", "comparison", "metric", "label_key")
 # What the answers are, and not how good.
 LEVELS = ("prevalence", "vote_share", "mean_rating", "position_bias")
+# These follow the number of raters, or say what alpha does, and so are only shown.
+UNTESTED = ("icc", "icc_of_mean")
 # A rare class or a narrow range lowers a figure that allows for chance, and a hard class lowers a plain one.
 # So a difference counts only if a figure of the other sort agrees. Each is here with its comparison, if not
-# the
-# same.
+# the same.
 WITNESSES: Mapping[tuple[str, str | None], tuple[str, ...]] = {
     ("percent_agreement", "votes"): ("fleiss_kappa", "krippendorff_alpha", "ordinal_alpha"),
     ("fleiss_kappa", "votes"): ("consistency", "credibility"),
@@ -112,7 +113,7 @@ def _against_the_rest(rows: pd.DataFrame, confidence: float) -> pd.DataFrame:
     below, above = value - rows["ci_low"], rows["ci_high"] - value
     rest_below, rest_above = (np.sqrt(of_rest((n * side) ** 2).abs()) / n_rest for side in (below, above))
     # Bonferroni: all of a project's tests share the chance of a false mark. Two values are one test.
-    is_tested = np.minimum(n, n_rest) >= limits.THIN_TASKS
+    is_tested = (np.minimum(n, n_rest) >= limits.THIN_TASKS) & ~rows["metric"].isin(UNTESTED)
     tests = (
         pd.Series((is_tested & rows["is_shown"]) * np.where(n.groupby(peers).transform("size") == 2, 0.5, 1))
         .groupby(rows["project"])

@@ -7,6 +7,7 @@ goes on splitting them, so hard tasks level the curve off. Ties are shared.
 
 from collections.abc import Mapping
 from functools import reduce
+from itertools import accumulate
 
 import numpy as np
 import pandas as pd
@@ -41,6 +42,35 @@ def win_chances(ways: Floats) -> Floats:
     return np.asarray(won / np.maximum(reduce(product, rivals, true), 1e-300))[1:].T
 
 
+def lead_chances(ways: Floats) -> Floats:
+    """[shape, lead, votes]: the chance that after so many votes, a label is ahead by more than the lead."""
+    labels = list(ways.transpose(1, 2, 0))
+    nothing = (DRAWN == 0)[:, None] * np.ones(len(ways))
+    found = np.zeros((MAX_VOTES, *nothing.shape))
+    for most in range(MAX_VOTES // 2 + 1):
+        capped = [each * (most >= DRAWN)[:, None] for each in labels]
+        before = accumulate(capped, product, initial=nothing)
+        after = list(accumulate(reversed(capped), product, initial=nothing))[-2::-1]
+        for own, one, other in zip(labels, before, after, strict=False):
+            others = product(one, other)
+            # The last round also takes all larger caps, since the others have too few votes to reach them.
+            for n in DRAWN[most + 1 :]:
+                leads = slice(0 if most == MAX_VOTES // 2 else n - most - 1, n - most)
+                found[leads, n:] += own[n] * others[:-n]
+    return np.asarray(found / np.maximum(reduce(product, labels), 1e-300)).transpose(2, 0, 1)
+
+
+def votes_bought(leads: Floats) -> Floats:
+    """[shape, votes]: the mean, if voting stops once the votes that are left cannot even tie the leader.
+
+    Where a task's three votes are a, a and b, the first two agree a third of the time:
+
+    >>> votes_bought(lead_chances(subset_ways(np.array([[2.0, 1.0]]))))[0, :3].round(4).tolist()
+    [1.0, 2.0, 2.6667]
+    """
+    return np.column_stack([n - leads[:, n - DRAWN[1:n], DRAWN[1:n]].sum(1) for n in DRAWN[1:]])
+
+
 def subset_ways(counts: Floats) -> Floats:
     steps = np.maximum(counts[..., None] - DRAWN[:-1], 0) / DRAWN[1:]
     return np.concatenate([np.ones((*counts.shape, 1)), steps.cumprod(-1)], -1)
@@ -66,10 +96,9 @@ def urn_moments(counts: Floats, weights: Floats) -> tuple[Floats, Floats]:
     return np.array([mean, np.clip(correlation, 1e-3, 0.999)]), influences
 
 
-def urn_chances(counts: Floats, mean: float, correlation: float) -> Floats:
+def foreseen_ways(counts: Floats, mean: float, correlation: float) -> Floats:
     rivals = counts.shape[1] - 1
-    prior = (1 / correlation - 1) * np.array([mean] + [(1 - mean) / rivals] * rivals)
-    return win_chances(urn_ways(counts, prior))
+    return urn_ways(counts, (1 / correlation - 1) * np.array([mean] + [(1 - mean) / rivals] * rivals))
 
 
 def curve(counts: Floats, weights: Floats, min_measured: float, min_correlation: float = 0) -> pd.DataFrame:
@@ -86,13 +115,18 @@ def curve(counts: Floats, weights: Floats, min_measured: float, min_correlation:
         moments[1], influences[:, 1] = min_correlation, 0
     has_enough = counts.sum(1)[:, None] >= DRAWN[1:]
     chances, slopes = np.empty(has_enough.shape), np.zeros((2, MAX_VOTES))
+    bought = np.empty(has_enough.shape)
     for start in range(0, len(counts), SHAPES_PER_STEP):
         step = slice(start, start + SHAPES_PER_STEP)
         chances[step] = win_chances(subset_ways(counts[step]))
+        leads = lead_chances(subset_ways(counts[step]))
         if not has_enough[step].all():
-            foreseen, *nudged = (urn_chances(counts[step], *(moments * scale)) for scale in NUDGES)
+            ways = [foreseen_ways(counts[step], *(moments * scale)) for scale in NUDGES]
+            foreseen, *nudged = map(win_chances, ways)
+            leads = np.where(counts[step].sum(1)[:, None, None] >= DRAWN, leads, lead_chances(ways[0]))
             chances[step] = np.where(has_enough[step], chances[step], foreseen)
             slopes += weights[step] @ ((foreseen - nudged) * ~has_enough[step]) / (NUDGE * moments[:, None])
+        bought[step] = votes_bought(leads)
     enough = weights @ has_enough
     is_measured = enough >= min_measured
     used = weights[:, None] * (has_enough | ~is_measured)
@@ -102,7 +136,7 @@ def curve(counts: Floats, weights: Floats, min_measured: float, min_correlation:
     deviations = chances - value + influences @ slopes / n * ~is_measured
     variance = (used * deviations**2).sum(0) / n
     columns = {"n_votes": DRAWN[1:], "is_measured": is_measured, "n": n, "value": value.clip(0, 1)}
-    return pd.DataFrame(columns | {"variance": variance})
+    return pd.DataFrame(columns | {"variance": variance, "adaptive_votes": (used * bought).sum(0) / n})
 
 
 def with_rivals(shapes: Mapping[tuple[int, ...], Floats], n_classes: int) -> tuple[Floats, Floats]:

@@ -12,6 +12,7 @@ from ..kinds import KINDS
 from ..kinds.graded.metrics import TRIALS
 from ..kinds.kind import RESULTS, Split, Work
 from ..records import grouped
+from ..review.costs import priced
 from ..settings import Settings
 from .tables import scopes_of
 
@@ -28,7 +29,7 @@ LABELS = [
 VOTES = ["task_key", "round", "worker_key", "label_key"]
 VERDICTS = [
     *("task_key", "round", "question_key", "n_votes", "verdict_key", "expert_key", "known_key"),
-    *("is_as_submitted", "is_audited", "is_sampled"),
+    *("is_as_submitted", "is_audited", "is_sampled", "weight"),
 ]
 PLACE = ["question_key", "period_key", "task_key", "worker_key", "label_key", "draw"]
 ANSWERS = [
@@ -99,5 +100,8 @@ def fit_questions(
             else lambda _: MemoryBlocks([]),
             slice_names,
         )
-        parts += [Part(result, rows, RESULTS[result]) for result, rows in kind.aggregate(work)]
+        for result, rows in kind.aggregate(work):
+            if result == "overlap" and isinstance(rows, pd.DataFrame):
+                rows = priced(rows, settings)
+            parts.append(Part(result, rows, RESULTS[result]))
     return engine.write(*parts)

@@ -101,6 +101,9 @@
     {% do annotation_quality.gate_limits() %}
     {% do annotation_quality.written_questions() %}
     {% do annotation_quality.slice_columns() %}
+    {% for name, price in annotation_quality.setting('aq_costs').items() if name not in ['vote', 'expert_label'] or not 0 <= price | float(-1) < 1e12 %}
+        {% do annotation_quality.stop('aq_costs has %s: %s, but it must look like {vote: 0.05, expert_label: 1}.' % (name, price)) %}
+    {% endfor %}
     {% for code in annotation_quality.setting('aq_accept_warnings') if code not in annotation_quality.warning_codes() %}
         {% do annotation_quality.stop('aq_accept_warnings: ' ~ code ~ ' is not a warning. The codes are: ' ~ annotation_quality.warning_codes() | join(', ') ~ '.') %}
     {% endfor %}

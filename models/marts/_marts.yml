@@ -52,6 +52,8 @@ models:
       - {name: position_bias, data_type: *double, description: "For pairs: the share of people's answers for the item shown left, less the share for the right."}
       - {name: decided_by, data_type: string, description: "The gate, warning or finding that set the status. The diagnosis starts with it."}
       - {name: built_at, data_type: timestamp, description: "When the build started that read the input behind this row, in UTC."}
+      - {name: icc, data_type: *double, description: "For ratings: the reliability of one rating."}
+      - {name: icc_of_mean, data_type: *double, description: "For ratings: the reliability of a task's mean."}
 
   - name: aq_metrics
     description: "One row per project, question, period, comparison, metric and label."
@@ -87,7 +89,7 @@ models:
       - *null_reason
       - {name: is_built_in, data_type: boolean, description: "Whether the limit is the package's own, which only warns."}
       - *is_tested
-      - {name: is_decisive, data_type: boolean, description: "False for a built-in limit on agreement that a conclusive audit outranks, or that ignores the order of a scale."}
+      - {name: is_decisive, data_type: boolean, description: "False for a built-in limit on agreement that a conclusive audit outranks, that ignores the order of a scale, or that is of single ratings."}
       - *question
       - {name: is_upper_limit, data_type: boolean, description: "Whether the value must stay at or under the limit, as an error or an age must."}
 
@@ -333,17 +335,21 @@ models:
     columns:
       - *project
       - {name: n_votes, data_type: integer, description: "Votes a task."}
-      - {name: expected_accuracy, data_type: *double, description: "How often the verdict would be right."}
+      - {name: expected_accuracy, data_type: *double, description: "How often the verdict would be right; for ratings, the reliability of their mean."}
       - *ci_low
       - *ci_high
-      - {name: basis, data_type: string, description: "`measured` from real votes against experts, or `modelled`."}
-      - {name: reference, data_type: string, description: "What stands for the truth: `expert` or `best_label`."}
+      - {name: basis, data_type: string, description: "`measured` from real votes against known answers, or `modelled`."}
+      - {name: reference, data_type: string, description: "What stands for the truth: `expert`, `control` or `best_label`; `icc` for ratings."}
       - {name: n_tasks, data_type: bigint, description: "Tasks behind the figure."}
       - *null_reason
       - {name: is_ceiling, data_type: boolean, description: "Nothing shows how often workers err together, so do not count on more than this."}
       - {name: target_accuracy, data_type: *double, description: "The value of `aq_target_accuracy`."}
-      - {name: votes_needed, data_type: integer, description: "The fewest votes that reach the target, on every row; NULL if 15 do not."}
+      - {name: votes_needed, data_type: integer, description: "The fewest votes that reach the target, on every row; NULL if 15 do not. Ratings may need more."}
       - *question
+      - {name: adaptive_votes, data_type: *double, description: "The mean votes bought, if voting stops once the verdict of `n_votes` is settled; NULL for ratings."}
+      - {name: cost, data_type: *double, description: "What `n_votes` cost a task, with `aq_costs`."}
+      - {name: adaptive_cost, data_type: *double, description: "What `adaptive_votes` cost a task."}
+      - {name: advice, data_type: string, description: "The cheapest way to the target in one sentence, on every row."}
 
   - name: aq_input_report
     description: "One row per project, question and outcome. A question's counts sum to the rows that could answer it."

@@ -91,6 +91,7 @@ class Ballots:
         }
         tasks |= {name: verdicts[name].to_numpy(np.int32) for name in ("question_key", "round", "n_votes")}
         tasks |= {name: verdicts[name].fillna(0).to_numpy(np.int32) for name in ("expert_key", "known_key")}
+        tasks["weight"] = verdicts["weight"].astype(float).fillna(1).to_numpy()
         tasks["task_key"] = verdicts["task_key"].to_numpy()
         tasks["verdict"] = lookups.class_of[verdicts["verdict_key"].to_numpy(np.int64)]
         tasks["consistency"] = (

@@ -57,7 +57,7 @@ def fit_labels(work: Work) -> Iterator[Result]:
 
     done = blocks.map(lambda block: labelled(*block))
     yield "tasks", done.map(lambda own: pd.DataFrame({name: own.tasks[name] for name in SHIPPED}, copy=False))
-    yield "overlap", overlap_plan(done, audits, lookups, work.settings)
+    yield "overlap", overlap_plan(done, on_controls, audits, lookups, work.settings)
     yield from work.compared_workers(
         (done, partial(shown_votes, lookups=lookups)), (on_controls, shown_controls)
     )

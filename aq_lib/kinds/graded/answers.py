@@ -74,7 +74,8 @@ def parts_of(rows: pd.DataFrame) -> list[Answers]:
     return parts
 
 
-def scopes_of(columns: Columns, with_slices: bool = True) -> Iterator[Ints]:
+def scopes_of(columns: Columns, with_slices: bool = True, with_deliveries: bool = False) -> Iterator[Ints]:
     """Each row's scope, once for each way to divide a question: whole, by period, and by each slice."""
     slices = [name for name in columns if name.startswith("slice_") and with_slices]
+    slices += ["delivery"] * (with_deliveries and "delivery" in columns)
     return (columns[name].astype(np.int64) for name in ("question_key", "period_key", *slices))

@@ -195,7 +195,7 @@ def _answer_keys(scope: Ints, label: Ints) -> Ints:
 def _answer_counts(parts: list[Answers]) -> Iterator[tuple[int, pd.DataFrame]]:
     """Each question's shared votes by scope and distinct answer."""
     for part in parts:
-        for scope in scopes_of(part.columns):
+        for scope in scopes_of(part.columns, with_deliveries=True):
             rows, _ = shared_votes(part, scope)
             _, first, n = np.unique(
                 _answer_keys(scope[rows], part["label_key"][rows]), True, return_counts=True

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import isnan, sqrt
 
+import pandas as pd
+
 from ... import limits
 from ...checks.labels import no_answer_as_label
 from ...checks.problem import Problem
 from ...figures import Evidence, Figures, Finding, Peers, Question
 from ...people.records import Habit
 from ...settings import Asked
-from ...stats.bootstrap import Bootstrap as Bootstrap
 from ...vocabulary.marks import UNDECLARED, Match, Use
 from ...vocabulary.sources import Mismatch
 from ...vocabulary.text import normalised, number
@@ -19,7 +20,7 @@ from ..graded.chain import Troubles, changes_between_rounds, measured, troubles
 from ..graded.experts import expert_agreement
 from ..graded.vectors import with_contrasts
 from ..kind import Kind, Result, Words, Work
-from . import scale
+from . import reliability, scale
 from .leniency import Ratings, fit_workers
 from .model import RatingModel, near_of
 
@@ -64,7 +65,13 @@ class Rating(Kind):
             points = work.labels.rename(columns={"position": "rating"})
             models = RatingModel.by_question(fitted, points)
             blocks = both.map(lambda block: [part for part in block[0] if part.question in models])
-            yield from measured(blocks, with_contrasts(blocks, models), work)
+            designs = reliability.designs_of(blocks, {key: model.scale for key, model in models.items()})
+            for model in models.values():
+                model.designs = designs
+            for name, rows in measured(blocks, with_contrasts(blocks, models), work):
+                yield name, rows
+                if name == "metrics" and isinstance(rows, pd.DataFrame):
+                    yield "overlap", reliability.rater_plans(rows, list(models))
             yield "metrics", expert_agreement(work, parts_of, models, "closeness")
 
     def explain(self, worker: Evidence, peers: Peers, action: str) -> str:
@@ -99,7 +106,7 @@ class Rating(Kind):
         distance = figure(known(figures.headline("shipped_rmse").value, 0))
         words = Troubles(
             "Ratings of the same task often lie far apart.",
-            "Give an example for each point of the scale.",
+            "Give an example for each point of the scale, or give each task more raters.",
             "Ratings of the controls are often far from their labels.",
             f"The best values are about {distance} from the values of the experts.",
         )

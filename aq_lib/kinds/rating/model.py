@@ -15,6 +15,7 @@ from ...stats.bootstrap import Bootstrap
 from ..graded.answers import Answers
 from ..graded.model import NO_LABEL, Score, Side, Terms, Totals
 from ..graded.vectors import VectorModel
+from . import reliability
 
 # Imagined answers of the usual disagreement, beside a task's own. Some tasks are harder than others.
 TASK_PRIOR_ANSWERS = 4
@@ -34,9 +35,13 @@ def near_of(spread: float) -> float:
 class RatingModel(VectorModel):
     """`workers` are a question's rows of `fit_workers`, and `points` those of its scale, if it has few."""
 
+    # Of `reliability.designs_of`.
+    designs: pd.DataFrame
+
     def __init__(self, workers: Columns, points: Columns | None) -> None:
         self.workers, self.points = workers, points
         self.spread = float(workers["spread"][0])
+        self.scale = float(workers["mean"][0]), self.spread**0.5 or 1
         self.dimensions, self.unit, self.near = (
             np.array([NO_LABEL]),
             1 / (self.spread or 1),
@@ -195,16 +200,26 @@ class RatingModel(VectorModel):
         midranks = (tied.cumsum() - tied / 2) / tied.sum() - 0.5
         return np.asarray(midranks.loc[counts["rating"]], float)[:, None]
 
+    def _standard(self, ratings: Floats) -> Floats:
+        return (ratings - self.scale[0]) / self.scale[1]
+
+    def agree(self, answers: Answers, rows: Ints, tasks: Runs, scope: Ints) -> Terms:
+        terms = super().agree(answers, rows, tasks, scope)
+        own = reliability.task_terms(
+            self._standard(answers["rating"][rows]), tasks, scope[rows], self.designs
+        )
+        return terms._replace(values=np.hstack([terms.values, own]))
+
     def agreement_terms(self, given: Floats, contrasts: Floats, tasks: Runs) -> Floats:
-        standard = (given - self.workers["mean"][0]) / (np.sqrt(self.spread) or 1)
-        values = np.hstack([standard, contrasts])
+        values = np.hstack([self._standard(given), contrasts])
         return np.hstack([variance_terms(values, tasks), values**4])
 
     def agreement_scores(self, n: Floats, totals: Floats, imagined: Floats) -> Iterator[Score]:
-        interval, ordinal = variance_alpha(
-            n, totals[:6], 2 * telling_variance(totals[4:6, :1], totals[6:, :1]), imagined
-        )
+        far = telling_variance(totals[4:6, :1], totals[6:8, :1])
+        interval, ordinal = variance_alpha(n, totals[:6], 2 * far, imagined)
+        one, mean = reliability.correlations(totals[8:], far[0, 0], imagined)
         yield from [("interval_alpha", None, interval), ("ordinal_alpha", None, ordinal)]
+        yield from [("icc", None, one), ("icc_of_mean", None, mean)]
 
     def level_terms(self, means: Floats, verdicts: Floats) -> Floats:
         return means

@@ -8,7 +8,7 @@ SQL := macros models tests
 # Scripts import the library, and the simulator that lives with the tests.
 SCRIPT := PYTHONPATH=.:integration_tests/support $(BIN)/python
 
-.PHONY: demo demo-form benchmark-kinds benchmark-report report test test-kinds test-report test-exports test-rates test-operations test-compat test-spark test-postgres test-scheduling test-snowflake lint format seeds generate docs benchmark benchmark-history benchmark-shapes benchmark-postgres benchmark-spark benchmark-quality
+.PHONY: demo demo-form benchmark-kinds benchmark-report report test test-kinds test-report test-exports test-rates test-operations test-compat test-spark test-postgres test-scheduling test-snowflake lint format seeds generate docs benchmark benchmark-history benchmark-deliveries benchmark-shapes benchmark-postgres benchmark-spark benchmark-quality
 
 demo: .venv/runtime.stamp
 	$(BIN)/dbt build
@@ -95,6 +95,9 @@ benchmark-report: .venv/dev.stamp
 benchmark-history: .venv/dev.stamp
 	$(BENCHMARK)/speed.py history 100000
 
+benchmark-deliveries: .venv/dev.stamp
+	$(BENCHMARK)/speed.py deliveries 1000000
+
 benchmark-postgres: .venv/postgres.stamp
 	$(BENCHMARK)/speed.py postgres 1000000
 
@@ -110,6 +113,7 @@ benchmark-quality: .venv/dev.stamp
 	$(BENCHMARK)/form_quality.py
 	$(BENCHMARK)/sampling_quality.py
 	$(BENCHMARK)/evaluation_quality.py
+	$(BENCHMARK)/delivery_quality.py
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'

@@ -78,6 +78,7 @@ COMPARISONS = {
     "expert_vs_expert": Comparison(
         "Experts against each other", "no audited task has two experts", "tasks with two experts"
     ),
+    "reviews": Comparison("Reviewers' decisions", "no answer is marked as approved", "reviewed answers"),
     "votes": Comparison("The votes alone", "no task has two or more votes", "tasks with several votes"),
     "worst_judge": Comparison(
         "The worst model judge",
@@ -287,6 +288,11 @@ METRICS = {
         lowest=-inf,
         kinds=CHOICES + RATING + MULTI_SELECT + SPANS,
     ),
+    "acceptance_rate": Metric(
+        "The share of the answers that reviewers accepted.",
+        {"reviews": None},
+        kinds=CHOICES + RATING + MULTI_SELECT + SPANS,
+    ),
     "mean_skill": Metric(
         "The mean of the workers' skills. It has the range of `aq_skill_metric`.",
         {"votes": None},
@@ -315,8 +321,8 @@ class Headline:
     built_in_limit: float | None = None
     # The report shows those that have one.
     report_note: str | None = None
-    # What it shows for the status: `audit`, `controls`, or `agreement`, whose built-in limit stands in for
-    # accuracy and gives way to an audit.
+    # What it shows for the status: `audit`, `reviews`, `controls`, or `agreement`, whose built-in limit
+    # stands in for accuracy and gives way to an audit.
     role: str | None = None
 
 
@@ -472,6 +478,13 @@ HEADLINES = {
         "F1 between two workers, position by position.",
         "agreement",
     ),
+    "acceptance_rate": Headline(
+        "reviews",
+        "acceptance_rate",
+        "Share that reviewers accepted",
+        report_note="Of the reviewed answers, weighed to all the work.",
+        role="reviews",
+    ),
     "position_bias": Headline(
         "votes",
         "position_bias",
@@ -518,6 +531,18 @@ REVIEWED = [
     *[("verdict_vs_expert", "recall"), ("best_vs_expert", "mcc"), ("vote_vs_expert", "accuracy")],
     *[("vote_vs_control", "recall"), ("expert_vs_expert", "expert_agreement")],
 ]
+
+
+def is_of_deliveries(comparison: str, metric: str) -> bool:
+    """Whether a delivery's own answers show it. Others rest on the whole team's verdicts or skills.
+
+    >>> [is_of_deliveries("votes", name) for name in ("fleiss_kappa", "consistency")]
+    [True, False]
+    """
+    if comparison == "votes":
+        return metric.endswith(("kappa", "alpha", "ac1", "agreement", "f1")) or metric.startswith("icc")
+    own = ("best_vs_expert", "verdict_vs_expert", "vote_vs_expert", "vote_vs_control", "reviews")
+    return comparison in own and metric != "corrected_prevalence"
 
 
 def declared(comparison: str, metric: str) -> Metric:
@@ -611,7 +636,7 @@ def metric_rows() -> list[MetricRow]:
             comparison,
             name,
             not (metric.is_per_label or (metric.is_per_option and kind in MULTI_SELECT))
-            and comparison not in ("worst_judge", "expert_vs_expert")
+            and comparison not in ("worst_judge", "expert_vs_expert", "reviews")
             and metric.kinds != PAIRWISE,
             metric.needs_scale and kind in CHOICES,
             metric.no_data_reason or COMPARISONS[comparison].no_data_reason,

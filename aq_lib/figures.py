@@ -72,6 +72,11 @@ class Scope(NamedTuple):
         return self.scope_key == self.question_key
 
     @property
+    def is_delivery(self) -> bool:
+        """SQL counts the deliveries as one more slice."""
+        return self.slice == "aq_deliveries"
+
+    @property
     def measured_as(self) -> str:
         """Its kind in the catalogue."""
         return "ordered" if self.is_ordered else self.kind
@@ -262,11 +267,29 @@ class UnauditedPart(NamedTuple):
     rate: float = nan
     factor: str = "period"
     level: int = 0
+    # A delivery's own gaps have its scope here.
     question_key: int = 1
 
 
 class Unaudited(NamedTuple):
     """The share of a scope's tasks that lies in such parts."""
+
+    scope_key: int
+    share: float
+
+
+class Reviewed(NamedTuple):
+    """A scope's `n` reviewed answers of `n_all`, the share accepted, and what they are worth."""
+
+    scope_key: int = 1
+    n: int = 0
+    n_all: int = 0
+    value: float = nan
+    n_effective: float = nan
+
+
+class Checked(NamedTuple):
+    """The share of a delivery that is known without sampling: 1 once all of it is checked."""
 
     scope_key: int
     share: float
@@ -318,6 +341,8 @@ class Finding(NamedTuple):
     code: str
     diagnosis: str
     advice: str
+    # The further random checks that would settle it.
+    n_to_check: int = 0
 
 
 @dataclass(frozen=True)
@@ -337,6 +362,9 @@ class Figures:
     audit: Audit = field(default_factory=Audit)
     unaudited_parts: Sequence[UnauditedPart] = ()
     unaudited_share: float = 0
+    reviewed: Reviewed = field(default_factory=Reviewed)
+    unreviewed_parts: Sequence[UnauditedPart] = ()
+    unreviewed_share: float = 0
     escalation: Escalation | None = None
     widenings: Sequence[Widening] = ()
     # These two are of the whole project alone.
@@ -384,6 +412,7 @@ class Figures:
         sizes = [
             self.size("vote_vs_control"),
             self.size("best_vs_expert"),
+            self.size("reviews") * any(gate.role == "reviews" for gate in self.gates),
             *(each.n for each in self._agreements),
         ]
         return max(sizes) < limits.THIN_TASKS

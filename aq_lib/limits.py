@@ -13,6 +13,7 @@ MAX_RANKED_ITEMS = 2000  # A ranking's intervals need a matrix of all items by a
 MAX_OFFSET = 1_000_000_000  # Longer than any text. Larger numbers are ids or times.
 MAX_SLICES = 10  # Each is one more pass over the votes.
 MAX_SLICE_VALUES = 1000  # Each has a bootstrap of its own. More values are ids.
+MAX_DELIVERIES = 10_000  # A year of daily batches from 25 vendors.
 MIN_SCALE_POINTS = 3  # Two labels are the same whether ordered or not.
 MAX_SCALE_POINTS = 101  # Up to a scale of 0 to 100, the best label is one of its points.
 MAX_UNDECLARED_SHARE = 0.05  # More than stray typos: aq_labels is probably incomplete.
@@ -254,6 +255,18 @@ CANDIDATE_MIN_VOTES = 5  # Fewer votes agree by chance too often.
 PLAN_MIN_AUDITED_TASKS = 30  # A smaller audit says less than the model does.
 PLAN_MIN_MEASURED_SHARE = 0.8  # Tasks with extra votes are often the hard ones.
 PLAN_MIN_CORRELATION = 0.15  # Between a task's votes, where nothing measures it. Public sets have up to 0.18.
+PLAN_MIN_ICC = 0.01  # Raters who agree less show nothing to average.
+
+# Further checks
+PROBABLY = 0.55  # The chance that the checks which are asked for decide. More would mostly buy needless ones.
+FIRST_CHECKS_GAP = 0.1  # From the limit. The first checks should decide work that is this far off,
+FIRST_CHECKS_Z = 0.52  # and seven times in ten.
+PERFECT_RECORDS = 1.5  # Under a high limit, they are this many times what a faultless sample needs to pass.
+USUAL_LIMIT = 0.8  # Stands in for a limit that is not on a share.
+LEAST_CHECKS = 10  # Smaller steps only multiply the looks, and so the risk of a wrong verdict.
+LEAST_CHECKS_SHARE = 0.1  # The same, as a share of the checks so far.
+AFFORDABLE_CHECKS = 5000  # In one step. They give an interval about 2 points wide.
+TOO_NEAR_CHECKS = 2000  # With fewer, a figure that is near its limit may be so by chance.
 
 # Causes of change
 OVERLAP_CHANGE = 0.15  # A change in the votes per task that moves verdicts by itself.

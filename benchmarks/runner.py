@@ -67,14 +67,14 @@ def timed_build(
     return timed(command, project, AQ_DATABASE=str(directory / DATABASE), **limit)
 
 
-def built_tables(tables: Sequence[str], **variables: object) -> list[pd.DataFrame]:
+def built_tables(tables: Sequence[str], command: str = "build", /, **variables: object) -> list[pd.DataFrame]:
     """These tables of one build that is not timed. A var that holds a DataFrame becomes a Parquet file."""
     with tempfile.TemporaryDirectory() as name:
         for var, value in variables.items():
             if isinstance(value, pd.DataFrame):
                 variables[var] = path = Path(name, f"{var}.parquet")
                 write_parquet(value, path)
-        built = build(Path(name), ["build"], ROOT, aq_print_summary=False, **variables).succeeded()
+        built = build(Path(name), [command], ROOT, aq_print_summary=False, **variables).succeeded()
         return [built.query(f"from {table}") for table in tables]
 
 

@@ -8,6 +8,7 @@ speed.py postgres 1000000        on PostgreSQL beside DuckDB, from a table of th
 speed.py kinds 1000000           as many answers of each kind, beside single labels
 speed.py report 1000000          writing and opening the report, of one project and of 100
 speed.py history 100000          100 projects with a year of nightly history, beside the same with one night's
+speed.py deliveries 1000000      1,000 deliveries, beside the same audited work without them
 speed.py shapes 1000000          the demo, and the awkward shapes
 """
 
@@ -131,6 +132,30 @@ def with_history(votes: int) -> None:
     short, long = (min(costs, key=lambda cost: cost.seconds) for costs in zip(*turns, strict=True))
     report("a night of history", short)
     report("a year of history", long, f"{long.seconds / short.seconds:.3f} times as long")
+
+
+def with_deliveries(votes: int) -> None:
+    """Each delivery has whole tasks of one week. A twentieth of the tasks are audited."""
+    with votes_file(usual_shape(votes)) as path:
+        answers, audit = path.with_name("delivered.parquet"), path.with_name("audit.parquet")
+        with duckdb.connect() as connection:
+            connection.execute(
+                f"""copy (select *, dense_rank() over (order by task_id) * 1000 // {votes // 5 + 1} as lot
+                    from '{path}') to '{answers}';
+                copy (select task_id, mode(label) as label from '{path}'
+                    where hash(task_id) % 20 = 0 group by all) to '{audit}'"""
+            )
+        inputs = {"aq_annotations": answers, "aq_expert_labels": audit, "aq_gates": {"shipped_accuracy": 0.8}}
+        turns = [
+            [
+                timed_build(Path(tempfile.mkdtemp(dir=path.parent)), aq_deliveries=columns, **inputs)
+                for columns in ([], ["lot"])
+            ]
+            for _ in range(TURNS)
+        ]
+    plain, own = (min(costs, key=lambda cost: cost.seconds) for costs in zip(*turns, strict=True))
+    report("without deliveries", plain)
+    report("with 1,000 deliveries", own, f"{own.seconds / plain.seconds:.2f} times as long")
 
 
 def alone(votes: int) -> None:
@@ -262,6 +287,7 @@ def main() -> None:
         "releases": beside_releases,
         "json": reading_json,
         "history": with_history,
+        "deliveries": with_deliveries,
         "alone": alone,
         "shapes": shapes,
         "postgres": on_postgres,

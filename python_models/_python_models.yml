@@ -18,7 +18,8 @@ models:
       persist_docs: {relation: true}
     description: >-
       Internal. Settings {{ local_md5([var('aq_annotations', ''), var('aq_expert_labels', ''), var('aq_labels', ''),
-      var('aq_worker_skills', ''), var('aq_columns', ''), var('aq_questions', ''), var('aq_slices', '')] | string) }}.
+      var('aq_worker_skills', ''), var('aq_columns', ''), var('aq_questions', ''), var('aq_slices', ''),
+      var('aq_deliveries', '')] | string) }}.
   - name: stg_aq__problems
     config:
       <<: *python

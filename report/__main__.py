@@ -50,6 +50,7 @@ def parser() -> argparse.ArgumentParser:
     )
     what("--project", metavar="NAME", help="hold only this labelling project")
     what("--slice", metavar="COLUMN=VALUE", help="hold only this slice, such as vendor=north")
+    what("--delivery", metavar="NAME", help="write only this delivery's page, to send to its vendor")
     return made
 
 
@@ -66,6 +67,10 @@ def checked(options: argparse.Namespace) -> argparse.Namespace:
         sys.exit(
             "An export holds all projects and slices, and the notices all slices. Ask for them on their own."
         )
+    if options.delivery is not None and (
+        options.slice or options.export or options.notices or not options.delivery
+    ):
+        sys.exit("Give --delivery the name of one, and ask for its page on its own.")
     options.database = options.database or Path(os.environ.get("AQ_DATABASE") or "annotation_quality.duckdb")
     if not (options.output or options.export or options.notices):
         options.output = full_path("report.html")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import duckdb
 
-from report import content, export, marts, notices, page, project
+from report import content, delivery, export, marts, notices, page, project
 from report.marts import Marts, ReportError
 
 ADDRESS = "AQ_WEBHOOK_URL"
@@ -54,8 +54,15 @@ def _opened(options: Namespace) -> AbstractContextManager[Marts]:
         return marts.opened(options.database, options.schema, is_written)
     tables = [
         marts.STAMPS,
+        "aq_scorecard",
         *(notices.TABLES if options.notices else ()),
-        *(content.tables(options.slice is not None) if options.output else ()),
+        *(
+            delivery.TABLES
+            if options.delivery
+            else content.tables(options.slice is not None)
+            if options.output
+            else ()
+        ),
         *(marts.MARTS if options.export else ()),
     ]
     given = {"--profiles-dir": options.profiles_dir, "--target": options.target, "--vars": options.vars}
@@ -73,7 +80,10 @@ def _write_page(found: Marts, options: Namespace) -> None:
     limit = content.Limit(options.project, (column, value) if equals else None)
     if not found.has("aq_scorecard"):
         raise ReportError("The database holds no scorecard. Run a full `dbt build` first.")
-    html = page.render(content.read(found.connection, limit), found.stamps(), limit)
+    if options.delivery:
+        html = delivery.render(found, options.delivery, options.project)
+    else:
+        html = page.render(content.read(found.connection, limit), found.stamps(), limit)
     try:
         _write_atomically(options.output, html)
     except OSError as error:

@@ -82,6 +82,7 @@ PROJECT = {
     "periods": """
         select project, question, period, status, n_tasks from aq_scorecard
             where period_number is not null order by period_number""",
+    "deliveries": "from aq_deliveries order by not is_tested, status, delivery",
     "todos": "from aq_todos order by rank",
     "gates": "from aq_gates where is_tested order by status = 'pass', status, gate",
     "metrics": f"""

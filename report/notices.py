@@ -19,6 +19,8 @@ NONE_POSTED = -1
 TABLES = (STAMPS, POSTS, "aq_history", "aq_notices")
 MOST_URGENT_FIRST = [
     "status_changed",
+    "delivery_refused",
+    "delivery_accepted",
     "question_missing",
     "stale_data",
     "latest_period_fails",

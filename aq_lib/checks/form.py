@@ -46,10 +46,14 @@ def names_in_gates(questions: Sequence[Question], settings: Settings) -> Iterato
 
 def too_many_slice_values(question: Question, tallies: Tallies) -> Iterator[Problem]:
     for row in tallies.all("slice_values"):
-        if row.n > limits.MAX_SLICE_VALUES:
+        is_delivery = row.name == "aq_deliveries"
+        if row.n > (most := limits.MAX_DELIVERIES if is_delivery else limits.MAX_SLICE_VALUES):
+            what, var = (
+                ("deliveries", row.name) if is_delivery else (f"values of the slice {row.name}", "aq_slices")
+            )
             yield Problem(
                 "too_many_slice_values",
                 ERROR,
-                f'Project "{question.project}" has {row.n} values of the slice {row.name}, and the limit is '
-                f"{limits.MAX_SLICE_VALUES}. Group them, or take the column out of aq_slices.",
+                f'Project "{question.project}" has {row.n} {what}, and the limit is {most}. Group them, or '
+                f"take the column out of {var}.",
             )

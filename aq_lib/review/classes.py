@@ -14,6 +14,12 @@ from ..words import counted, known, percent, rounded
 OWN_LIMITS = ("recall", "shipped_recall", "expert_recall", "control_recall")
 
 
+def class_holds(scopes: Sequence[Figures], z: float) -> list[Finding | None]:
+    """Of a whole project, and then its periods, whose few cases cannot clear a class that it misses."""
+    of_project = class_hold(scopes[0], z)
+    return [of_project, *(class_hold(each, z) or of_project for each in scopes[1:])]
+
+
 def class_hold(figures: Figures, z: float) -> Finding | None:
     """Only a clear miss counts in a period, which has few cases, and where the labels are poor overall."""
     limited = {
@@ -34,7 +40,7 @@ def class_hold(figures: Figures, z: float) -> Finding | None:
             figures.labels[each.label_key],
         ),
     )
-    if not figures.scope.is_whole_project or figures.is_low_on("audit"):
+    if not (figures.scope.is_whole_project or figures.scope.is_delivery) or figures.is_low_on("audit"):
         doubted = [each for each in checks if rounded(each.ci_high) < limits.MIN_CLASS_RECALL]
     elif not KINDS[figures.scope.kind].has_classes:
         doubted = [each for each in checks if _is_low(each) and each.n_cases >= limits.MIN_MISSED_POINT_CASES]
@@ -150,6 +156,7 @@ def _finding(check: ClassCheck, name: str, figures: Figures, z: float) -> Findin
             "unchecked_class",
             f"{seen} {name} to show that the best labels find them.",
             f"{more} {own_limit}".strip(),
+            n_more,
         )
     is_settled = rounded(check.ci_high) < limits.MIN_CLASS_RECALL or n_more <= 0
     advice = "No more checks are needed to show it." if is_settled else more
@@ -157,6 +164,7 @@ def _finding(check: ClassCheck, name: str, figures: Figures, z: float) -> Findin
         "missed_class",
         f"The best labels miss {percent(1 - check.value)} of the tasks that experts call {name.rstrip(',')}.",
         f"{advice} Cover that class in the guidelines and the controls. {own_limit}".strip(),
+        0 if is_settled else n_more,
     )
 
 

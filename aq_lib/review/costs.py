@@ -42,28 +42,28 @@ def enough(options: Sequence[Option], target: float) -> Option | None:
 
 
 def cheapest_way(options: Sequence[Option], target: float, vote: float = nan, expert: float = nan) -> str:
-    is_rating = options[0].reference == "icc"
-    shown, noun = (figure, "rating") if is_rating else (percent, "vote")
-    goal = f"a reliability of {figure(target)}" if is_rating else f"{100 * target:g}% right"
+    is_of_means = options[0].reference == "icc"
+    shown = figure if is_of_means else percent
+    goal = f"a reliability of {figure(target)}" if is_of_means else f"{100 * target:g}% right"
     at_best = "at best " * any(each.is_ceiling for each in options)
     found = enough(options, target)
     if not found:
         best = min(options, key=lambda each: (-rounded(each.value), each.n))
         price = "" if isnan(expert) else f", and an expert's label costs {money(expert)} a task"
         most = f"up to {options[-1].n} give {at_best}{shown(best.value)}"
-        return f"More {noun}s cannot reach {goal}: {most}{price}."
+        return f"More votes cannot reach {goal}: {most}{price}."
     is_adaptive = found.adaptive_votes < found.n - 1e-9
     cost = vote * (found.adaptive_votes if is_adaptive else found.n)
     way = (
         f"up to {found.n} votes a task, stopping once the verdict is settled, which buys "
         f"{figure(found.adaptive_votes, 1)} on average"
         if is_adaptive
-        else f"{counted(found.n, noun, f'{noun}s')} a task"
+        else f"{counted(found.n, 'vote', 'votes')} a task"
     )
     if rounded(expert - cost) < 0:
         return (
             f"The cheapest way to {goal} is an expert's label for {money(expert)} a task, "
-            f"since {noun}s would cost {money(cost)}."
+            f"since votes would cost {money(cost)}."
         )
     price = "" if isnan(cost) else f", for {money(cost)} a task"
     doubt = ", if workers seldom err together" * found.is_ceiling

@@ -10,11 +10,12 @@ from ..kinds import KINDS
 from ..people.records import Camps
 from ..words import counted, figure, percent
 from .gates import FAIL, INCONCLUSIVE, MAX_AGE, PASS, has_better
-from .sampling import on_sampling, possible_clusters, unaudited_work
+from .sampling import on_sampling, possible_clusters, unchecked_work
 from .status import Decision
 
 MOST_URGENT_FIRST = (
-    *("input_in_doubt", "stale_data", "latest_period_fails", "unaudited_work", "unconnected_items"),
+    *("input_in_doubt", "stale_data", "latest_period_fails", "unaudited_work", "unreviewed_work"),
+    "unconnected_items",
     *("one_answer", "only_models", "thin_evidence", "suspect_controls", "crowd_against_controls"),
     *("low_control_accuracy", "controls_easier_than_tasks", "low_shipped_accuracy"),
     *(
@@ -31,7 +32,7 @@ MOST_URGENT_FIRST = (
     *("uneven_leniency", "many_ties", "open_ranks", "controls_too_easy", "controls_overexposed"),
     *("controls_unlike_tasks", "slices_not_comparable", "votes_follow_disagreement", "experts_disagree"),
     *("weighed_audit", "accuracy_unmeasured", "audit_outranks_agreement"),
-    *("failed_gate", "unmeasured_gate", "open_gate"),
+    *("failed_gate", "unmeasured_gate", "open_gate", "too_near_the_limit"),
 )
 
 # These take disagreement for a fault.
@@ -57,7 +58,8 @@ def findings_of(figures: Figures, outcome: Outcome, others: Iterable[Finding] = 
         *on_controls(figures),
         *on_workers(figures),
         *on_sampling(figures),
-        *filter(None, [unaudited_work(figures), possible_clusters(figures, outcome.decision.gate)]),
+        *unchecked_work(figures),
+        *filter(None, [possible_clusters(figures, outcome.decision.gate)]),
         *kind.notes(figures),
     ]
     found += [*on_status(figures, outcome), *on_gates(figures, outcome.decision)]
@@ -74,7 +76,7 @@ def findings_of(figures: Figures, outcome: Outcome, others: Iterable[Finding] = 
     return sorted(once.values(), key=lambda finding: MOST_URGENT_FIRST.index(finding.code))
 
 
-def _deciding_code(outcome: Outcome) -> str | None:
+def deciding_code(outcome: Outcome) -> str | None:
     status, decided_by, gate = outcome.decision
     if decided_by in outcome.blocking_codes:
         return "input_in_doubt"
@@ -85,14 +87,14 @@ def _deciding_code(outcome: Outcome) -> str | None:
     return "unmeasured_gate" if isnan(gate.value) else "open_gate"
 
 
-def diagnosis_of(outcome: Outcome, found: Sequence[Finding]) -> str:
+def diagnosis_of(outcome: Outcome, found: Sequence[Finding], otherwise: str = "No sign of trouble.") -> str:
     """It starts with what decided the status, which for a pass is no finding."""
-    decision, first = outcome.decision, _deciding_code(outcome)
+    decision, first = outcome.decision, deciding_code(outcome)
     found = sorted(found, key=lambda finding: finding.code != first)
     opening = (
         [f"Meets the limit: {_stated(decision.gate)}."] if decision.status == PASS and decision.gate else []
     )
-    return " ".join([*opening, *([each.diagnosis for each in found] or ["No sign of trouble."])])
+    return " ".join([*opening, *([each.diagnosis for each in found] or [otherwise])]).strip()
 
 
 def on_evidence(figures: Figures) -> Iterator[Finding]:
@@ -275,7 +277,7 @@ def on_gates(figures: Figures, decision: Decision) -> Iterator[Finding]:
     if (
         unsettled
         and status != FAIL
-        and (figures.can_be_judged or _deciding_code(Outcome(decision)) == "open_gate")
+        and (figures.can_be_judged or deciding_code(Outcome(decision)) == "open_gate")
     ):
         needs = " and more ".join(
             sorted({catalogue.COMPARISONS[str(gate.comparison)].needs for gate in unsettled})

@@ -87,6 +87,15 @@ def gates_of(
     return [gate._replace(is_decisive=not is_outranked(gate, gates, scope.is_ordered)) for gate in gates]
 
 
+def awaited_audit(limits: Sequence[Applied]) -> Gate | None:
+    """The built-in limit on an audit, as it stands before there is one."""
+    found = (
+        Gate(limit.name, INCONCLUSIVE, limit.threshold or 0, comparison="best_vs_expert", is_built_in=True)
+        for limit, _ in limits
+    )
+    return next((gate for gate in found if gate.role == "audit"), None)
+
+
 def _of_views(gate: Gate) -> Gate:
     """Where people may rightly differ, only the controls can fail a built-in limit."""
     if not gate.is_built_in or gate.role == "controls":
@@ -120,7 +129,8 @@ def _judged(
             "no data for this label"
             if limit.label is not None
             else catalogue.COMPARISONS[rule.comparison].no_data_reason
-            if rule.comparison == "expert_vs_expert"
+            if rule.comparison in ("expert_vs_expert", "reviews")
+            or (scope.is_delivery and scope.measured_as in rule.kinds)
             else "this kind of question has no such metric"
         )
         yield Gate(

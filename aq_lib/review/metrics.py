@@ -1,5 +1,7 @@
 """Every metric that a scope should have, with the reason where it has no value."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -9,9 +11,16 @@ KEYS = ["scope_key", "comparison", "metric", "label_key"]
 NO_LABEL = 0
 
 
-def completed(measured: pd.DataFrame, scopes: pd.DataFrame, classes: pd.DataFrame) -> pd.DataFrame:
-    """`scopes` have a `kind` and `has_scale`. `classes` has a row per scope and class."""
-    expected = scopes.merge(pd.DataFrame(catalogue.metric_rows()), on="kind")
+def completed(
+    measured: pd.DataFrame, scopes: pd.DataFrame, classes: pd.DataFrame, unlisted: Sequence[int] = ()
+) -> pd.DataFrame:
+    """`scopes` have a `kind` and `has_scale`. `classes` has a row per scope and class.
+
+    The `unlisted` scopes are in no mart, and so keep only what is measured.
+    """
+    is_listed = ~scopes["scope_key"].isin(unlisted)
+    expected = scopes[is_listed].merge(pd.DataFrame(catalogue.metric_rows()), on="kind")
+    classes = classes[~classes["scope_key"].isin(unlisted)]
     expected = expected[expected["has_scale"] | ~expected["needs_scale"]]
     measured = measured[measured["scope_key"].isin(scopes["scope_key"])].fillna({"label_key": NO_LABEL})
     # A metric that is measured for one label has a row for every class, used or not.

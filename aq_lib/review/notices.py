@@ -14,12 +14,13 @@ from ..records import grouped
 from ..words import rounded
 from .actions import REMOVE
 from .changes import Change, changed
+from .deliveries import Delivery
 from .gates import FAIL, MAX_AGE, PASS
 from .history import Judged, Named, Said, is_open
 from .summary import CONTROL_CHARACTERS
 
 STATUS, ALERT, WORKER, WARNING = "status_changed", "alert", "worker_named", "input_warning"
-MISSING = "question_missing"
+MISSING, REFUSED, ACCEPTED = "question_missing", "delivery_refused", "delivery_accepted"
 # These findings are notices too, under their own codes.
 FINDINGS = ("stale_data", "latest_period_fails")
 
@@ -47,6 +48,7 @@ class Standing:
     alerts: Sequence[Change] = ()
     named: Sequence[Named] = ()
     labels: Mapping[int, str] = field(default_factory=dict)
+    deliveries: Sequence[Delivery] = ()
 
     @property
     def name(self) -> tuple[str, str]:
@@ -100,6 +102,7 @@ def notices_of(
         before = past.said.get(each.name, ())
         found += _status(each, before)
         found += _findings(each, before)
+        found += _deliveries(each, past)
         found += _alerts(each, judges)
         found += _workers(each, by_project[each.name[0]])
     return [notice for notice in found if not past.has_told(notice, now)]
@@ -131,6 +134,22 @@ def _reasons(judged: Judged) -> str:
     for each in judged.findings:
         text = text.replace(f" {each.diagnosis}", "") if each.code in ("changed", *FINDINGS) else text
     return text
+
+
+def _deliveries(now: Standing, past: Past) -> Iterator[Notice]:
+    """A refusal stands until that delivery is told to be accepted after all."""
+    for each in now.deliveries:
+        refused, accepted = (
+            past.told_at.get((*now.name, code, each.delivery), datetime.min) for code in (REFUSED, ACCEPTED)
+        )
+        if each.status == FAIL and refused <= accepted:
+            yield now.notice(
+                REFUSED, each.delivery, f'Delivery "{each.delivery}" is refused. {each.diagnosis}'
+            )
+        if each.status == PASS and refused > accepted:
+            yield now.notice(
+                ACCEPTED, each.delivery, f'Delivery "{each.delivery}" is now accepted. {each.diagnosis}'
+            )
 
 
 def _findings(now: Standing, before: Sequence[Said]) -> Iterator[Notice]:

@@ -1,21 +1,41 @@
 """What there is to say of how the work was drawn and checked. docs/sampling.md explains it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import isnan
 
 from .. import catalogue, limits
-from ..figures import Estimate, Figures, Finding, Gate, Widening
+from ..figures import Estimate, Figures, Finding, Gate, Scope, UnauditedPart, Widening
 from ..records import grouped
 from ..sampling.allowances import can_allow_for_experts
 from ..words import figure, percent, rounded
 from .gates import PASS, status_of
 
 
+def unchecked_work(figures: Figures) -> Iterator[Finding]:
+    """Platforms approve by default, so the reviews' gaps matter only to a limit on them."""
+    yield from filter(None, [unaudited_work(figures)])
+    if figures.unreviewed_share and any(gate.role == "reviews" for gate in figures.gates):
+        yield Finding(
+            "unreviewed_work",
+            f"The reviews leave out {percent(figures.unreviewed_share)} of the work, so they cannot speak "
+            f"for that part: {_named(figures.scope, figures.unreviewed_parts)}.",
+            "Review some of that part, drawn at random.",
+        )
+
+
 def unaudited_work(figures: Figures) -> Finding | None:
     if not figures.unaudited_share or not figures.size("best_vs_expert"):
         return None
-    scope, named = figures.scope, []
-    parts = [each for each in figures.unaudited_parts if scope.is_whole_project or each.factor != "period"]
+    return Finding(
+        "unaudited_work",
+        f"The audit leaves out {percent(figures.unaudited_share)} of the work, so it cannot speak for "
+        f"that part: {_named(figures.scope, figures.unaudited_parts)}.",
+        "Have an expert label the expert_audit queue, which starts with that part.",
+    )
+
+
+def _named(scope: Scope, left_out: Sequence[UnauditedPart]) -> str:
+    parts, named = [each for each in left_out if scope.period == "all" or each.factor != "period"], []
     # A vendor or a week says more than the list of its workers.
     for title, own in grouped(
         sorted(
@@ -28,12 +48,7 @@ def unaudited_work(figures: Figures) -> Finding | None:
             len(own) - limits.MAX_LISTED_ERRORS,
         )
         named.append(f"{title} {', '.join(names)}" + (f" and {more} more" if more > 0 else ""))
-    return Finding(
-        "unaudited_work",
-        f"The audit leaves out {percent(figures.unaudited_share)} of the work, so it cannot speak for "
-        f"that part: {'; '.join(named)}.",
-        "Have an expert label the expert_audit queue, which starts with that part.",
-    )
+    return "; ".join(named)
 
 
 def is_held_for_unaudited(figures: Figures) -> bool:

@@ -10,7 +10,7 @@ from ..words import rounded
 from .gates import FAIL, INCONCLUSIVE, MAX_AGE, PASS
 from .sampling import is_held_for_unaudited, is_overturned
 
-STRONGEST_FIRST = ("audit", None, "controls", "agreement")
+STRONGEST_FIRST = ("audit", "reviews", None, "controls", "agreement")
 
 
 class Decision(NamedTuple):
@@ -53,8 +53,8 @@ def decision_of(figures: Figures, doubts: Sequence[str] = (), missed: Finding | 
 
 
 def _telling(gate: Gate) -> tuple[bool, bool]:
-    """An audit says most of the labels, and their age nothing."""
-    return gate.role != "audit", gate.gate == MAX_AGE
+    """Checks say most of the labels, and their age nothing."""
+    return gate.role not in ("audit", "reviews"), gate.gate == MAX_AGE
 
 
 def _lacking(figures: Figures, is_open: bool) -> str | None:
@@ -98,6 +98,9 @@ def evidence_of(figures: Figures) -> str:
     n_judged = 0 if figures.n_answers else figures.size("worst_judge")
     if "audit" in conclusive or max(n_judged, figures.size("best_vs_expert")) >= limits.EVIDENCE_MIN_AUDITED:
         return "experts"
+    has_reviews = figures.size("reviews") >= limits.EVIDENCE_MIN_AUDITED
+    if "reviews" in conclusive or (has_reviews and any(gate.role == "reviews" for gate in figures.gates)):
+        return "reviews"
     if "controls" in conclusive or figures.size("vote_vs_control") >= limits.EVIDENCE_MIN_CONTROLS:
         return "controls"
     return "agreement"

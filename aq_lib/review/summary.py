@@ -11,11 +11,17 @@ from .. import catalogue, limits
 from ..checks.problem import HINT, Problem
 from ..figures import Estimate, Figures, Gate, SideBias
 from ..records import grouped
+from .deliveries import Delivery
 from .gates import MAX_AGE, PASS
 from .judges import NO, UNCLEAR, YES, JudgeScores
 from .todos import Todo
 
-EVIDENCE = {"experts": "an expert audit", "controls": "control tasks", "agreement": "agreement alone"}
+EVIDENCE = {
+    "experts": "an expert audit",
+    "reviews": "reviews",
+    "controls": "control tasks",
+    "agreement": "agreement alone",
+}
 STANDS_IN = {YES: "Can stand in", NO: "Cannot stand in", UNCLEAR: "Unclear"}
 SCORED = ("vote", "control", "model_vote", "further_tick")
 LEADERS = 3
@@ -35,6 +41,7 @@ class Card(NamedTuple):
     decided_by: str | None = None
     latest_period: str | None = None
     latest_status: str | None = None
+    n_to_check: int | None = None
 
 
 @dataclass(frozen=True)
@@ -46,6 +53,8 @@ class Entry:
     whole: Figures
     outcomes: Mapping[str, int] = field(default_factory=dict)
     judges: Sequence[tuple[str, JudgeScores, SideBias]] = ()
+    deliveries: Sequence[Delivery] = ()
+    cheapest_way: str | None = None
 
 
 class Summary(NamedTuple):
@@ -147,6 +156,7 @@ def _form_lines(entries: Sequence[Entry]) -> Iterator[str]:
             "  " + _wrapped(f"{scope.question}: {each.card.diagnosis} {each.card.advice} {counts}.", 104),
         ]
         yield from _evaluation_lines(each)
+        yield from _buying_lines(each)
 
 
 def _question_lines(entry: Entry) -> Iterator[str]:
@@ -170,6 +180,7 @@ def _question_lines(entry: Entry) -> Iterator[str]:
     for reason, own in grouped(unmeasured, lambda each: each[0]).items():
         yield f"  Not measured ({reason}): {', '.join(name for _, name in own)}"
     yield from _evaluation_lines(entry)
+    yield from _buying_lines(entry)
     yield f"  {_set_aside(entry.outcomes)}"
 
 
@@ -193,6 +204,17 @@ def metric_line(name: str, found: Estimate | Gate, gate: Gate | None) -> str:
         is_outranked = not gate.is_decisive and gate.status != PASS
         verdict = f"{gate.status} ({limit} {gate.threshold:g}){', outranked' if is_outranked else ''}"
     return f"  {name:<19} {text:<26} {verdict}".rstrip()
+
+
+def _buying_lines(entry: Entry) -> Iterator[str]:
+    """The tested deliveries, the worst first, and what votes cost."""
+    tested = sorted((each for each in entry.deliveries if each.is_tested), key=lambda each: each.status)
+    for each in tested[: limits.MAX_SUMMARY_ROWS]:
+        yield "  " + _wrapped(f"Delivery {each.delivery}: {each.status.upper()}. {each.diagnosis}", 96)
+    if (n := len(tested) - limits.MAX_SUMMARY_ROWS) > 0:
+        yield f"  {n} more deliveries, none with a worse status, are in aq_deliveries."
+    if entry.cheapest_way:
+        yield "  " + _wrapped(entry.cheapest_way, 96)
 
 
 def _evaluation_lines(entry: Entry) -> Iterator[str]:

@@ -1,19 +1,25 @@
 """What to do this week, the most urgent first."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from math import isnan, nan
 from typing import NamedTuple
 
 from ..checks.problem import Problem
 from ..figures import Scope
 from ..records import grouped
+from ..settings import Settings
 from ..words import counted, rounded, some_names
 from .actions import REMOVE, RETRAIN
 from .changes import Change
+from .costs import money
+from .deliveries import Delivery
+from .gates import FAIL
 
 # Controls come before the workers, who are judged by them.
 URGENCY = {
     **{"mend_input": 1, "hold_labels": 2, "check_controls": 3, "remove_workers": 4, "retrain_workers": 5},
     **{
+        "refuse_deliveries": 1.5,
         "look_into_change": 6,
         "weak_slice": 7,
         "send_expert_audit": 8,
@@ -33,6 +39,7 @@ ABOUT_QUEUES = {
     "worker_review": ("Review {} of workers who cannot be judged yet.", "answer"),
     "reannotation": ("Have {} labelled again, to see whether the labels hold.", "older task"),
 }
+FOR_REVIEWERS = {"expert_audit": ("Have a reviewer accept or reject {}, drawn at random.", "task")}
 
 
 class Todo(NamedTuple):
@@ -42,6 +49,7 @@ class Todo(NamedTuple):
     n: int
     todo: str
     question: str | None = None
+    cost: float = nan
 
 
 class Person(NamedTuple):
@@ -83,6 +91,12 @@ def hold_labels(failing: Sequence[Scope]) -> Iterator[Todo]:
     for scope in whole or (scope for scope in failing if scope.is_recent):
         source = "" if whole else f" from {scope.period}"
         yield Todo("hold_labels", scope.n_tasks, f"Hold back the labels of {scope.n_tasks} tasks{source}.")
+
+
+def refuse_deliveries(deliveries: Iterable[Delivery]) -> Iterator[Todo]:
+    if names := [each.delivery for each in deliveries if each.status == FAIL and each.is_tested]:
+        text = f"Refuse each delivery that misses its limit ({len(names)}): {some_names(names)}."
+        yield Todo("refuse_deliveries", len(names), text)
 
 
 def check_controls(suspects: Sequence[SuspectControl]) -> Iterator[Todo]:
@@ -133,15 +147,32 @@ def look_into_slices(weak: Iterable[Scope]) -> Iterator[Todo]:
         yield Todo("weak_slice", scope.n_votes, text)
 
 
-def send_queues(queued: Sequence[Queued]) -> Iterator[Todo]:
+def prices_of(settings: Settings, questions: Sequence[Scope]) -> dict[str, float]:
+    """Of one task in each queue. One that is labelled again gets its usual votes."""
+    vote, expert = settings.price("vote"), settings.price("expert_label")
+    n_votes = max(each.n_votes / max(each.n_tasks, 1) for each in questions)
+    of_votes = {"relabel": vote, "comparison": vote, "reannotation": vote * n_votes}
+    return of_votes | {"expert_audit": expert, "worker_review": expert}
+
+
+def send_queues(
+    queued: Sequence[Queued], prices: Mapping[str, float] | None = None, is_reviewed: bool = False
+) -> Iterator[Todo]:
     """A task is sent out whole, so only the pairs to compare are listed by question."""
-    for queue, (words, noun) in ABOUT_QUEUES.items():
+
+    def todo(queue: str, n: int, text: str, question: str | None = None) -> Todo:
+        cost = n * (prices or {}).get(queue, nan)
+        if isnan(cost):
+            return Todo(f"send_{queue}", n, text, question)
+        return Todo(f"send_{queue}", n, f"{text} That costs {money(cost)}.", question, cost)
+
+    for queue, (words, noun) in (ABOUT_QUEUES | (FOR_REVIEWERS if is_reviewed else {})).items():
         if n := sum(each.n for each in queued if each.queue == queue):
-            yield Todo(f"send_{queue}", n, words.format(counted(n, noun, f"{noun}s")))
+            yield todo(queue, n, words.format(counted(n, noun, f"{noun}s")))
     for each in queued:
         if each.queue == "comparison":
-            yield Todo(
-                "send_comparison",
+            yield todo(
+                each.queue,
                 each.n,
                 f"Compare {each.n} pairs again, to settle the ranks in doubt.",
                 each.question,

@@ -3,7 +3,7 @@
 Rows are metrics with their `scope_key`, `comparison`, `metric`, `label_key`, `value`, `ci_low` and `ci_high`.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from math import hypot, isnan, nan, sqrt
 
 import numpy as np
@@ -25,14 +25,28 @@ GUESSED_CLOSENESS = -1
 KINDRED = {"consistency": "credibility", "position_bias": "prevalence", "corrected_prevalence": "prevalence"}
 
 
-def with_unaudited(rows: pd.DataFrame, shares: Mapping[int, float]) -> pd.DataFrame:
+def with_checked(rows: pd.DataFrame, shares: Mapping[int, float], comparisons: Sequence[str]) -> pd.DataFrame:
+    """A delivery is accepted for what it holds, and its checked share is not in doubt.
+
+    >>> rows = pd.DataFrame([Estimate(0.9, 0.8, 0.96, 100, "reviews", "acceptance_rate")])
+    >>> with_checked(rows, {1: 0.75}, ["reviews"])[ENDS].round(2).to_numpy().tolist()
+    [[0.9, 0.85, 0.93]]
+    """
+    share = rows["scope_key"].map(shares).where(rows["comparison"].isin(comparisons)).astype(float)
+    ends = {name: rows["value"] + np.sqrt(1 - share) * (rows[name] - rows["value"]) for name in ENDS[1:]}
+    return rows.assign(**{name: end.where(share.notna(), rows[name]) for name, end in ends.items()})
+
+
+def with_unaudited(
+    rows: pd.DataFrame, shares: Mapping[int, float], comparisons: Sequence[str] = AUDITED
+) -> pd.DataFrame:
     """The work that has no audit may be as bad or as good as can be. An end without a bound is NaN.
 
     >>> rows = pd.DataFrame([Estimate(0.9, 0.8, 0.96, 100, "best_vs_expert", "accuracy")])
     >>> with_unaudited(rows, {1: 0.25})[ENDS].round(2).to_numpy().tolist()
     [[0.9, 0.6, 0.97]]
     """
-    share = rows["scope_key"].map(shares).where(rows["comparison"].isin(AUDITED)).astype(float)
+    share = rows["scope_key"].map(shares).where(rows["comparison"].isin(comparisons)).astype(float)
     ends = {}
     for end, side in (("ci_low", "lowest"), ("ci_high", "highest")):
         bounds = {name: getattr(each, side) for name, each in catalogue.METRICS.items()}

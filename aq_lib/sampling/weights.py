@@ -1,12 +1,13 @@
 """Weights for audited tasks, under which each band of each factor has its share of the work (raking).
 
-The blocks hold the audited rows of stg_aq__audit_parts. Only sums by level travel.
+The blocks hold the audited rows of stg_aq__audit_parts, in which a task may stand for `size` like ones.
+Only sums by level travel.
 
 One worker did 90% of the work and another 10%, and each had one task checked:
 
 >>> from aq_lib.blocks import MemoryBlocks
 >>> rows = pd.DataFrame({"question_key": 1, "factor": "worker", "level": [1, 2], "task_key": [7, 8]})
->>> blocks = MemoryBlocks([rows.assign(n_tasks=1.0)])
+>>> blocks = MemoryBlocks([rows.assign(n_tasks=1.0, size=1)])
 >>> levels = rows.assign(band=[0, 1], work=[90, 10], audited=1).set_index(LEVEL)
 >>> task_weights(*blocks, raked(blocks, levels))["weight"].tolist()
 [1.8, 0.2]
@@ -30,7 +31,9 @@ TOLERANCE = 0.005
 
 def task_sums(rows: pd.DataFrame, values: "pd.Series[float]", keys: list[str]) -> "pd.Series[float]":
     """The mean over each task's parts of a value that is given by level. Other levels are left out."""
-    amounts = rows["n_tasks"] * values.reindex(pd.MultiIndex.from_frame(rows[LEVEL])).to_numpy()
+    amounts = (
+        rows["n_tasks"] / rows["size"] * values.reindex(pd.MultiIndex.from_frame(rows[LEVEL])).to_numpy()
+    )
     return amounts.groupby([rows[name] for name in keys]).sum(min_count=1).dropna()
 
 

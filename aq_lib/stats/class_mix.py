@@ -41,10 +41,9 @@ def vote_shares(patterns: pd.DataFrame) -> pd.DataFrame:
 def class_checks(
     measured: pd.DataFrame, votes: pd.DataFrame, classes: pd.DataFrame, scopes: pd.DataFrame
 ) -> pd.DataFrame:
-    """The columns of `ClassCheck`, for each audited scope but the slices. `votes` are `vote_shares`."""
+    """The columns of `ClassCheck`, for each of these scopes that is audited. `votes` are `vote_shares`."""
     audited = measured[
-        (measured["comparison"] == "best_vs_expert")
-        & measured["scope_key"].isin(scopes["scope_key"][scopes["slice"].isna()])
+        (measured["comparison"] == "best_vs_expert") & measured["scope_key"].isin(scopes["scope_key"])
     ]
 
     def by_label(rows: pd.DataFrame) -> pd.DataFrame:

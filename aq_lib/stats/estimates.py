@@ -1,6 +1,6 @@
 """Every metric that tasks' patterns determine, with its interval, for each scope."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 from functools import partial
 from typing import Any
 
@@ -23,9 +23,23 @@ OF_VERDICTS = ("credibility", "tie_rate")
 
 
 def estimates(
-    cells: pd.DataFrame, patterns: pd.DataFrame, classes: pd.DataFrame, bootstrap: Bootstrap, beta: float
+    cells: pd.DataFrame,
+    patterns: pd.DataFrame,
+    classes: pd.DataFrame,
+    bootstrap: Bootstrap,
+    beta: float,
+    only: Set[tuple[str, str]] | None = None,
 ) -> pd.DataFrame:
-    """`classes` has a row per scope and class, with its `scale_rank` on an ordered scale."""
+    """`classes` has a row per scope and class, with its `scale_rank` on an ordered scale.
+
+    `only` names the comparisons and metrics that are wanted, and leaves out the labels' shares.
+    """
+    if only is not None:
+        wanted = {comparison for comparison, _ in only}
+        cells, patterns = (
+            cells[cells["comparison"].isin(wanted)],
+            patterns if "votes" in wanted else patterns.head(0),
+        )
     ranks = classes.groupby("label_key")["scale_rank"].first().astype(float)
     cells = cells.assign(
         **{f"{side}_rank": cells[f"{side}_key"].map(ranks) for side in ("reference", "assigned")}
@@ -43,9 +57,8 @@ def estimates(
     def add(group: Columns, measure: Callable[[Columns, Resample], Iterable[Resampled]]) -> None:
         progress.tell(f"{len(found):,} figures so far")
         resample, (scope, comparison) = Resample(group, bootstrap), (group[name][0] for name in GROUP)
-        rows = bounded(
-            comparison, measure(group, resample), resample.n_tasks, resample.n_draws, resample.bootstrap
-        )
+        own = (each for each in measure(group, resample) if only is None or (comparison, each.metric) in only)
+        rows = bounded(comparison, own, resample.n_tasks, resample.n_draws, resample.bootstrap)
         found.extend((scope, *row) for row in rows)
 
     def agreement(group: Columns, resample: Resample) -> Iterator[Resampled]:
@@ -64,6 +77,8 @@ def estimates(
             own = shared[shared["round"] == number]
             for group in groups(_in_content_order(own, ["verdict_key", "label_key"], "n_votes"), GROUP):
                 add(group, agreement)
+        if only is not None:
+            return pd.DataFrame(found, columns=COLUMNS)
         for group in groups(_verdict_counts(patterns[patterns["round"] == 1], classes), GROUP):
             add(group, prevalence)
         labels = {scope: np.sort(own.to_numpy()) for scope, own in classes.groupby("scope_key")["label_key"]}

@@ -4,14 +4,18 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from ..blocks import Blocks
 from ..checks.everything import Input, with_consequence
 from ..checks.optional import GivenSkill, given_skills
 from ..checks.problem import Problem, Tally
 from ..engines import Engine, Part, Table
-from ..figures import Audit, Escalation, Unaudited, UnauditedPart, Worker
+from ..figures import Audit, Checked, Escalation, Reviewed, Unaudited, UnauditedPart, Worker
 from ..records import grouped
-from ..sampling.audits import PLACE, audits_of
+from ..sampling.audits import audits_of, weights_of
 from ..sampling.escalation import Overlap, escalation_of
+from ..sampling.reviews import COLUMNS as OF_REVIEWS
+from ..sampling.reviews import acceptance
+from ..sampling.samples import PLACE, Sample, sample_of
 from ..settings import Settings
 from .tables import questions_of
 
@@ -35,16 +39,10 @@ def check_input(
     workers: Table,
 ) -> Table:
     counted = engine.records(tallies, Tally) + engine.records(vocabulary, Tally, part="tallies")
-    audited = engine.select(audit_parts, [*PLACE, "task_key", "n_tasks"], is_audited=True)
-    sampled = audits_of(
-        engine.read(audit_parts, [*PLACE, "n_tasks"], is_audited=False),
-        engine.split([audited], lambda rows: rows),
-        "audit_not_random" in settings.accept_warnings,
-    )
+    (audit, audited), (reviews, reviewed) = (_sample(engine, audit_parts, each) for each in (False, True))
+    audits = audits_of(audit, "audit_not_random" in settings.accept_warnings)
     uneven = grouped(engine.records(overlaps, Overlap), lambda each: each.question_key)
-    given = Input(
-        counted, questions_of(engine, calendar), engine.records(workers, Worker), settings, sampled.audits
-    )
+    given = Input(counted, questions_of(engine, calendar), engine.records(workers, Worker), settings, audits)
     problems = [*engine.records(vocabulary, Problem, part="problems"), *given.problems()]
     outcomes = (
         Outcome(question.project, question.question, row.name, row.n)
@@ -56,10 +54,29 @@ def check_input(
         Part.of("problems", (with_consequence(problem, settings) for problem in problems), Problem),
         Part.of("outcomes", outcomes, Outcome),
         Part("layouts", pd.DataFrame({"message": layouts}), {"message": "string"}),
-        Part.of("audits", sampled.audits, Audit),
-        Part.of("unaudited_parts", sampled.left_out, UnauditedPart),
-        Part.of("unaudited", sampled.unaudited, Unaudited),
-        Part("weights", sampled.weights, {"task_key": "bigint", "weight": "double"}),
+        Part.of("audits", audits, Audit),
+        Part("weights", weights_of(audit, audited), {"task_key": "bigint", "weight": "double"}),
+        Part.of("reviewed", acceptance(reviews, reviewed), Reviewed),
+        *(
+            part
+            for name, sample in (("audited", audit), ("reviewed", reviews))
+            for part in (
+                Part.of(f"un{name}_parts", sample.left_out, UnauditedPart),
+                Part.of(f"un{name}", sample.unaudited, Unaudited),
+                Part.of(f"{name}_shares", sample.checked(), Checked),
+            )
+        ),
         Part.of("escalations", filter(None, map(escalation_of, uneven.values())), Escalation),
         Part.of("skills", given_skills(given.workers, given.everything.all("skill")), GivenSkill),
     )
+
+
+def _sample(engine: Engine, parts: Table, is_review: bool) -> tuple[Sample, Blocks[pd.DataFrame]]:
+    columns = [*PLACE, "task_key", "n_tasks", *OF_REVIEWS * is_review]
+    checked = engine.split(
+        [engine.select(parts, columns, is_audited=True, is_review=is_review)],
+        lambda rows: rows.assign(size=rows["n_tasks"].astype(float) if is_review else 1),
+    )
+    return sample_of(
+        engine.read(parts, [*PLACE, "n_tasks"], is_audited=False, is_review=is_review), checked
+    ), checked

@@ -18,6 +18,7 @@ def read_files(engine: Engine, settings: Settings) -> Table:
         "position",
         *settings.questions,
         *settings.slices,
+        *settings.deliveries,
     ]
     words += _listed(list(settings.columns.values()))
     for question in settings.questions.values():

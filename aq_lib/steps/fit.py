@@ -71,7 +71,7 @@ def fit_questions(
     slice_names = {
         each.scope_key: (each.slice, str(each.slice_value))
         for each in scopes_of(engine, scopes)
-        if each.slice
+        if each.slice and not each.is_delivery
     }
 
     def split(*selections: Callable[[], Table]) -> Split:
@@ -83,7 +83,12 @@ def fit_questions(
     for name, own in questions.items():
         kind = KINDS[name]
         values = ["rating", "true_rating", *["text", "true_text"] * kind.is_set]
-        of_kind = partial(engine.select, answers, [*ANSWERS, *values, *slices], kind=name)
+        of_kind = partial(
+            engine.select,
+            answers,
+            [*ANSWERS, *values, *slices, *["delivery"] * bool(settings.deliveries)],
+            kind=name,
+        )
         work = Work(
             settings,
             own,

@@ -1,6 +1,6 @@
 """The step that gives every scope's metrics their intervals."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 from functools import partial
 
@@ -10,10 +10,11 @@ import pandas as pd
 from .. import catalogue
 from ..checks.problem import Tally
 from ..engines import Engine, Part, Table
-from ..figures import Audit, ClassCheck, ClassMix, Estimate, Scope, Unaudited, Widening
+from ..figures import Audit, Checked, ClassCheck, ClassMix, Estimate, Reviewed, Scope, Unaudited, Widening
 from ..kinds.kind import RESULTS
 from ..records import frame, schema_of, stacked
 from ..review import slices
+from ..review.deliveries import deciding_metrics
 from ..review.metrics import KEYS, completed
 from ..sampling import allowances
 from ..settings import Settings
@@ -22,7 +23,7 @@ from ..stats.class_mix import class_checks, class_mixes, vote_shares
 from ..stats.corrected_prevalence import corrected
 from ..stats.credibility import credibility
 from ..stats.estimates import COLUMNS, estimates
-from ..stats.intervals import mean_interval, z_of
+from ..stats.intervals import mean_interval, wilson, z_of
 from .judges import score_judges
 from .tables import scopes_of
 
@@ -84,14 +85,21 @@ def measure_scopes(
 
     tables = [engine.select(patterns, PATTERNS), engine.select(cells, CELLS)]
     wholes = [scope.scope_key for scope in listed if scope.is_whole_project]
-    prepare = partial(_of_patterns, classes=classes, wholes=wholes, settings=settings)
+    deliveries = [scope.scope_key for scope in listed if scope.is_delivery]
+    is_delivery, only = places["scope_key"].isin(deliveries), deciding_metrics(settings.gates)
+    prepare = partial(
+        _of_patterns, classes=classes, wholes=wholes, deliveries=deliveries, only=only, settings=settings
+    )
     blocks = engine.split(tables, prepare, "scope_key")
     found: Frames = blocks.total(dict, {}, _joined)
     correct = partial(
         _corrected, classes=dict(iter(classes.groupby("scope_key")["label_key"])), settings=settings
     )
-    judges, worst = score_judges(engine, settings, judge_cells, listed, correct)
+    judges, worst = score_judges(
+        engine, settings, judge_cells, [each for each in listed if not each.is_delivery], correct
+    )
     counted = engine.read(scores, [*KEYS, "value", "n", "variance"]).astype({"label_key": float})
+    counted = counted[~counted["scope_key"].isin(deliveries)]
     shares = correct(
         engine.read(strata, ["scope_key", "verdict_key", "audit_key", "weight", "n_tasks"]), ["scope_key"]
     )
@@ -104,6 +112,7 @@ def measure_scopes(
         frame(worst, Estimate),
         biases[biases["worker_key"] == 0].assign(comparison="votes", metric="position_bias"),
         graded[graded["trial"] == 0],
+        _acceptance(engine.read(problems, Reviewed._fields, part="reviewed"), settings),
     )
     tried = stacked([found.get("tried", NONE), graded[graded["trial"] > 0]]).reindex(
         columns=[*COLUMNS, "trial"]
@@ -117,11 +126,11 @@ def measure_scopes(
     effects = allowances.cluster_effects(measured, _typed(found.get("by_task", NONE)))
     measured = _with_allowances(engine, measured, problems, listed, effects)
 
-    metrics = completed(measured[~measured["metric"].isin(catalogue.INTERNAL)], places, classes)
+    metrics = completed(measured[~measured["metric"].isin(catalogue.INTERNAL)], places, classes, deliveries)
     names = pd.MultiIndex.from_frame(metrics[["comparison", "metric"]])
     metrics["is_reviewed"] = names.isin(catalogue.REVIEWED) | (metrics["comparison"] == "worst_judge")
     sliced = stacked([metrics, measured[measured["metric"] == catalogue.ERRORS]]).merge(
-        places.dropna(subset="slice")
+        places[places["slice"].notna() & ~is_delivery]
     )
     crossed = engine.read(tallies, ["n_among", "n_all", "n"], fact="crossed_slices")
     credible, votes = found.get("credibility", NONE), found.get("vote_shares", NONE)
@@ -134,7 +143,11 @@ def measure_scopes(
         Part("credibility", _with_clusters(credible, times), CREDIBILITY),
         Part("mixes", found.get("mixes", NONE), schema_of(ClassMix)),
         Part("vote_shares", votes, OF_LABEL | {"value": "double"}),
-        Part("classes", class_checks(measured, votes, classes, places), schema_of(ClassCheck)),
+        Part(
+            "classes",
+            class_checks(measured, votes, classes, places[places["slice"].isna() | is_delivery]),
+            schema_of(ClassCheck),
+        ),
         Part.of("widenings", wider, Widening),
         *judges,
     )
@@ -146,7 +159,13 @@ def _typed(*frames: pd.DataFrame) -> pd.DataFrame:
 
 
 def _of_patterns(
-    patterns: pd.DataFrame, cells: pd.DataFrame, classes: pd.DataFrame, wholes: list[int], settings: Settings
+    patterns: pd.DataFrame,
+    cells: pd.DataFrame,
+    classes: pd.DataFrame,
+    wholes: list[int],
+    deliveries: list[int],
+    only: Set[tuple[str, str]],
+    settings: Settings,
 ) -> Frames:
     bootstrap, trials = Bootstrap.of(settings), sorted({*patterns["trial"], *cells["trial"]} - {0})
     cells = cells[(cells["trial"] == 0) | cells["scope_key"].isin(wholes)]
@@ -161,16 +180,21 @@ def _of_patterns(
         for trial in trials
     ]
     patterns, cells = patterns[patterns["trial"] == 0], cells[cells["trial"] == 0]
+    mixes, delivered = class_mixes(patterns, cells), NONE
+    if deliveries:
+        of_cells, of_patterns = (rows["scope_key"].isin(deliveries) for rows in (cells, patterns))
+        delivered = estimates(cells[of_cells], patterns[of_patterns], classes, bootstrap, settings.beta, only)
+        patterns, cells = patterns[~of_patterns], cells[~of_cells]
     own = patterns[(patterns["round"] == 1) & ~patterns["is_partial"]]
     clustered = patterns[patterns["bundle"].notna() & (patterns["round"] == 1)].assign(bundle=np.nan)
     return {
-        "estimates": estimates(cells, patterns, classes, bootstrap, settings.beta),
+        "estimates": stacked([estimates(cells, patterns, classes, bootstrap, settings.beta), delivered]),
         "tried": stacked(tried),
         "by_task": estimates(cells.head(0), clustered, classes, bootstrap, settings.beta)
         if len(clustered)
         else NONE,
         "credibility": credibility(own, settings.confidence),
-        "mixes": class_mixes(patterns, cells),
+        "mixes": mixes,
         "vote_shares": vote_shares(own),
     }
 
@@ -186,8 +210,27 @@ def _with_allowances(
         times = allowances.effects_on(rows, rows["metric"].map(allowances.KINDRED), effects)
         rows = allowances.stretched(rows, times, -1.0 * (rows["metric"] == "position_bias"))
     audits = {each.question_key: each for each in engine.records(problems, Audit, part="audits")}
+    samples = {"audited": allowances.AUDITED, "reviewed": ("reviews",)}
+    for name, own in samples.items():
+        rows = allowances.with_checked(
+            rows, dict(engine.records(problems, Checked, part=f"{name}_shares")), own
+        )
     rows = allowances.with_expert_error(rows, {scope.scope_key: scope for scope in scopes}, audits)
-    return allowances.with_unaudited(rows, dict(engine.records(problems, Unaudited, part="unaudited")))
+    for name, own in samples.items():
+        rows = allowances.with_unaudited(
+            rows, dict(engine.records(problems, Unaudited, part=f"un{name}")), own
+        )
+    return rows
+
+
+def _acceptance(reviewed: pd.DataFrame, settings: Settings) -> pd.DataFrame:
+    share, n, z = (
+        reviewed["value"].astype(float),
+        reviewed["n_effective"].astype(float),
+        z_of(settings.confidence),
+    )
+    ends = {"ci_low": wilson(share, n, -z).clip(0, 1), "ci_high": wilson(share, n, z).clip(0, 1)}
+    return reviewed.assign(comparison="reviews", metric="acceptance_rate", **ends)
 
 
 def _with_clusters(credible: pd.DataFrame, times: "pd.Series[float]") -> pd.DataFrame:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import pandas as pd
@@ -10,8 +11,6 @@ from .. import catalogue
 from ..checks.problem import Problem
 from ..engines import Engine, Part, Table
 from ..figures import (
-    Audit,
-    ClassCheck,
     ClassMix,
     Escalation,
     Evidence,
@@ -22,17 +21,15 @@ from ..figures import (
     Scope,
     SideBias,
     Team,
-    Unaudited,
-    UnauditedPart,
-    Widening,
 )
-from ..kinds import KINDS
 from ..people.records import Camps
 from ..records import frame, grouped, records, schema_of
 from ..review import todos
 from ..review.changes import Change, changed
-from ..review.classes import class_hold
+from ..review.classes import class_holds
+from ..review.deliveries import Delivery
 from ..review.findings import Outcome, camps_found, diagnosis_of, findings_of
+from ..review.further_checks import Need, too_near
 from ..review.gates import FAIL
 from ..review.history import Judged
 from ..review.judges import JudgeScores
@@ -44,6 +41,7 @@ from ..settings import Settings
 from ..stats.intervals import z_of
 from ..stats.sums import named_totals
 from . import checks
+from .figures import figures_of
 from .history import named_workers, parts_to_keep
 from .tables import estimates_of, names_of, scopes_of
 
@@ -60,6 +58,7 @@ class RankedTodo(NamedTuple):
     n: int
     todo: str
     is_of_form: bool
+    cost: float
 
 
 def review_scopes(
@@ -103,6 +102,14 @@ def review_scopes(
     outcomes = grouped(engine.records(problems, checks.Outcome, part="outcomes"), lambda each: each[:2])
     camps = grouped(engine.records(fit, Camps, part="camps"), lambda each: each.question_key)
 
+    needs = {each.scope_key: each for each in engine.records(gates, Need, part="needs")}
+    deliveries = grouped(sorted(engine.records(gates, Delivery, part="deliveries")), lambda each: each[:2])
+    reviewing = {
+        places[key].project
+        for key in engine.read(gates, ["scope_key"], part="checks", is_of_reviews=True)["scope_key"]
+    }
+    plans = engine.read(fit, ["question_key", "advice"], part="overlap", n=1)
+    advice = dict(zip(plans["question_key"], plans["advice"], strict=True)) if settings.costs else {}
     named = grouped(named_workers(engine, workers, actions), lambda each: each.question_key)
 
     questions: list[Standing] = []
@@ -119,11 +126,14 @@ def review_scopes(
             *entangled_slice(entangled),
             *camps_found(camps[key], own[0].is_subjective),
         ]
-        found = list(_cards(own, blocking, alerts[key], of_groups, places, names, z_of(settings.confidence)))
-        questions.append(Standing(found, alerts[key], named[key], own[0].labels))
+        found = list(
+            _cards(own, blocking, alerts[key], of_groups, places, names, needs, z_of(settings.confidence))
+        )
+        questions.append(Standing(found, alerts[key], named[key], own[0].labels, deliveries[name]))
         failing = [each.scope for each in found if each.card.status == FAIL]
         listed = [
             *todos.mend_input(blocking),
+            *todos.refuse_deliveries(deliveries[name]),
             *todos.hold_labels(failing),
             *todos.check_controls(suspects[key]),
             *todos.look_into_changes(alerts[key], places),
@@ -136,22 +146,34 @@ def review_scopes(
         ]
         counts = {each.outcome: each.n_rows for each in outcomes[name]}
         entries += [
-            Entry(judged.card, each, own[0], counts, models)
+            Entry(judged.card, each, own[0], counts, models, deliveries[name], advice.get(key))
             for judged, each in zip(found, own, strict=True)
             if each.scope.is_tested
         ]
 
     people = grouped(engine.records(actions, todos.Person, part="people"), lambda each: each.project)
     queued = grouped(_queued(engine, queue), lambda each: each.project)
+    wholes = grouped(
+        (scope for scope in places.values() if scope.is_whole_project), lambda each: each.project
+    )
+    prices = {project: todos.prices_of(settings, own) for project, own in wholes.items()}
     ordered = {
         project: todos.in_order(
-            [*own, *todos.talk_to_workers(people[project]), *todos.send_queues(queued[project])]
+            [
+                *own,
+                *todos.talk_to_workers(people[project]),
+                *todos.send_queues(
+                    queued[project], prices[project], project in reviewing and settings.audit_rate is None
+                ),
+            ]
         )
         for project, own in work.items()
     }
     firsts = {scope.project: scope.question for scope in reversed(places.values()) if scope.is_whole_project}
     ranked = [
-        RankedTodo(project, each.question or firsts[project], rank, *each[:3], each.question is None)
+        RankedTodo(
+            project, each.question or firsts[project], rank, *each[:3], each.question is None, each.cost
+        )
         for project, own in ordered.items()
         for rank, each in enumerate(own, 1)
     ]
@@ -180,45 +202,30 @@ def _figures(
     gates: Table,
 ) -> list[Figures]:
     """Of the scopes that the scorecard lists."""
-    estimates, names = (
-        estimates_of(engine, metrics, is_reviewed=True),
-        names_of(engine, labels, "label_key", "label", is_named=True),
-    )
-    limits = grouped(engine.records(gates, Gate), lambda each: each.scope_key)
+    limits = grouped(engine.records(gates, Gate, part="gates"), lambda each: each.scope_key)
     teams = {each.scope_key: each for each in engine.records(actions, Team, part="teams")}
-    mixes = {each.scope_key: each for each in engine.records(metrics, ClassMix, part="mixes")}
     evidence = grouped(engine.records(fit, Evidence, part="evidence"), lambda each: each.question_key)
     ranking = grouped(
         engine.records(fit, Ranked, part="rankings", judge_key=0), lambda each: each.question_key
     )
-    classes = grouped(engine.records(metrics, ClassCheck, part="classes"), lambda each: each.scope_key)
-    widenings = grouped(engine.records(metrics, Widening, part="widenings"), lambda each: each.scope_key)
-    audits = {each.question_key: each for each in engine.records(problems, Audit, part="audits")}
-    parts = grouped(
-        engine.records(problems, UnauditedPart, part="unaudited_parts"), lambda each: each.question_key
-    )
-    unaudited = dict(engine.records(problems, Unaudited, part="unaudited"))
     rules = {each.question_key: each for each in engine.records(problems, Escalation, part="escalations")}
+    listed, estimates = (
+        [scope for scope in scopes if not scope.slice],
+        estimates_of(engine, metrics, is_reviewed=True),
+    )
+    known = figures_of(
+        engine, settings, listed, estimates, limits, labels=labels, problems=problems, metrics=metrics
+    )
     return [
-        Figures(
-            scope,
-            estimates[key],
-            limits[key],
-            names,
-            teams.get(key, Team()),
-            mixes.get(key, ClassMix()) if KINDS[scope.kind].is_choice else None,
-            biases.get((key, 0), SideBias()),
-            classes[key],
-            audits.get(scope.question_key, Audit()),
-            parts[scope.question_key],
-            unaudited.get(key, 0),
-            rules.get(scope.question_key),
-            widenings[scope.question_key],
-            evidence[key],
-            ranking[key],
-            settings.asked(scope.question).subjective,
+        replace(
+            each,
+            team=teams.get(key, Team()),
+            side_bias=biases.get((key, 0), SideBias()),
+            escalation=rules.get(each.scope.question_key),
+            workers=evidence[key],
+            ranking=ranking[key],
         )
-        for key, scope in ((scope.scope_key, scope) for scope in scopes if not scope.slice)
+        for key, each in ((each.scope.scope_key, each) for each in known)
     ]
 
 
@@ -229,12 +236,11 @@ def _cards(
     of_groups: Sequence[Finding],
     places: Mapping[int, Scope],
     names: Mapping[int, str],
+    needs: Mapping[int, Need],
     z: float,
 ) -> Iterator[Judged]:
     """Of one question: its whole project, and then its periods."""
-    codes, of_project = sorted(each.code for each in blocking), class_hold(scopes[0], z)
-    # A period's few cases cannot clear a class that the whole project misses.
-    holds = [of_project, *(class_hold(each, z) or of_project for each in scopes[1:])]
+    codes, holds = sorted(each.code for each in blocking), class_holds(scopes, z)
     decisions = [decision_of(each, codes, hold) for each, hold in zip(scopes, holds, strict=True)]
     statuses = [(each.scope, decision.status) for each, decision in zip(scopes, decisions, strict=True)]
     failing = [scope.period for scope, status in statuses if scope.is_recent and status == FAIL]
@@ -243,7 +249,9 @@ def _cards(
         scope, is_whole = figures.scope, figures.scope.is_whole_project
         outcome = Outcome(decision, evidence_of(figures), codes, failing if is_whole else ())
         is_told = hold and hold.code in ("missed_class", decision.decided_by)
+        need = needs.get(scope.scope_key, Need(None))
         others = [
+            *too_near(figures, need),
             *([hold] if hold and is_told else []),
             *changed(alerts, scope, places, figures.labels, names),
             *(of_groups if is_whole else ()),
@@ -258,7 +266,9 @@ def _cards(
             or "Carry on, and read the spot_check queue now and then.",
             ",".join(each.code for each in found) or None,
             decision.decided_by or next((each.code for each in found), None),
-            *(latest if is_whole else ()),
+            latest_period=latest[0] if is_whole else None,
+            latest_status=latest[1] if is_whole else None,
+            n_to_check=need.n_to_check,
         )
         yield Judged(scope, card, decision.gate, found)
 

@@ -12,9 +12,9 @@ from harness import build
 
 FOLDERS = [
     *["read", "keys", "outcomes", "checked", "counts", "kinds", "fit", "scores", "workers"],
-    *["aq_queue", "aq_changes", "aq_gates", "review", "marts"],
+    *["aq_changes", "aq_gates", "aq_queue", "review", "marts"],
 ]
-MAX_DEPTH = 22
+MAX_DEPTH = 23
 MAX_NODES = 80
 INPUTS = {
     "table": {"aq_annotations": "aq_demo_form"},

@@ -93,6 +93,7 @@ def first(tmp_path_factory: pytest.TempPathFactory) -> Build:
         aq_annotations=stack(projects(cases), DEMO),
         aq_expert_labels=stack(projects({"candidates": experts("abaab")}), DEMO_EXPERTS),
         aq_as_of=AS_OF,
+        aq_audit_rate=0.05,
     ).succeeded()
 
 
@@ -111,6 +112,7 @@ def second(tmp_path_factory: pytest.TempPathFactory, first: Build) -> Build:
         aq_annotations=projects(cases | ALERTS),
         aq_expert_labels=projects({"queued": audit}),
         aq_as_of=AS_OF,
+        aq_audit_rate=0.05,
         aq_round_gap_days=10,
         aq_fail_on_alert=True,
     )

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from cases import MARTS, STORED, votes
-from engines import AGE_GATE, AWKWARD_SETTINGS, assert_same_rows, awkward_inputs
+from engines import AGE_GATE, RELEASED_SETTINGS, assert_same_rows, awkward_inputs
 from harness import build, released, run_dbt
 
 FIRST_RELEASE, SECOND_RELEASE = "efbfa71", "882e83f"
@@ -79,9 +79,11 @@ def left_over(built):
 
 
 def test_the_second_releases_marts_stay_as_they_were_for_every_kind(tmp_path):
-    variables = awkward_inputs(300) | AWKWARD_SETTINGS | AGE_GATE
+    variables = awkward_inputs(300) | RELEASED_SETTINGS | AGE_GATE | {"aq_audit_rate": 0.05}
     before = build(tmp_path, project=released(SECOND_RELEASE, tmp_path / "release"), **variables)
-    marts = {name: before.table(name) for name in MARTS if name not in ["aq_task_labels", *STORED]}
+    marts = {
+        name: before.table(name) for name in MARTS if name not in ["aq_task_labels", "aq_deliveries", *STORED]
+    }
     with duckdb.connect(before.database) as connection:
         connection.execute("create table int_aq__my_own as select 1")
     upgraded = build(tmp_path, **variables)

@@ -297,7 +297,8 @@ def test_the_status_is_explained_by_its_gates(outcome, own, expected):
 
 @pytest.mark.parametrize(("name", "is_shown"), [("fleiss_kappa", False), ("ordinal_alpha", True)])
 def test_on_a_scale_only_ordinal_alpha_is_outranked_by_the_audit(name, is_shown):
-    found = diagnosed(Scope(is_ordered=True), gates=[built_in(name, FAIL, is_decisive=False)])
+    own = {"ordinal_alpha": built_in("ordinal_alpha"), name: built_in(name, FAIL, is_decisive=False)}
+    found = diagnosed(Scope(is_ordered=True), gates=list(own.values()))
     assert list(found) == shows("audit_outranks_agreement", is_shown)
 
 

@@ -58,7 +58,10 @@ CHOICE = {"shipped_accuracy": 0.8, "control_accuracy": 0.8, "fleiss_kappa": 0.4,
         (Scope(), CHOICE),
         (Scope(kind="pairwise"), CHOICE),
         (Scope(is_ordered=True), CHOICE | {"ordinal_alpha": 0.5}),
-        (Scope(kind="rating"), {"shipped_closeness": 0.6, "control_closeness": 0.5, "ordinal_alpha": 0.5}),
+        (
+            Scope(kind="rating"),
+            {"shipped_closeness": 0.6, "control_closeness": 0.5, "ordinal_alpha": 0.5, "icc_of_mean": 0.7},
+        ),
         (
             Scope(kind="multi_select"),
             {"shipped_micro_f1": 0.8, "control_micro_f1": 0.8, "jaccard_alpha": 0.4},

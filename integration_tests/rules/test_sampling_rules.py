@@ -1,6 +1,7 @@
 """How an audit is weighed and judged, and how escalation is found, as docs/sampling.md states it."""
 
 from math import nan
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -12,8 +13,9 @@ from aq_lib.blocks import MemoryBlocks
 from aq_lib.figures import Audit, Escalation, Estimate, Scope, UnauditedPart, Widening
 from aq_lib.review import sampling, status
 from aq_lib.sampling import allowances, parts
-from aq_lib.sampling.audits import audits_of, with_panels
+from aq_lib.sampling.audits import audits_of, weights_of, with_panels
 from aq_lib.sampling.escalation import Overlap, escalation_of
+from aq_lib.sampling.samples import sample_of
 from aq_lib.sampling.signs import Alike, audit_difference
 from aq_lib.stats.bootstrap import Bootstrap, Resample
 from aq_lib.stats.judge_scores import design_effect
@@ -135,9 +137,12 @@ def audited(cells, is_accepted=False, n_blocks=1):
         rows,
         columns=["question_key", "period_key", "task_key", "factor", "level", "title", "name", "n_tasks"],
     )
+    rows = rows.assign(delivery_key=nan, size=1)
     own = rows.dropna(subset="task_key")
     blocks = MemoryBlocks(own[own["task_key"] % n_blocks == n] for n in range(n_blocks))
-    return audits_of(rows[rows["task_key"].isna()], blocks, is_accepted)
+    sample = sample_of(rows[rows["task_key"].isna()], blocks)
+    found = {"audits": audits_of(sample, is_accepted), "weights": weights_of(sample, blocks)}
+    return SimpleNamespace(left_out=sample.left_out, unaudited=sample.unaudited, **found)
 
 
 def weights(found):

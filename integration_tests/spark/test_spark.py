@@ -35,6 +35,7 @@ FOR_FEW_ROWS = {
 }
 # The larger project fills every mart.
 NOT_IN_THE_DEMO = [
+    "aq_deliveries",
     "aq_input_warnings",
     "aq_judge_confusion",
     "aq_judge_labels",

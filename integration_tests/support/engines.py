@@ -16,12 +16,16 @@ from harness import ROOT, run_dbt
 from simulator import Controls, Period, Reannotation, Worker, crowd, simulate
 
 AWKWARD_LABELS = {"it's": 0.5, "Café \\ ${x}": 0.3, "1.0": 0.2}
-AWKWARD_SETTINGS = {
+RELEASED_SETTINGS = {
     "aq_gates": {"fleiss_kappa": 0.99, "mv_recall": {"it's": 0.5}, "questions": {"stars": {"rmse": 0.5}}},
     "aq_columns": {"question": "criterion"},
     "aq_questions": QUESTIONS
     | {"score": {"kind": "rating", "max": 100}, "winner": {"kind": "pairwise"}, "names": {"kind": "spans"}},
     "aq_slices": ["language", "vendor"],
+}
+AWKWARD_SETTINGS = RELEASED_SETTINGS | {
+    "aq_deliveries": ["vendor", "batch"],
+    "aq_costs": {"vote": 0.05, "expert_label": 1},
 }
 # The date is fixed, since midnight can fall between the two builds that are compared.
 AGE_GATE = {"aq_max_age_days": 10_000, "aq_as_of": "2026-12-01"}

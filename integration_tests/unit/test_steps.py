@@ -44,7 +44,7 @@ def fitted(session):
     verdicts = session.sql(
         "select task_key, 1 as round, 1 as question_key, count(*) as n_votes, min(given_class) + 1 as "
         "verdict_key, null::int as expert_key, null::int as known_key, true as is_as_submitted, false as "
-        "is_audited, false as is_sampled from votes group by 1"
+        "is_audited, false as is_sampled, 1.0 as weight from votes group by 1"
     )
     votes = session.sql("select task_key, 1 as round, worker_key, given_class + 1 as label_key from votes")
     labels = pd.DataFrame({"label_key": [1, 2, 3], "label": list("012"), "class_index": range(3)})

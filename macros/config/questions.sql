@@ -91,12 +91,12 @@
     {{ return("%s in ('%s')" % (column, annotation_quality.kinds().items() | selectattr('1.' ~ attribute) | map('first') | join("', '"))) }}
 {% endmacro %}
 
-{# The columns that aq_slices names, by our name for each. #}
+{# The columns that aq_slices names, by our name for each. The deliveries are one more slice, under their var's name. #}
 {% macro slice_columns() %}
     {% set names, columns = annotation_quality.setting('aq_slices') | unique | list, {} %}
     {% if names and names | length > annotation_quality.limits().max_slices %}
         {% do annotation_quality.stop('aq_slices names ' ~ names | length ~ ' columns, and the limit is ' ~ annotation_quality.limits().max_slices ~ '.') %}
     {% endif %}
     {% for name in names %} {% do columns.update({'slice_' ~ loop.index: name}) %} {% endfor %}
-    {{ return(columns) }}
+    {{ return(dict(columns, delivery='aq_deliveries') if annotation_quality.setting('aq_deliveries') else columns) }}
 {% endmacro %}

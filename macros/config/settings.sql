@@ -65,7 +65,7 @@
     {% set given = {
     'annotations': annotation_quality.input_name('aq_annotations'), 'as_of': annotation_quality.setting('aq_as_of'), 'files': files,
     'questions': annotation_quality.written_questions() if is_first else annotation_quality.declared_questions(),
-    'slices': annotation_quality.slice_columns().values() | list, 'gates': annotation_quality.gate_limits(),
+    'slices': annotation_quality.setting('aq_slices') | unique | list, 'gates': annotation_quality.gate_limits(),
 } %}
     {% for name in annotation_quality.written_settings() if name in rules %}
         {% if rules[name].kind != 'text' %}

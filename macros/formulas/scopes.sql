@@ -46,3 +46,9 @@
     {% endfor %}
     {{ return({'columns': columns | join, 'joins': joins | join}) }}
 {% endmacro %}
+
+{# After a table with a slice_key: the scope of its delivery, as `delivery_key`, which is NULL without aq_deliveries. #}
+{% macro with_deliveries() %}
+    {% set members = ref('stg_aq__slice_members') if annotation_quality.setting('aq_deliveries') else "(select 0 as slice_key, 0 as scope_key, '' as slice) as nothing" %}
+    {{ return("left join (select slice_key, scope_key as delivery_key from %s where slice = 'aq_deliveries') as deliveries using (slice_key)" % members) }}
+{% endmacro %}

@@ -16,3 +16,21 @@
 {% macro lowest_key_with_most(key, amount) %}
     {{ return('(2147483647 - ' ~ annotation_quality.key_with_most('(2147483647 - ' ~ key ~ ')', amount) ~ ')') }}
 {% endmacro %}
+
+{# The label with the most `n_votes` of each task, and of each value of the `keys` beside it, as `own_key`. #}
+{% macro own_verdicts(counts, keys='') %}
+    {% set order = 'n_votes desc, ' ~ annotation_quality.tie_order('task_id', 1, 'match_text') %}
+    {% set placed = 'select %s task_key, label_key, row_number() over (partition by %s task_key order by %s) as place from %s as counts' % (keys, keys, order, counts) %}
+    {{ return('(select %s task_key, label_key as own_key from (%s inner join %s as tasks using (task_key) inner join %s as labels using (label_key)) as placed where place = 1)'
+        % (keys, placed, ref('stg_aq__tasks'), ref('int_aq__labels'))) }}
+{% endmacro %}
+
+{# After a table with a scope, a task and a round. On an audited task that deliveries share, each has the verdict of its own votes. #}
+{% macro with_own_verdicts() %}
+    {% if not annotation_quality.setting('aq_deliveries') %}
+        {{ return('cross join (select cast(null as integer) as own_key) as own') }}
+    {% endif %}
+    {% set counts = "select *, min(scope_key) over (partition by task_key, round) != max(scope_key) over (partition by task_key, round) as is_split from %s where task_key in (select task_key from %s) and scope_key in (select scope_key from %s where slice = 'aq_deliveries')"
+        % (ref('int_aq__slice_labels'), ref('stg_aq__expert_labels'), ref('stg_aq__slice_members')) %}
+    {{ return('left join %s as own using (scope_key, round, task_key)' % annotation_quality.own_verdicts('(select * from (%s) as audited where is_split)' % counts, 'scope_key, round,')) }}
+{% endmacro %}

@@ -65,11 +65,21 @@
     {% else %}
         {% do layout.update({'question': annotation_quality.as_question(chosen.question) if chosen.get('question') else annotation_quality.as_string("'label'")}) %}
     {% endif %}
-    {% for ours, theirs in annotation_quality.slice_columns().items() %}
-        {% do layout.columns.update({ours: annotation_quality.named_columns(table, theirs, 'Correct aq_slices.')[0]}) %}
-    {% endfor %}
+    {% do annotation_quality.add_slices(table, layout) %}
     {% do layout.columns.setdefault('task_content', annotation_quality.content_column(table, layout.columns)) %}
     {{ return(layout) }}
+{% endmacro %}
+
+{# An answered queue need not have these columns. A delivery may also go by one of our names, such as `batch`. #}
+{% macro add_slices(table, layout, may_lack=false) %}
+    {% for ours, theirs in annotation_quality.slice_columns().items() %}
+        {% set found = [] %}
+        {% for name in (annotation_quality.setting(theirs) if ours == 'delivery' else [theirs]) %}
+            {% set own = annotation_quality.find_column(table, [name]) or (layout.columns.get(name) if ours == 'delivery') %}
+            {% do found.append(own if own or may_lack else annotation_quality.named_columns(table, name, 'Correct %s.' % (theirs if ours == 'delivery' else 'aq_slices'))[0]) %}
+        {% endfor %}
+        {% do layout.columns.update({ours: annotation_quality.combined(found | select | list)}) %}
+    {% endfor %}
 {% endmacro %}
 
 {# What a task shows, against which its id is checked. Beside the offsets of a span, `text` is the span's own. #}

@@ -15,14 +15,15 @@ with
         from {{ aq.part('int_aq__fit', 'open_pairs') }} as pairs
         inner join {{ aq.questions() }} as questions on pairs.question_key = questions.question_key
     ),
+    uncontrolled as (
+        select named.*
+        from {{ ref('stg_aq__tasks') }} as named
+        left join {{ ref('int_aq__control_health') }} as controls on named.task_key = controls.task_key
+        where controls.task_key is null
+    ),
     matched as (
         select
-            wanted.question_key,
-            wanted.project,
-            wanted.question,
-            wanted.pair,
-            wanted.worth,
-            wanted.reason,
+            {{ aq.columns('wanted', 'question_key project question pair worth reason') }},
             coalesce(tasks.task_id, wanted.pair) as task_id,
             coalesce(tasks.left_item, wanted.left_item) as left_item,
             coalesce(tasks.right_item, wanted.right_item) as right_item,
@@ -34,16 +35,7 @@ with
             ) as place
         from wanted
         left join
-            (
-                select *
-                from {{ ref('stg_aq__tasks') }} as named
-                where
-                    not exists (
-                        select 1
-                        from {{ ref('int_aq__control_health') }} as controls
-                        where named.task_key = controls.task_key
-                    )
-            ) as tasks
+            uncontrolled as tasks
             on wanted.project = tasks.project
             and wanted.question = tasks.question
             and wanted.pair = {{ aq.pair_name('tasks.left_item', 'tasks.right_item') }}
@@ -60,15 +52,6 @@ with
         where place = 1
     )
 
-select
-    project,
-    question,
-    task_id,
-    task_key,
-    left_item,
-    right_item,
-    verdict_key,
-    cast(row_number() over (partition by project order by worth desc, question, pair) as integer) as rank,
-    reason
+select *, row_number() over (partition by project order by worth desc, question, pair) as rank
 from turns
 where turn = 1

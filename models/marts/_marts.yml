@@ -30,7 +30,7 @@ models:
       - {name: advice, data_type: string, description: "What to do about it."}
       - {name: finding_codes, data_type: string, description: "The stable codes of the diagnosis, most urgent first, joined by commas; NULL when there is no trouble."}
       - {name: shipped_accuracy, data_type: *double, description: "The accuracy of best labels that did not see the random audit, against that audit."}
-      - {name: evidence, data_type: string, description: "What the status rests on: `experts`, `controls`, or `agreement` alone."}
+      - {name: evidence, data_type: string, description: "What the status rests on: `experts`, `reviews`, `controls`, or `agreement` alone."}
       - {name: latest_period, data_type: string, description: "On the row of `all`: the latest complete period, or else the last one."}
       - {name: latest_status, data_type: string, description: "That period's status."}
       - &question {name: question, data_type: string, description: "The question that was answered; `label` where there is no form."}
@@ -54,6 +54,8 @@ models:
       - {name: built_at, data_type: timestamp, description: "When the build started that read the input behind this row, in UTC."}
       - {name: icc, data_type: *double, description: "For ratings: the reliability of one rating."}
       - {name: icc_of_mean, data_type: *double, description: "For ratings: the reliability of a task's mean."}
+      - {name: acceptance_rate, data_type: *double, description: "The share of the answers that reviewers accepted, weighed to the work."}
+      - {name: n_to_check, data_type: bigint, description: "On the rows of `all` and the tested period: the further random checks that would probably decide. It is 0 once decided, and NULL if the figure is too near its limit."}
 
   - name: aq_metrics
     description: "One row per project, question, period, comparison, metric and label."
@@ -495,6 +497,29 @@ models:
       - {name: n, data_type: bigint, description: "Its size, in workers, tasks, votes or rows."}
       - {name: todo, data_type: string, description: "What to do, with names."}
       - {name: is_of_form, data_type: boolean, description: "Whether it covers all of the project's questions, and only stands under the first."}
+      - {name: cost, data_type: *double, description: "What the votes or checks that it asks for cost, with `aq_costs`."}
+
+  - name: aq_deliveries
+    description: "One row per project, question and delivery: is it accepted? It is empty without the var `aq_deliveries`."
+    config: {tags: [aq_gates]}
+    columns:
+      - *project
+      - *question
+      - {name: delivery, data_type: string, description: "The values of the columns that `aq_deliveries` names, joined by a bar."}
+      - {name: status, data_type: string, description: "`pass` (accepted), `fail` (refused) or `inconclusive`."}
+      - {name: decided_by, data_type: string, description: "The gate, warning or finding that set it."}
+      - {name: evidence, data_type: string, description: "What it rests on: `experts`, `reviews`, `controls`, or `agreement` alone."}
+      - {name: gate, data_type: string, description: "The gate that decided or, where a warning or a finding did, the one that weighed most."}
+      - {name: value, data_type: *double, description: "That gate's value, on this delivery's own answers."}
+      - *ci_low
+      - *ci_high
+      - {name: threshold, data_type: *double, description: "Its limit."}
+      - {name: is_built_in, data_type: boolean, description: "Whether that limit is the package's own."}
+      - {name: n_tasks, data_type: bigint, description: "Tasks that it answered, rejected work included."}
+      - {name: n_checked, data_type: bigint, description: "Its tasks with a random expert label or, where reviews are the evidence, its reviewed answers."}
+      - {name: n_to_check, data_type: bigint, description: "The further random checks that would probably decide. It is 0 once decided, and NULL if the figure is too near its limit."}
+      - {name: diagnosis, data_type: string, description: "The reason in words. It names no other delivery."}
+      - {name: is_tested, data_type: boolean, description: "Whether a refusal fails the build. With `aq_gate_period: latest`, older deliveries are not tested."}
 
   - name: aq_history
     description: "One row per build, project, question and period that is `all` or tested. It is only ever appended to."
@@ -558,6 +583,7 @@ exposures:
       - ref('aq_tasks')
       - ref('aq_votes')
       - ref('aq_slices')
+      - ref('aq_deliveries')
       - ref('aq_rankings')
       - ref('aq_spans')
       - ref('aq_judges')

@@ -5,5 +5,5 @@ select
     {{ annotation_quality.columns('scopes', 'project period period_start is_tested question') }},
     {{ annotation_quality.columns('gates', 'gate value ci_low ci_high threshold status null_reason') }},
     {{ annotation_quality.columns('gates', 'is_built_in is_decisive is_upper_limit') }}
-from {{ ref('int_aq__gates') }} as gates
+from {{ annotation_quality.part('int_aq__gates', 'gates') }} as gates
 inner join {{ ref('int_aq__scopes') }} as scopes on gates.scope_key = scopes.scope_key

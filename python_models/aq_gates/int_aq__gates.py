@@ -1,4 +1,4 @@
-"""One row per scope and gate."""
+"""Each scope's gates, each delivery's status, and the checks that would decide them."""
 
 from typing import Any
 
@@ -11,5 +11,7 @@ def model(dbt: Any, session: Any) -> Any:
         *context(session, globals()),
         scopes=dbt.ref("int_aq__scopes"),
         labels=dbt.ref("int_aq__labels"),
+        problems=dbt.ref("stg_aq__problems"),
+        tallies=dbt.ref("stg_aq__tallies"),
         metrics=dbt.ref("int_aq__metrics"),
     )

@@ -113,14 +113,15 @@ function workerChart(workers, x, y) {
 }
 
 function overlapChart(plan, today) {
-  const [{ target_accuracy: target, votes_needed: needed }] = plan;
+  const [{ target_accuracy: target, votes_needed: needed, reference }] = plan;
+  const title = reference === "icc" ? "Reliability" : "Right verdicts";
   const at = { x: "n_votes", y: "expected_accuracy" };
   const upright = (x, text, dy) => x != null && x <= plan.at(-1).n_votes ? [
     Plot.ruleX([x], { stroke: INK, strokeOpacity: 0.6 }),
     Plot.text([x], { x: Plot.identity, text: () => text, frameAnchor: "bottom", textAnchor: x > 11 ? "end" : "start", dx: x > 11 ? -4 : 4, dy, stroke: "white", fill: INK }),
   ] : [];
-  return chart("Right verdicts by votes a task", {
-    height: 220, marginBottom: 38, x: { label: "Votes a task", ticks: 7, inset: 6 }, y: { label: "Right verdicts", tickFormat: "~%", grid: true, ticks: 5, insetTop: 14 },
+  return chart(`${title} by votes a task`, {
+    height: 220, marginBottom: 38, x: { label: "Votes a task", ticks: 7, inset: 6 }, y: { label: title, tickFormat: "~%", grid: true, ticks: 5, insetTop: 14 },
     marks: [
       Plot.areaY(plan, { x: "n_votes", y1: "ci_low", y2: "ci_high", fill: BLUE, fillOpacity: 0.15 }),
       Plot.line(plan, { ...at, stroke: BLUE }),

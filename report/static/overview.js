@@ -2,7 +2,7 @@
 const MOST_REASONS = 3;
 const MOST_PROJECTS_OPEN = 6;
 const urgency = (question) => (failsLately(question) ? 1 : { fail: 0, inconclusive: 2, pass: 3 }[question.tested.status]);
-const TODO_VIEWS = { mend_input: "input", check_controls: "controls", look_into_change: "changes", weak_slice: "details", hold_labels: "quality" };
+const TODO_VIEWS = { mend_input: "input", check_controls: "controls", look_into_change: "changes", weak_slice: "details", hold_labels: "quality", refuse_deliveries: "week" };
 
 function decision(question) {
   const { whole, tested } = question;
@@ -32,6 +32,17 @@ function todosOf(form) {
   return card(`To do this week in ${form[0].project}`, todos.length ? bullets(todos.map(item), "ol") : paragraph("Nothing needs doing."));
 }
 
+const DELIVERED = { pass: ["good", "Accept"], fail: ["bad", "Refuse"], inconclusive: ["open", "Not yet decided"] };
+
+function deliveriesOf(question) {
+  const rows = question.rows("deliveries");
+  return rows.length > 0 && card(`Deliveries in ${question.title}`, list("deliveries", [
+    ["Delivery", "delivery"], ["Decision", (row) => DELIVERED[row.status][1], { show: (row) => badge(row.status, DELIVERED) }],
+    ["Why", (row) => plainly(row.diagnosis).lay.join(" ")],
+    figure("Tasks", "n_tasks", count), figure("Checked", "n_checked", count), figure("To check", "n_to_check", count),
+  ], rows));
+}
+
 function sideBySide(form) {
   const rows = form.flatMap((question) => {
     const found = Object.values(about.headlines).filter((each) => each.role === "agreement")
@@ -44,7 +55,7 @@ function sideBySide(form) {
 
 function projectView(form) {
   const worstFirst = d3.sort(form, urgency);
-  return [grid(worstFirst.map(decision), form.length > 1 && sideBySide(form)), todosOf(form)];
+  return [grid(worstFirst.map(decision), form.length > 1 && sideBySide(form)), [form.map(deliveriesOf), todosOf(form)]];
 }
 
 function sliceView(question) {

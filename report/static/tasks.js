@@ -44,12 +44,11 @@ function overlapCard(question) {
   const plan = question.rows("overlap");
   if (!plan.length) return null;
   const today = question.whole.n_votes / question.whole.n_tasks;
-  const { votes_needed: needed, target_accuracy: target, is_ceiling: isCeiling, n_votes: most } = plan.at(-1);
+  const { advice, reference, is_ceiling: isCeiling } = plan.at(-1);
   return card("How many votes a task needs",
-    paragraph(`Today a task gets ${+today.toFixed(1)} votes. `, needed
-      ? `For verdicts that are ${percent(target)} right, it needs ${isCeiling ? "at least " : ""}${needed}.`
-      : `Even ${most} would not make the verdicts ${percent(target)} right.`),
-    note(isCeiling ? "Nothing shows how often workers err together, so the curve is a ceiling. " : "", "Filled dots are measured against experts, and open ones are foreseen."),
+    paragraph(`Today a task gets ${+today.toFixed(1)} votes. ${advice}`),
+    note(isCeiling ? "Nothing shows how often workers err together, so the curve is a ceiling. " : "",
+      reference === "icc" ? "It shows the reliability of a task's mean rating." : "Filled dots are measured against known answers, and open ones are foreseen."),
     overlapChart(plan, today));
 }
 

@@ -9,6 +9,7 @@ const DECISIONS = { pass: ["good", "Ship"], fail: ["bad", "Hold"], inconclusive:
 const MIXED = { pass: ["warn", "Ship, but hold the newest"] };
 const EVIDENCE = {
   experts: "Rests on an expert audit.",
+  reviews: "Rests on what reviewers accepted and rejected.",
   controls: "Rests on control tasks, whose right answers are known. No expert has checked the labels that ship.",
   agreement: "Rests on agreement alone. Nothing has measured whether the labels are right.",
 };

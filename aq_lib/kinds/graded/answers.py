@@ -30,6 +30,10 @@ class Answers:
     def where(self, rows: Flags | Ints | slice) -> "Answers":
         return Answers({name: column[rows] for name, column in self.columns.items()})
 
+    def apart(self, rows: Ints, tasks: Ints) -> "Answers":
+        """These rows as if they were the only answers to these tasks, which are in order."""
+        return Answers(self.where(rows).columns | {"task_key": tasks})
+
     @property
     def question(self) -> int:
         return int(self["question_key"][0])

@@ -21,6 +21,11 @@ class Compared(NamedTuple):
     def rows(self) -> Ints:
         return self.reference.rows
 
+    def on(self, rows: Ints) -> "Compared":
+        return self._replace(
+            reference=self.reference._replace(rows=rows), assigned=self.assigned._replace(rows=rows)
+        )
+
 
 def comparisons(answers: Answers) -> Iterator[Compared]:
     """Those that have any rows."""

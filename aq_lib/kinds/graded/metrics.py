@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ... import limits
+from ... import catalogue, limits
 from ...blocks import Blocks
 from ...stats.arrays import Floats, Ints
 from ...stats.bootstrap import Bootstrap, effective_size
@@ -20,7 +20,7 @@ from ...stats.estimates import COLUMNS, bounded
 from ...stats.sums import named_totals
 from .answers import Answers, scopes_of
 from .comparisons import Compared, by_task, comparisons, first_votes, shared_votes
-from .model import AGREEMENT, LEVEL, NO_LABEL, Model, Models, Terms, Totals
+from .model import AGREEMENT, LEVEL, NO_LABEL, Model, Models, Side, Terms, Totals
 
 # The label of the row that holds a bundle's sizes, which are its first columns.
 SIZES = -1
@@ -43,10 +43,12 @@ class Source(NamedTuple):
 Sources = Callable[[Answers, Model[Any]], Iterable[Source]]
 
 
-def compared(answers: Answers, model: Model[Any], listed: Iterable[Compared]) -> Iterator[Source]:
-    for each in listed:
+def compared(
+    answers: Answers, model: Model[Any], listed: Iterable[Compared], scopes: Sequence[Ints] = ()
+) -> Iterator[Source]:
+    for each in (each for each in listed if len(each.rows)):
         terms = model.compare(answers, each.reference, each.assigned)
-        for scope in scopes_of(answers.columns):
+        for scope in scopes or scopes_of(answers.columns):
             order, tasks = by_task(answers, each.rows, scope)
             first, own = order[tasks.starts], terms
             if each.is_per_task:
@@ -68,10 +70,34 @@ def all_sources(answers: Answers, model: Model[Any]) -> Iterator[Source]:
         rows, tasks = first_votes(answers, scope)
         if len(rows) and (level := model.level(answers, rows, tasks)):
             yield Source(LEVEL, scope, level, rows[tasks.starts], rows[tasks.starts])
+    for scope in scopes_of(answers.columns, with_deliveries=True):
         rows, tasks = shared_votes(answers, scope)
         if len(rows):
             terms = model.agree(answers, rows, tasks, scope)
             yield Source(AGREEMENT, scope, terms, rows[tasks.starts], rows[tasks.starts], tasks.sizes)
+    if "delivery" in answers.columns:
+        yield from delivered(answers, model, answers["delivery"].astype(np.int64))
+
+
+def delivered(answers: Answers, model: Model[Any], scope: Ints) -> Iterator[Source]:
+    """On a task that deliveries share, each is scored on the verdict of its own answers."""
+    for each in comparisons(answers):
+        if not catalogue.is_of_deliveries(each.comparison, ""):
+            continue
+        order, tasks = by_task(answers, each.rows, scope)
+        rows = each.rows[order]
+        is_shared = each.is_per_task & (
+            tasks.sizes[tasks.of_row] < answers.tasks.sizes[answers.tasks.of_row[rows]]
+        )
+        yield from compared(answers, model, [each.on(np.sort(rows[~is_shared]))], [scope])
+        if len(shared := rows[is_shared]):
+            own = each._replace(assigned=Side("verdict", shared)).on(np.arange(len(shared)))
+            for source in compared(
+                answers.apart(shared, tasks.of_row[is_shared]), model, [own], [scope[shared]]
+            ):
+                yield source._replace(
+                    scope=scope, owners=shared[source.owners], task_rows=shared[source.task_rows]
+                )
 
 
 def scope_metrics(

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -90,6 +90,17 @@ class Marked(Answers):
         ]
         columns = {name: column for name, column in answers.columns.items() if not name.endswith("text")}
         return cls(columns, Shelf(Spans(*np.array(rows, np.int64).reshape(-1, 4).T)))
+
+    def apart(self, rows: Ints, tasks: Ints) -> "Marked":
+        """No fit has seen these tasks, so their verdicts are the very spans that most answers hold."""
+        own = Marked(super().apart(rows, tasks).columns, self.sets)
+        given = own.spans("given", np.arange(len(rows)))
+        names = ["run", "span_start", "span_end", "label_key"]
+        marks = pd.DataFrame(
+            dict(zip(names, given._replace(owner=own.tasks.of_row[given.owner]), strict=True))
+        )
+        counts = marks.groupby(names).size().reset_index(name="n")
+        return replace(own, chosen=counts.assign(is_verdict=2 * counts["n"] > own.tasks.sizes[counts["run"]]))
 
     def chosen_as(self, side: str) -> Spans:
         """`verdict`, `best` or `blind`. Their owner is their task's place in `tasks`."""

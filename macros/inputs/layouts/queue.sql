@@ -6,8 +6,6 @@
 
 {% macro queue_layout(table) %}
     {% set layout = annotation_quality.layout_columns(table, {}, annotation_quality.own_layout) %}
-    {% for ours, theirs in annotation_quality.slice_columns().items() %}
-        {% do layout.columns.update({ours: annotation_quality.find_column(table, [theirs])}) %}
-    {% endfor %}
+    {% do annotation_quality.add_slices(table, layout, may_lack=true) %}
     {{ return(dict(layout, name='an answered queue', question=annotation_quality.as_question(annotation_quality.find_column(table, ['question'])))) }}
 {% endmacro %}

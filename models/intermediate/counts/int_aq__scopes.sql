@@ -95,16 +95,7 @@ with
         from {{ aq.questions() }} as questions
         {% if slices %}
             union all
-            select
-                scope_key,
-                question_key,
-                'all',
-                null,
-                null,
-                false,
-                slice,
-                slice_value,
-                cast(sum(n_votes) as bigint)
+            select scope_key, question_key, 'all', null, null, false, slice, slice_value, sum(n_votes)
             from {{ ref('stg_aq__slice_members') }} as members
             left join
                 (

@@ -58,14 +58,16 @@ with
             case
                 when counts.round < 0
                 then {{ aq.key_with_most('label_key', 'counts.n_votes') }}
-                else min(verdict_key)
+                else min(coalesce(own_key, verdict_key))
             end as verdict_key,
             case when counts.round >= 0 then min(audit_key) end as audit_key,
             case when counts.round >= 0 then min(weight) end as weight,
             {{ aq.set_fingerprint(aq.packed('counts.n_votes', 'label_key')) }} as pattern,
             cast(sum(counts.n_votes) as integer) as n_task_votes,
-            {{ aq.any_true() }} (label_key = verdict_key or counts.round < 0) as has_verdict
-        from some_counts as counts
+            {{ aq.any_true() }} (
+                label_key = coalesce(own_key, verdict_key) or counts.round < 0
+            ) as has_verdict
+        from (select * from some_counts {{ aq.with_own_verdicts() }}) as counts
         inner join tasks on counts.task_key = tasks.task_key and abs(counts.round) = tasks.round
         where trial = 0 or is_tried
         group by 1, 2, 3, 4, 5, 6

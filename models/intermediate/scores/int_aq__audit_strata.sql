@@ -14,23 +14,11 @@ with
             and votes.task_key in (select task_key from targeted)
         group by votes.task_key, votes.label_key
     ),
-    first_verdicts as (
-        select
-            first_counts.task_key,
-            first_counts.label_key,
-            row_number() over (
-                partition by first_counts.task_key
-                order by n_votes desc, {{ aq.tie_order('tasks.task_id', 1, 'labels.match_text') }}
-            ) as place
-        from first_counts
-        inner join {{ ref('stg_aq__tasks') }} as tasks on first_counts.task_key = tasks.task_key
-        inner join {{ ref('int_aq__labels') }} as labels on first_counts.label_key = labels.label_key
-    ),
     strata as (
         select
             verdicts.question_key,
             verdicts.period_key,
-            coalesce(first_verdicts.label_key, verdicts.verdict_key) as verdict_key,
+            coalesce(own_key, verdicts.verdict_key) as verdict_key,
             case when experts.is_random then experts.audit_key end as audit_key,
             coalesce(verdicts.weight, 1) as weight,
             count(*) as n_tasks
@@ -39,7 +27,7 @@ with
             {{ aq.part('stg_aq__problems', 'audits') }} as audits
             on verdicts.question_key = audits.question_key
             and audits.is_random_per_verdict
-        left join first_verdicts on verdicts.task_key = first_verdicts.task_key and first_verdicts.place = 1
+        left join {{ aq.own_verdicts('first_counts') }} as own on verdicts.task_key = own.task_key
         left join {{ ref('stg_aq__expert_labels') }} as experts on verdicts.task_key = experts.task_key
         where verdicts.is_as_submitted and verdicts.is_choice
         group by 1, 2, 3, 4, 5

@@ -37,7 +37,7 @@ with
 
     controls as (select * from {{ aq.control_answers() }} as answers where {{ aq.is_choice() }})
 
-    {% set drawn, unweighed = 'scope_key, trial, bundle', 'cast(1 as %s)' % aq.double() %}
+    {% set drawn, shipped, unweighed = 'scope_key, trial, bundle', 'coalesce(own_key, blind_key)', 'cast(1 as %s)' % aq.double() %}
 select
     {{ drawn }},
     'vote_vs_verdict' as comparison,
@@ -67,9 +67,9 @@ from patterns
 where audit_key is not null and label_key = verdict_key
 group by {{ drawn }}, weight, audit_key, verdict_key
 union all
-select {{ drawn }}, 'best_vs_expert', min(task_key), count(*), weight, audit_key, blind_key, 1
-from {{ aq.in_all_scopes(aq.in_trials('audited')) }} as tasks
-group by {{ drawn }}, weight, audit_key, blind_key
+select {{ drawn }}, 'best_vs_expert', min(task_key), count(*), weight, audit_key, {{ shipped }}, 1
+from {{ aq.in_all_scopes(aq.in_trials('audited')) }} as tasks {{ aq.with_own_verdicts() }}
+group by {{ drawn }}, weight, audit_key, {{ shipped }}
 union all
 select {{ drawn }}, 'reannotation_vs_original', min(task_key), count(*), 1, verdict_key, later_key, 1
 from {{ aq.in_all_scopes(aq.in_trials('reannotated')) }} as tasks

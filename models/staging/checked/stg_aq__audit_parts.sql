@@ -1,6 +1,6 @@
--- How the tasks of each question with random expert labels fall into parts: one `level` of each `factor`. An
--- audited task has its own rows, and the others are summed. A task is shared between the workers and slices
--- of its votes.
+-- How the work of each question with random expert labels or with reviews falls into parts: one `level` of
+-- each `factor`. An audited task has its own rows, and the others are summed. A task is shared between the
+-- workers and slices of its votes. Reviews count answers, and like ones stand as one task.
 {% set aq = annotation_quality %}
 with
     -- Rejected answers count here, since a review changes only the tasks that it meets.
@@ -46,7 +46,7 @@ with
         left join experts on counts.task_key = experts.task_key
         group by question_key, counts.task_key
     ),
-    {% set place = 'question_key, period_key, audited_key' %}
+    {% set place, of_reviews = 'question_key, period_key, audited_key', 'is_approved, n_beside, n_approved_beside' %}
     shares as (
         select
             tasks.question_key,
@@ -84,6 +84,39 @@ with
         inner join {{ aq.expert_checks() }} as checks on audited.audited_key = checks.task_key
         where n_ahead = 0
     ),
+    -- The answers of a page, a cluster or a task are judged alike, so each notes how those beside it fared.
+    {% set unit = 'over (partition by question_key, coalesce(clusters.draw, page_key, task_key))' %}
+    judged as (
+        select
+            answers.*,
+            count(is_approved) {{ unit }} as n_beside,
+            count(case when is_approved then 1 end) {{ unit }} as n_approved_beside
+        from {{ ref('stg_aq__outcomes') }} as answers
+        left join (select * from {{ ref('stg_aq__clusters') }} where trial = 0) as clusters using (task_key)
+        where
+            question_key in (select question_key from {{ ref('stg_aq__answers') }} where is_approved)
+            and (
+                outcome = 'vote'
+                or not (is_approved is null or outcome = 'duplicate' or outcome like 'model%')
+            )
+            and round = 1
+            and worker_key is not null
+    ),
+    reviews as (
+        select
+            {{ aq.columns('judged', 'question_key period_key worker_key slice_key is_approved') }},
+            {{ aq.batch_key() }} as batch_key,
+            {{ aq.day_key('answered_at') }} as day_key,
+            count(*) as size,
+            sum(n_beside) as n_beside,
+            sum(n_approved_beside) as n_approved_beside
+        from judged
+        inner join {{ ref('stg_aq__tasks') }} as ids using (task_key)
+        group by 1, 2, 3, 4, 5, 6, 7
+    ),
+    numbered as (
+        select *, case when is_approved is not null then {{ aq.row_key() }} end as audited_key from reviews
+    ),
     {% set signs = {
         'split': ('splits', aq.draw('digest')), 'sided': ('splits where label_key = verdict_key', aq.draw('digest')),
         'votes': ('alike', 'n_task_votes'), 'margin': ('alike', 'margin'), 'verdict': ('alike', 'verdict_key'),
@@ -91,11 +124,23 @@ with
         'experts': ('audited', 'n_experts'), 'ahead': ('audited', 'n_ahead'), 'upheld': ('audited where audit_key = verdict_key', 'n_experts'),
     } %}
     parts as (
-        select {{ place }}, factor, level, n_tasks
+        select {{ place }}, slice_key, factor, level, size as n_tasks, true as is_review, {{ of_reviews }}
+        from {{ aq.in_parts('numbered') }} as placed
+        union all
+        select {{ place }}, slice_key, factor, level, n_tasks, false, null, null, null
         from {{ aq.in_parts('shares') }} as shared
         {% for factor, (rows, level) in signs.items() %}
             union all
-            select {{ place }}, '{{ factor }}', cast({{ level }} as bigint), n_tasks
+            select
+                {{ place }},
+                null,
+                '{{ factor }}',
+                cast({{ level }} as bigint),
+                n_tasks,
+                false,
+                null,
+                null,
+                null
             from {{ rows }}
         {% endfor %}
     ),
@@ -118,20 +163,23 @@ with
         {% endif %}
         {% if aq.slice_columns() %}
             union all
-            select distinct 'slice_' || {{ aq.as_string('slice_number') }}, scope_key, slice, slice_value
+            select distinct
+                'slice_' || {{ aq.as_string('slice_number') }},
+                scope_key,
+                replace(slice, 'aq_deliveries', 'delivery'),
+                slice_value
             from {{ ref('stg_aq__slice_members') }}
         {% endif %}
     )
+
+    {% set keys = 'question_key, period_key, delivery_key, factor, level, title, name, is_review, is_approved' %}
 select
-    question_key,
-    period_key,
-    audited_key as task_key,
+    {{ keys }},
+    cast(audited_key as bigint) as task_key,
     audited_key is not null as is_audited,
-    factor,
-    level,
-    title,
-    name,
-    {{ aq.round_to('sum(n_tasks)', 6) }} as n_tasks
-from parts
+    {{ aq.round_to('sum(n_tasks)', 6) }} as n_tasks,
+    cast(sum(n_beside) as bigint) as n_beside,
+    cast(sum(n_approved_beside) as bigint) as n_approved_beside
+from parts {{ aq.with_deliveries() }}
 left join names using (factor, level)
-group by {{ place }}, factor, level, title, name
+group by {{ keys }}, audited_key

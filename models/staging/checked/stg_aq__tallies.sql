@@ -246,8 +246,11 @@ with
     {% set files = "(select description, 'all' as project from %s where description like '{\"counts\"%%') as files" % ref('stg_aq__files') if target.type == 'duckdb' %}
     {% do facts.append(fact('export', files, 'description', 'project', example='description')) if files %}
     {% do facts.append(fact('slice_values', ref('stg_aq__slice_members'), 'slice', name='slice', n='count(distinct scope_key)')) if aq.slice_columns() %}
-    {% set crossed = "(select slice_key, count(*) as n from {0} where outcome in ('vote', 'control') and round = 1 group by slice_key) as answers inner join {1} as one using (slice_key) inner join (select slice_key, scope_key as other_key from {1}) as other using (slice_key)" %}
-    {% do facts.append(fact('crossed_slices', crossed.format(ref('stg_aq__outcomes'), ref('stg_aq__slice_members')), 'scope_key, other_key', n='sum(n)', n_among='scope_key', n_all='other_key')) if aq.slice_columns() | length > 1 %}
+    {% set crossed = "(select slice_key, count(*) as n from {0} where outcome in ('vote', 'control') and round = 1 group by slice_key) as answers inner join {1} as one using (slice_key) inner join (select slice_key, scope_key as other_key from {1} as others) as other using (slice_key)" %}
+    {% set members = "(select * from %s where slice != 'aq_deliveries')" % ref('stg_aq__slice_members') if aq.slice_columns() %}
+    {% do facts.append(fact('crossed_slices', crossed.format(ref('stg_aq__outcomes'), members), 'scope_key, other_key', n='sum(n)', n_among='scope_key', n_all='other_key')) if 'slice_2' in aq.slice_columns() %}
+    {% set delivered = "%s as answers %s where outcome in ('vote', 'rejected', 'control') and round = 1 and not is_targeted" % (ref('stg_aq__answers'), aq.with_deliveries()) %}
+    {% do facts.append(fact('delivery', delivered, 'delivery_key', n="count(distinct case when outcome != 'control' then task_key end)", n_among='delivery_key', n_all='max(period_key)')) if aq.setting('aq_deliveries') %}
     {% do facts.extend([
     fact('items', '(select project, question, left_item as item from {0} union all select project, question, right_item from {0}) as items'.format(tasks), none, named, n='count(distinct item)'),
     fact('unnamed_items', "%s where %s = 'pairwise' and (left_item is null or right_item is null)" % (tasks, aq.kind_of('question')), none, named),

@@ -4,6 +4,7 @@
 {% set limits = aq.limits() %}
 {% set unit = aq.setting('aq_period') %}
 {% set span = unit if unit in ['day', 'month'] else 'week' %}
+{% set of_question, of_batch = 'partition by project, question', 'partition by project, question, batch' %}
 with
     counted as (
         select
@@ -21,34 +22,25 @@ with
     ),
 
     -- The bulk of the rows is all but a few at each end.
-    {% set few = 'greatest(1, least(%s, floor(%s * sum(n_timed) over (partition by %%s))))' % (limits.stray_max_rows, limits.stray_share) %}
+    {% set few = 'greatest(1, least(%s, floor(%s * sum(n_timed) over (%%s))))' % (limits.stray_max_rows, limits.stray_share) %}
     placed as (
         select
             *,
-            sum(n_timed) over (partition by project, question order by day)
-            > {{ few % 'project, question' }} as is_after_first_few,
-            sum(n_timed) over (partition by project, question order by day desc)
-            > {{ few % 'project, question' }} as is_before_last_few,
-            sum(n_timed) over (partition by project, question, batch order by day)
-            > {{ few % 'project, question, batch' }} as is_in_batch_bulk,
-            sum(n_timed) over (partition by project, question) >= {{ limits.stray_min_rows }} as has_bulk,
-            sum(n_timed) over (partition by project, question, batch)
-            >= {{ limits.stray_min_rows }} as has_batch_bulk
+            sum(n_timed) over ({{ of_question }} order by day) > {{ few % of_question }} as is_after_few,
+            sum(n_timed) over ({{ of_question }} order by day desc)
+            > {{ few % of_question }} as is_before_few,
+            sum(n_timed) over ({{ of_batch }} order by day) > {{ few % of_batch }} as is_in_batch,
+            sum(n_timed) over ({{ of_question }}) >= {{ limits.stray_min_rows }} as has_bulk,
+            sum(n_timed) over ({{ of_batch }}) >= {{ limits.stray_min_rows }} as has_batch_bulk
         from counted
     ),
 
     bounded as (
         select
             *,
-            min(case when has_bulk and is_after_first_few then day end) over (
-                partition by project, question
-            ) as bulk_start,
-            max(case when has_bulk and is_before_last_few then day end) over (
-                partition by project, question
-            ) as bulk_end,
-            min(case when has_batch_bulk and is_in_batch_bulk then day end) over (
-                partition by project, question, batch
-            ) as batch_start
+            min(case when has_bulk and is_after_few then day end) over ({{ of_question }}) as bulk_start,
+            max(case when has_bulk and is_before_few then day end) over ({{ of_question }}) as bulk_end,
+            min(case when has_batch_bulk and is_in_batch then day end) over ({{ of_batch }}) as batch_start
         from placed
     ),
 
@@ -73,10 +65,8 @@ with
             {% else %}
                 -- The batches of models count only where no person has answered.
                 coalesce(
-                    {{ aq.any_true() }} (case when is_used then batch != '' end) over (
-                        partition by project, question
-                    ),
-                    {{ aq.any_true() }} (batch != '') over (partition by project, question)
+                    {{ aq.any_true() }} (case when is_used then batch != '' end) over ({{ of_question }}),
+                    {{ aq.any_true() }} (batch != '') over ({{ of_question }})
                 )
             {% endif %} as is_by_batch,
             case when not is_stray then {{ aq.start_of(span, 'day') }} end as span_start
@@ -149,5 +139,4 @@ select
     named.is_stray,
     named.n_timed
 from keyed
-inner join
-    named on keyed.project = named.project and keyed.question = named.question and keyed.period = named.period
+inner join named using (project, question, period)

@@ -1,0 +1,106 @@
+"""Whether each delivery is accepted, on its own answers alone. docs/deliveries.md explains the rules."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from math import nan
+from typing import NamedTuple
+
+from .. import catalogue
+from ..figures import Figures, Gate
+from ..settings import Limit
+from ..words import counted
+from .classes import class_hold
+from .findings import Outcome, deciding_code, diagnosis_of, on_evidence, on_gates, on_status
+from .further_checks import Need, need_of, too_near
+from .gates import BUILT_IN, Applied
+from .sampling import possible_clusters, unchecked_work
+from .status import decision_of, evidence_of
+
+
+class Delivery(NamedTuple):
+    """A row of aq_deliveries."""
+
+    project: str = "default"
+    question: str = "label"
+    delivery: str = ""
+    status: str = "pass"
+    decided_by: str | None = None
+    evidence: str = "experts"
+    gate: str | None = None
+    value: float = nan
+    ci_low: float = nan
+    ci_high: float = nan
+    threshold: float = nan
+    is_built_in: bool = False
+    n_tasks: int = 0
+    n_checked: int = 0
+    n_to_check: int | None = 0
+    diagnosis: str = ""
+    is_tested: bool = True
+
+
+def deciding_metrics(given: Iterable[Limit]) -> set[tuple[str, str]]:
+    """The comparisons and metrics that a delivery's status may rest on. Intervals for all would be slow."""
+    rules = {catalogue.gate_rules()[limit.name][:2] for limit in [*BUILT_IN, *given]}
+    of_holds = {("best_vs_expert", name) for name in ("recall", "mcc", catalogue.CASES)}
+    return (
+        {rule for rule in rules if catalogue.is_of_deliveries(*rule)}
+        | of_holds
+        | {("vote_vs_control", "recall")}
+    )
+
+
+def delivery_limits(applied: Sequence[Applied]) -> list[Applied]:
+    """A contract's limits decide alone. Without one, the built-in limits do."""
+    own = [
+        each for each in applied if catalogue.is_of_deliveries(*catalogue.gate_rules()[each.limit.name][:2])
+    ]
+    return [each for each in own if not each.limit.is_built_in] or own
+
+
+def judged_delivery(
+    figures: Figures, doubts: Sequence[str], z: float, audit_gate: Gate | None = None
+) -> tuple[Delivery, Need]:
+    scope, has_contract = figures.scope, any(not gate.is_built_in for gate in figures.gates)
+    hold = None if has_contract else class_hold(figures, z)
+    decision = decision_of(figures, doubts, hold)
+    need = need_of(figures, decision, hold, z, None if has_contract else audit_gate)
+    outcome, gate = Outcome(decision, evidence_of(figures), doubts), decision.gate
+    found = [
+        *filter(None, [hold, possible_clusters(figures, gate)]),
+        *on_status(figures, outcome),
+        *on_evidence(figures),
+        *on_gates(figures, decision),
+    ]
+    told = [each for each in found if each.code == deciding_code(outcome)]
+    told += [*unchecked_work(figures), *too_near(figures, need)]
+    words = [diagnosis_of(outcome, told, otherwise="")]
+    if need.n_to_check:
+        words.append(f"About {counted(need.n_to_check, 'more check', 'more checks')} would probably decide.")
+    is_of_reviews = gate is not None and gate.role == "reviews"
+    row = Delivery(
+        scope.project,
+        scope.question,
+        str(scope.slice_value),
+        decision.status,
+        decision.decided_by,
+        outcome.evidence,
+        gate.gate if gate else None,
+        *((gate.value, gate.ci_low, gate.ci_high, gate.threshold) if gate else (nan, nan, nan, nan)),
+        not has_contract,
+        scope.n_tasks,
+        figures.size("reviews" if is_of_reviews else "best_vs_expert"),
+        need.n_to_check,
+        " ".join(filter(None, words)),
+        scope.is_tested,
+    )
+    return row, need
+
+
+def with_deliveries(figures: Figures, own: Need, deliveries: Sequence[Need]) -> Iterator[Need]:
+    """Checks are bought for the decisions that are taken, and those are the deliveries'.
+
+    Only a first audit is still the project's, where no delivery asks for one.
+    """
+    wanted = [each for each in deliveries if each.n_to_check]
+    is_first = not (wanted or figures.size("best_vs_expert") or figures.size("reviews"))
+    yield from wanted if deliveries and not is_first else [own]

@@ -9,7 +9,7 @@ import pandas as pd
 from .. import limits
 from ..records import grouped, records
 from ..settings import Settings
-from ..words import counted, figure, percent, rounded
+from ..words import counted, figure, rounded
 
 
 class Option(NamedTuple):
@@ -43,14 +43,14 @@ def enough(options: Sequence[Option], target: float) -> Option | None:
 
 def cheapest_way(options: Sequence[Option], target: float, vote: float = nan, expert: float = nan) -> str:
     is_of_means = options[0].reference == "icc"
-    shown = figure if is_of_means else percent
     goal = f"a reliability of {figure(target)}" if is_of_means else f"{100 * target:g}% right"
     at_best = "at best " * any(each.is_ceiling for each in options)
     found = enough(options, target)
     if not found:
         best = min(options, key=lambda each: (-rounded(each.value), each.n))
         price = "" if isnan(expert) else f", and an expert's label costs {money(expert)} a task"
-        most = f"up to {options[-1].n} give {at_best}{shown(best.value)}"
+        value = figure(best.value, 3) if is_of_means else f"{figure(100 * best.value, 1)}%"
+        most = f"up to {options[-1].n} give {at_best}{value}"
         return f"More votes cannot reach {goal}: {most}{price}."
     is_adaptive = found.adaptive_votes < found.n - 1e-9
     cost = vote * (found.adaptive_votes if is_adaptive else found.n)

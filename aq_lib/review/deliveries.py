@@ -1,19 +1,25 @@
 """Whether each delivery is accepted, on its own answers alone. docs/deliveries.md explains the rules."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from math import nan
 from typing import NamedTuple
 
 from .. import catalogue
-from ..figures import Figures, Gate
+from ..figures import Figures, Gate, Scope
 from ..settings import Limit
 from ..words import counted
 from .classes import class_hold
 from .findings import Outcome, deciding_code, diagnosis_of, on_evidence, on_gates, on_status
 from .further_checks import Need, need_of, too_near
-from .gates import BUILT_IN, Applied
+from .gates import Applied, applied_limits
 from .sampling import possible_clusters, unchecked_work
 from .status import decision_of, evidence_of
+
+# What the built-in limits need, to see a class that is missed.
+OF_HOLDS = [
+    *(("best_vs_expert", name) for name in ("recall", "mcc", catalogue.CASES)),
+    ("vote_vs_control", "recall"),
+]
 
 
 class Delivery(NamedTuple):
@@ -38,15 +44,17 @@ class Delivery(NamedTuple):
     is_tested: bool = True
 
 
-def deciding_metrics(given: Iterable[Limit]) -> set[tuple[str, str]]:
-    """The comparisons and metrics that a delivery's status may rest on. Intervals for all would be slow."""
-    rules = {catalogue.gate_rules()[limit.name][:2] for limit in [*BUILT_IN, *given]}
-    of_holds = {("best_vs_expert", name) for name in ("recall", "mcc", catalogue.CASES)}
-    return (
-        {rule for rule in rules if catalogue.is_of_deliveries(*rule)}
-        | of_holds
-        | {("vote_vs_control", "recall")}
-    )
+def deciding_metrics(given: Sequence[Limit], questions: Sequence[Scope]) -> set[tuple[str, str]]:
+    """The comparisons and metrics that a delivery's status may rest on. Intervals for all would be slow.
+
+    A limit on one label may miss a question, so it does not stand for that question's contract here.
+    """
+    applied = applied_limits([limit for limit in given if limit.label is None], questions, {})
+    used = [*given, *(each.limit for own in applied.values() for each in delivery_limits(own))]
+    rules = {catalogue.gate_rules()[limit.name][:2] for limit in used}
+    # The audit's size is that of its accuracy.
+    rules |= {("best_vs_expert", "accuracy"), *(OF_HOLDS if any(limit.is_built_in for limit in used) else ())}
+    return {rule for rule in rules if catalogue.is_of_deliveries(*rule)}
 
 
 def delivery_limits(applied: Sequence[Applied]) -> list[Applied]:

@@ -93,7 +93,7 @@ def sample_of(rest: pd.DataFrame, audited: Blocks[pd.DataFrame]) -> Sample:
     }
     of_deliveries = [
         spread_of(own | {"question_key": own["delivery_key"]}, whole.n_draws / whole.n_audited)
-        for own in groups(rows[rows["delivery_key"] > 0], ["delivery_key"])
+        for own in groups(_dividing_deliveries(rows), ["delivery_key"])
         if own["audited"].any() and (whole := spreads[own["question_key"][0]])
     ]
     uneven = _uneven_levels(audited, list(spreads.values()))
@@ -106,6 +106,13 @@ def sample_of(rest: pd.DataFrame, audited: Blocks[pd.DataFrame]) -> Sample:
         {key: " and ".join(sorted(set(own))) for key, own in uneven.groupby("question_key")["title"]},
         rows,
     )
+
+
+def _dividing_deliveries(rows: pd.DataFrame) -> pd.DataFrame:
+    """A factor with one level in a delivery leaves nothing of it out."""
+    own = rows[rows["delivery_key"] > 0]
+    levels = own.groupby(["delivery_key", "factor"])["level"]
+    return own[(own["factor"] == "period") | (levels.transform("min") < levels.transform("max"))]
 
 
 def _summed(rows: pd.DataFrame) -> pd.DataFrame:
@@ -127,10 +134,16 @@ def _levels(rows: Columns, is_in: Flags) -> Columns:
 
 def spread_of(rows: Columns, draws_per_task: float = 1) -> Spread:
     """`rows` have the `work` and the `audited` tasks of each period, factor and level of one question."""
-    factor, question = rows["factor"], int(rows["question_key"][0])
-    periods = _levels(rows, factor == "period")
+    codes, names = pd.factorize(rows["factor"], sort=True)
+    of_factor, question = (
+        {name: codes == code for code, name in enumerate(names)},
+        int(rows["question_key"][0]),
+    )
+    periods = _levels(rows, of_factor["period"])
     n_audited, n_tasks = round(periods["audited"].sum()), periods["work"].sum()
-    n_draws = len(set(rows["level"][factor == "cluster"].tolist())) or n_audited * draws_per_task
+    n_draws = (
+        len(set(rows["level"][of_factor.get("cluster", slice(0))].tolist())) or n_audited * draws_per_task
+    )
     is_early = ~np.isin(
         rows["period_key"], periods["level"][parts.left_out(periods["work"], periods["audited"], n_draws)]
     )
@@ -138,7 +151,7 @@ def spread_of(rows: Columns, draws_per_task: float = 1) -> Spread:
         question,
         n_audited,
         n_draws,
-        {name: _levels(rows, is_early & (factor == name)) for name in sorted(set(factor))},
+        {name: _levels(rows, is_early & is_own) for name, is_own in of_factor.items()},
     )
 
     # By period. Factors overlap, as a vendor and its workers do, so the largest gap stands for all.
@@ -147,7 +160,9 @@ def spread_of(rows: Columns, draws_per_task: float = 1) -> Spread:
     for name, levels in (spread.levels | {"period": periods}).items():
         if levels["title"][0]:
             gaps = np.flatnonzero(parts.left_out(levels["work"], levels["audited"], n_draws))
-            is_gap = (factor == name) & np.isin(rows["level"], levels["level"][gaps])
+            if not len(gaps):
+                continue
+            is_gap = of_factor[name] & np.isin(rows["level"], levels["level"][gaps])
             missed = np.maximum(missed, np.bincount(place, rows["work"] * is_gap, len(missed)))
             spread.left_out += [
                 UnauditedPart(

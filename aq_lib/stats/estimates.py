@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Set
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -57,7 +58,10 @@ def estimates(
     def add(group: Columns, measure: Callable[[Columns, Resample], Iterable[Resampled]]) -> None:
         progress.tell(f"{len(found):,} figures so far")
         resample, (scope, comparison) = Resample(group, bootstrap), (group[name][0] for name in GROUP)
-        own = (each for each in measure(group, resample) if only is None or (comparison, each.metric) in only)
+        own = measure(group, resample)
+        if only is not None:
+            names = {metric for each, metric in only if each == comparison}
+            own = islice((each for each in own if each.metric in names), len(names))
         rows = bounded(comparison, own, resample.n_tasks, resample.n_draws, resample.bootstrap)
         found.extend((scope, *row) for row in rows)
 

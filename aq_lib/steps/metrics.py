@@ -86,7 +86,10 @@ def measure_scopes(
     tables = [engine.select(patterns, PATTERNS), engine.select(cells, CELLS)]
     wholes = [scope.scope_key for scope in listed if scope.is_whole_project]
     deliveries = [scope.scope_key for scope in listed if scope.is_delivery]
-    is_delivery, only = places["scope_key"].isin(deliveries), deciding_metrics(settings.gates)
+    is_delivery, only = (
+        places["scope_key"].isin(deliveries),
+        deciding_metrics(settings.gates, [scope for scope in listed if scope.is_whole_project]),
+    )
     prepare = partial(
         _of_patterns, classes=classes, wholes=wholes, deliveries=deliveries, only=only, settings=settings
     )

@@ -33,7 +33,7 @@ test-exports: .venv/dev.stamp
 	$(BIN)/pytest --numprocesses $(WORKERS) integration_tests/exports
 
 test-rates: .venv/dev.stamp
-	$(BIN)/pytest --numprocesses $(WORKERS) --dist loadfile integration_tests/rates
+	$(BIN)/pytest --numprocesses $(WORKERS) --dist loadfile integration_tests/rates -k '$(RATES_TESTS)'
 
 test-operations: .venv/dev.stamp
 	$(BIN)/pytest --numprocesses $(WORKERS) --dist loadfile integration_tests/operations

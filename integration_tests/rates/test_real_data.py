@@ -1,5 +1,6 @@
 """Public crowd data gives the figures that the peer libraries compute from it."""
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -68,3 +69,42 @@ def test_a_second_round_with_some_new_tasks_raises_no_doubt(real_data, tmp_path)
     warning = built.row("aq_input_warnings", project="Entailment", code="no_first_round")
     assert warning["n_rows"] == 16 * 16
     assert built.rows("aq_input_warnings", blocks_pass=True).empty
+
+
+def test_the_plan_agrees_with_the_controls(built):
+    plan = built.row("aq_overlap_plan", project="detox_fluency", n_votes=1)
+    assert plan["expected_accuracy"] == pytest.approx(0.51, abs=0.005) and "cannot reach" in plan["advice"]
+
+
+@pytest.mark.parametrize(
+    ("name", "n"), [("bluebird", 15), ("dog", 5), ("dog", 9), ("rte", 7), ("product", 3)]
+)
+def test_adaptive_votes_equal_a_replay(built, inputs, name, n):
+    tasks, rng = (
+        inputs[0].query("project == @name").groupby("task_id")["label"].agg(list),
+        np.random.default_rng(0),
+    )
+    bought = [
+        oracles.replayed(list(rng.permutation(votes)), n) for votes in list(tasks) * (20_000 // len(tasks))
+    ]
+    found = built.row("aq_overlap_plan", project=name, n_votes=n)["adaptive_votes"]
+    assert found == pytest.approx(np.mean(bought), abs=0.05)
+
+
+def test_north_passes_and_south_fails_by_experts_and_by_reviews(real_data, tmp_path):
+    answers = read(real_data / "forms" / "delivery.csv.gz")
+    checks = read(real_data / "forms" / "delivery_truth.csv.gz").sample(1200, random_state=0)
+    truth = answers["task_id"].map(checks.set_index("task_id")["label"])
+    status = (truth == answers["label"]).map({True: "approved", False: "rejected"}).where(truth.notna())
+    built = build(
+        tmp_path,
+        aq_annotations=projects({"experts": answers, "reviews": answers.assign(status=status)}),
+        aq_expert_labels=projects({"experts": checks}),
+        aq_deliveries=["vendor"],
+        aq_gates={"projects": {"experts": {"shipped_accuracy": 0.75}, "reviews": {"acceptance_rate": 0.75}}},
+    )
+    assert built.table("aq_deliveries")[["delivery", "status", "evidence"]].to_numpy().tolist() == [
+        [*each, evidence]
+        for evidence in ("experts", "reviews")
+        for each in (("north", "pass"), ("south", "fail"))
+    ]

@@ -174,3 +174,12 @@ def check_tasks(built: Build, name: str, project: Project) -> None:
         assert actual[column].to_dict() == project.tasks[column].to_dict()
     for column in ("credibility", "consistency"):
         assert actual[column].to_dict() == close(project.tasks[column].to_dict())
+
+
+def replayed(votes, n):
+    """The votes that are bought in this order, until those that are left cannot tie the leader."""
+    for bought in range(1, n):
+        first, second, *_ = *sorted(Counter(votes[:bought]).values(), reverse=True), 0
+        if first - second > n - bought:
+            return bought
+    return n

@@ -1,11 +1,14 @@
 """The overlap curve equals what the beta-binomial distribution gives."""
 
+from itertools import permutations
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import betabinom
 
 from aq_lib.stats.overlap import curve
+from oracles import replayed
 
 
 @pytest.mark.parametrize("seen", [2, 3, 15])
@@ -29,3 +32,20 @@ def test_modelled_overlap_varies_between_audits_as_much_as_it_claims():
 
 def test_a_tie_of_fifteen_labels_is_shared():
     assert list(curve(np.ones((1, 15)), np.array([100.0]), 30)["value"]) == pytest.approx([1 / 15] * 15)
+
+
+@pytest.mark.parametrize("votes", ["aaaaaa", "aaabbb", "aaaabc", "abbbcc", "bbbbbc", "abcdef"])
+def test_adaptive_votes_equal_a_replay_in_every_order(votes):
+    counts = np.array([[votes.count(label) for label in "abcdef"]], float)
+    expected = [np.mean([replayed(order, n) for order in permutations(votes)]) for n in range(1, 7)]
+    assert list(curve(counts, np.array([100.0]), 30)["adaptive_votes"][:6]) == pytest.approx(expected)
+
+
+def test_foreseen_votes_stop_as_real_ones_would():
+    right, rng = np.arange(4.0), np.random.default_rng(0)
+    found = curve(np.column_stack([right, 3 - right]), 1e9 * betabinom.pmf(right, 3, 3, 1), 30)
+    votes = (rng.random((20_000, 15)) < rng.beta(3, 1, (20_000, 1))).tolist()
+    for n in (5, 10, 15):
+        assert found["adaptive_votes"][n - 1] == pytest.approx(
+            np.mean([replayed(each, n) for each in votes]), abs=0.05
+        )

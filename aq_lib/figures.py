@@ -286,6 +286,16 @@ class Reviewed(NamedTuple):
     n_all: int = 0
     value: float = nan
     n_effective: float = nan
+    # The shares of all answers whose review was targeted, and so is not among those.
+    picked_rejections: float = 0
+    picked_approvals: float = 0
+
+
+class Unchecked(NamedTuple):
+    """The tasks of a scope that the audit queue can still draw, for an expert and for a reviewer."""
+
+    n_unaudited: int
+    n_unreviewed: int
 
 
 class Checked(NamedTuple):
@@ -365,6 +375,8 @@ class Figures:
     reviewed: Reviewed = field(default_factory=Reviewed)
     unreviewed_parts: Sequence[UnauditedPart] = ()
     unreviewed_share: float = 0
+    # It is counted only for deliveries.
+    unchecked: Unchecked | None = None
     escalation: Escalation | None = None
     widenings: Sequence[Widening] = ()
     # These two are of the whole project alone.

@@ -131,6 +131,14 @@ class Settings:
         gates = [Limit(**limit) for limit in given["gates"]]
         return cls(**given | {"gates": gates, "build": Build(**given.get("build", {}))})
 
+    def limits_acceptance(self, project: str, question: str) -> bool:
+        own = [
+            each
+            for each in self.gates
+            if each.project in (None, project) and each.question in (None, question)
+        ]
+        return {each.name: each.threshold for each in own}.get("acceptance_rate") is not None
+
     def price(self, name: str) -> float:
         return float(self.costs.get(name, nan))
 

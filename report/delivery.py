@@ -6,6 +6,7 @@ from typing import Any
 import jinja2
 
 from aq_lib import catalogue
+from aq_lib.words import some_names
 from report.content import MOST_LETTERS, MOST_ROWS
 from report.marts import STAMPS, Marts, ReportError, Row, outdated_warning, rows
 
@@ -26,6 +27,8 @@ EVIDENCE = {
     "controls": "control tasks, whose right answers are known",
     "agreement": "how well its workers agree. Nothing has measured whether they are right",
 }
+# Of a rating's scale. On a fine one, hardly any answer equals the expert's.
+NEAR_SHARE = 0.09
 # Control tasks are left out, since a vendor who knew them could learn their answers.
 ERRORS = f"""
     select tasks.project, tasks.question, task_id, left(task_text, {MOST_LETTERS}) as task_text, worker_id,
@@ -40,8 +43,13 @@ ERRORS = f"""
     left join stg_aq__expert_labels as experts using (task_key)
     left join int_aq__labels as given on answers.label_key = given.label_key
     left join int_aq__labels as due on experts.label_key = due.label_key
+    left join (
+        select question_key, {NEAR_SHARE} * (max(position) - min(position)) as near
+        from int_aq__labels where not is_choice group by all) as scales
+        on answers.question_key = scales.question_key
     where round = 1 and control_key is null and outcome in ('vote', 'rejected')
-        and (not is_approved or answers.label_key != experts.label_key)
+        and (not is_approved or coalesce(abs(given.position - due.position) > near,
+            answers.label_key != experts.label_key))
     qualify row_number() over (partition by tasks.project, tasks.question order by worker_id, task_id, given)
         <= {MOST_ROWS}
     order by worker_id, task_id, given"""
@@ -57,11 +65,10 @@ def render(marts: Marts, name: str, project: str | None) -> str:
         [name, project],
     )
     if not (judged := rows(connection, "from chosen order by project, question")):
-        known = rows(connection, "select distinct delivery from aq_deliveries order by 1 limit 20")
+        listed = "select distinct delivery from aq_deliveries where project = coalesce(?, project) order by 1"
+        known = [each for (each,) in connection.execute(listed, [project]).fetchall()]
         where = f" in the project {project}" if project else ""
-        raise ReportError(
-            f"There is no delivery {name}{where}. There are: {', '.join(row['delivery'] for row in known)}."
-        )
+        raise ReportError(f"There is no delivery {name}{where}. There are: {some_names(known) or 'none'}.")
     readings = rows(connection, f"select distinct read_at from {STAMPS} where mart in {list(TABLES)}")
     if len(readings) != 1:
         raise ReportError("The deliveries and their answers are of different builds. Run `dbt build`.")

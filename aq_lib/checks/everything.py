@@ -1,6 +1,7 @@
 """Every check that takes counts, applied to every question."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from ..figures import Audit, Question, Worker
 from ..kinds import KINDS
@@ -56,7 +57,10 @@ class Input:
             *(
                 rows.repeated_answers,
                 rows.missing_ids,
-                rows.work_set_aside,
+                partial(
+                    rows.work_set_aside,
+                    is_reviewed=self.settings.limits_acceptance(question.project, question.question),
+                ),
                 rows.no_first_round,
                 rows.odd_values,
             ),

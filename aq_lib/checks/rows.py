@@ -114,8 +114,9 @@ def missing_ids(tallies: Tallies) -> Iterator[Problem]:
         )
 
 
-def work_set_aside(tallies: Tallies) -> Iterator[Problem]:
-    n, n_answers = tallies.outcome("rejected", "skipped"), _n_answers(tallies)
+def work_set_aside(tallies: Tallies, is_reviewed: bool = False) -> Iterator[Problem]:
+    """Under a limit on the acceptance rate, rejections are the evidence."""
+    n, n_answers = tallies.outcome("skipped", *["rejected"] * (not is_reviewed)), _n_answers(tallies)
     if n > limits.MAX_DROPPED_SHARE * n_answers:
         yield Problem(
             "work_set_aside",

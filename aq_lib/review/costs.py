@@ -25,10 +25,10 @@ class Option(NamedTuple):
 
 def money(amount: float) -> str:
     """
-    >>> money(0.1234), money(12.5), money(1200.0), money(0)
-    ('0.123', '12.50', '1,200.00', '0.00')
+    >>> money(0.1234), money(0.7), money(1200.0), money(0)
+    ('0.123', '0.70', '1,200.00', '0.00')
     """
-    return f"{amount:.3g}" if 0 < amount < 1 else f"{amount:,.2f}"
+    return f"{amount:.3g}" if amount < 1 and rounded(amount) != round(amount, 2) else f"{amount:,.2f}"
 
 
 def enough(options: Sequence[Option], target: float) -> Option | None:

@@ -1,7 +1,7 @@
 """Whether each delivery is accepted, on its own answers alone. docs/deliveries.md explains the rules."""
 
 from collections.abc import Iterator, Sequence
-from math import nan
+from math import isnan, nan
 from typing import NamedTuple
 
 from .. import catalogue
@@ -11,7 +11,7 @@ from ..words import counted
 from .classes import class_hold
 from .findings import Outcome, deciding_code, diagnosis_of, on_evidence, on_gates, on_status
 from .further_checks import Need, need_of, too_near
-from .gates import Applied, applied_limits
+from .gates import INCONCLUSIVE, Applied, applied_limits
 from .sampling import possible_clusters, unchecked_work
 from .status import decision_of, evidence_of
 
@@ -79,11 +79,23 @@ def judged_delivery(
         *on_evidence(figures),
         *on_gates(figures, decision),
     ]
-    told = [each for each in found if each.code == deciding_code(outcome)]
+    # Under a contract, what its limit lacks says more than that the evidence is thin.
+    is_unmeasured = has_contract and decision.decided_by == "thin_evidence" and gate and isnan(gate.value)
+    told = [
+        each
+        for each in found
+        if each.code == ("unmeasured_gate" if is_unmeasured else deciding_code(outcome))
+    ]
     told += [*unchecked_work(figures), *too_near(figures, need)]
     words = [diagnosis_of(outcome, told, otherwise="")]
     if need.n_to_check:
         words.append(f"About {counted(need.n_to_check, 'more check', 'more checks')} would probably decide.")
+    elif decision.status == INCONCLUSIVE and not scope.n_tasks:
+        words.append("It has no answers of the first round, and only those are judged.")
+    elif decision.status == INCONCLUSIVE and figures.unchecked and not figures.unchecked[need.is_of_reviews]:
+        words.append(
+            "None of its tasks is left to check. An audit scores a task as it was before any rework."
+        )
     is_of_reviews = gate is not None and gate.role == "reviews"
     row = Delivery(
         scope.project,

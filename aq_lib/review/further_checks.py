@@ -1,7 +1,7 @@
 """How many more random checks would probably decide a scope. docs/deliveries.md explains the method."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import ceil, inf, isnan, sqrt
 from statistics import NormalDist
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from .gates import FAIL, INCONCLUSIVE
 from .status import Decision
 
 NORMAL = NormalDist()
+ASKING_FOR_CHECKS = ("weighed_audit", "unaudited_work")
 
 
 class Need(NamedTuple):
@@ -71,13 +72,14 @@ def _for_gate(figures: Figures, gate: Gate, z: float) -> Need:
     else:
         n, gap = figures.size("best_vs_expert"), figures.unaudited_share
     # A delivery is judged for what it holds, and a project also for the work to come.
-    n_left, n_all = max(scope.n_tasks - n, 0), max(scope.n_tasks, 1) if scope.is_delivery else inf
+    n_all = max(scope.n_tasks, 1) if scope.is_delivery else inf
+    n_left = figures.unchecked[is_of_reviews] if figures.unchecked else max(scope.n_tasks - n, 0)
     metric = catalogue.METRICS[catalogue.gate_rules()[gate.gate.partition(":")[0]].metric]
     is_share = (metric.lowest, metric.highest, metric.is_error) == (0, 1, False)
     first = first_checks(gate.threshold if is_share else limits.USUAL_LIMIT, z)
     first = max(round(first / (1 + first / n_all)), limits.EVIDENCE_MIN_AUDITED)
     if not n_left:
-        more = None if n and not isnan(gate.value) else 0
+        more = None if n and not isnan(gate.value) and not gap else 0
     elif n < first / 2:
         more = first - n
     elif gap:
@@ -126,7 +128,8 @@ def _for_holds(figures: Figures, decision: Decision, hold: Finding | None, z: fl
             "unaudited_work": _covering(figures, first_checks(limits.USUAL_LIMIT, z)),
         }
         more = max(wanted.get(str(decision.decided_by), 0), hold.n_to_check if hold else 0)
-        yield Need(max(min(more, figures.scope.n_tasks - n, limits.AFFORDABLE_CHECKS), 0))
+        n_left = figures.unchecked.n_unaudited if figures.unchecked else figures.scope.n_tasks - n
+        yield Need(max(min(more, n_left, limits.AFFORDABLE_CHECKS), 0))
 
 
 def too_near(figures: Figures, need: Need) -> Iterator[Finding]:
@@ -138,3 +141,17 @@ def too_near(figures: Figures, need: Need) -> Iterator[Finding]:
                 "decide.",
                 "Decide by other means, or improve the work and check again.",
             )
+
+
+def without_idle_advice(
+    found: Iterable[Finding], gate: Gate | None, has_deliveries: bool
+) -> Iterator[Finding]:
+    """Of a scope for which no checks are queued. `gate` is the one that weighs most."""
+    is_of_checks = gate is not None and gate.comparison in (*AUDITED, "reviews")
+    instead = "Checks are queued only for deliveries that are not decided." * has_deliveries
+    for each in found:
+        is_idle = (
+            each.code in ASKING_FOR_CHECKS or each.n_to_check or (each.code == "open_gate" and is_of_checks)
+        )
+        yield each._replace(advice=instead) if is_idle else each
+        instead *= not is_idle

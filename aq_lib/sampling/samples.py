@@ -96,7 +96,7 @@ def sample_of(rest: pd.DataFrame, audited: Blocks[pd.DataFrame]) -> Sample:
         for own in groups(_dividing_deliveries(rows), ["delivery_key"])
         if own["audited"].any() and (whole := spreads[own["question_key"][0]])
     ]
-    uneven = _uneven_levels(audited, list(spreads.values()))
+    uneven = _uneven_levels(audited, list(spreads.values()), _uneven_within(of_deliveries, rows))
     logs = raked(audited, uneven) if len(uneven) else None
     return Sample(
         list(spreads.values()),
@@ -187,8 +187,31 @@ def spread_of(rows: Columns, draws_per_task: float = 1) -> Spread:
     return spread
 
 
-def _uneven_levels(audited: Blocks[pd.DataFrame], spreads: list[Spread]) -> pd.DataFrame:
-    """Of the factors that an audit must be weighed by, with their bands."""
+def _uneven_within(deliveries: list[Spread], rows: pd.DataFrame) -> set[tuple[int, str]]:
+    """The questions and factors by which some delivery's audit is uneven. The whole audit may hide that."""
+    questions = rows.groupby("delivery_key")["question_key"].first()
+    found: set[tuple[int, str]] = set()
+    for each in (each for each in deliveries if each.n_audited >= limits.EVIDENCE_MIN_AUDITED):
+        question = int(questions[each.question_key])
+        found |= {
+            (question, name)
+            for name, own in each.covered()
+            if (question, name) not in found and _is_uneven(each, name, own)
+        }
+    return found
+
+
+def _is_uneven(spread: Spread, factor: str, levels: Columns) -> bool:
+    work, audited = levels["work"], levels["audited"]
+    return parts.is_uneven(work, audited, spread.n_draws, is_by_day=factor == "day") or parts.is_quota(
+        work, audited
+    )
+
+
+def _uneven_levels(
+    audited: Blocks[pd.DataFrame], spreads: list[Spread], known: set[tuple[int, str]]
+) -> pd.DataFrame:
+    """Of the factors that an audit must be weighed by, with their bands. Some are `known` to be such."""
     factors = [(each, name, levels) for each in spreads for name, levels in each.covered()]
     columns = ["question_key", "factor", "level", "title", "work", "audited", "band", "rank"]
     found = pd.DataFrame(
@@ -211,8 +234,8 @@ def _uneven_levels(audited: Blocks[pd.DataFrame], spreads: list[Spread]) -> pd.D
     uneven = [
         (each.question_key, name)
         for each, name, own in factors
-        if parts.is_uneven(own["work"], own["audited"], each.n_draws, is_by_day=name == "day")
-        or parts.is_quota(own["work"], own["audited"])
+        if (each.question_key, name) in known
+        or _is_uneven(each, name, own)
         or parts.has_trend(*sums[each.question_key, name], n_draws=each.n_draws, is_by_day=name == "day")  # type: ignore[misc]
     ]
     has_bands = found.groupby(FACTOR)["band"].transform("max") > 0

@@ -39,7 +39,9 @@ def check_input(
     workers: Table,
 ) -> Table:
     counted = engine.records(tallies, Tally) + engine.records(vocabulary, Tally, part="tallies")
-    (audit, audited), (reviews, reviewed) = (_sample(engine, audit_parts, each) for each in (False, True))
+    (audit, audited, _), (reviews, reviewed, unreviewed) = (
+        _sample(engine, audit_parts, each) for each in (False, True)
+    )
     audits = audits_of(audit, "audit_not_random" in settings.accept_warnings)
     uneven = grouped(engine.records(overlaps, Overlap), lambda each: each.question_key)
     given = Input(counted, questions_of(engine, calendar), engine.records(workers, Worker), settings, audits)
@@ -56,7 +58,7 @@ def check_input(
         Part("layouts", pd.DataFrame({"message": layouts}), {"message": "string"}),
         Part.of("audits", audits, Audit),
         Part("weights", weights_of(audit, audited), {"task_key": "bigint", "weight": "double"}),
-        Part.of("reviewed", acceptance(reviews, reviewed), Reviewed),
+        Part.of("reviewed", acceptance(reviews, reviewed, unreviewed), Reviewed),
         *(
             part
             for name, sample in (("audited", audit), ("reviewed", reviews))
@@ -71,12 +73,14 @@ def check_input(
     )
 
 
-def _sample(engine: Engine, parts: Table, is_review: bool) -> tuple[Sample, Blocks[pd.DataFrame]]:
-    columns = [*PLACE, "task_key", "n_tasks", *OF_REVIEWS * is_review]
+def _sample(
+    engine: Engine, parts: Table, is_review: bool
+) -> tuple[Sample, Blocks[pd.DataFrame], pd.DataFrame]:
+    """With the rows that it has checked, and the sums of the rest."""
+    columns = [*PLACE, "n_tasks", *OF_REVIEWS * is_review]
     checked = engine.split(
-        [engine.select(parts, columns, is_audited=True, is_review=is_review)],
+        [engine.select(parts, [*columns, "task_key"], is_audited=True, is_review=is_review)],
         lambda rows: rows.assign(size=rows["n_tasks"].astype(float) if is_review else 1),
     )
-    return sample_of(
-        engine.read(parts, [*PLACE, "n_tasks"], is_audited=False, is_review=is_review), checked
-    ), checked
+    rest = engine.read(parts, columns, is_audited=False, is_review=is_review)
+    return sample_of(rest, checked), checked, rest

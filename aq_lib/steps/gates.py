@@ -1,11 +1,12 @@
 """The step that applies the limits: the gates, the deliveries, and the checks that would decide them."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from ..checks.problem import Problem, Tally
 from ..engines import Engine, Part, Table
-from ..figures import Figures, Gate, Label, Scope
+from ..figures import Figures, Gate, Label, Scope, Unchecked
 from ..kinds import KINDS
 from ..records import grouped
 from ..review.classes import class_holds
@@ -72,6 +73,16 @@ def judge_gates(
     known = figures_of(
         engine, settings, decided, estimates, gates, labels=labels, problems=problems, metrics=metrics
     )
+    left = {
+        each.n_among: Unchecked(each.n, each.n_all)
+        for each in engine.records(tallies, Tally, fact="unchecked")
+    }
+    known = [
+        replace(each, unchecked=left.get(each.scope.scope_key, Unchecked(0, 0)))
+        if each.scope.is_delivery
+        else each
+        for each in known
+    ]
     blocking = engine.records(problems, Problem, part="problems", blocks_pass=True)
     deliveries, needs, rates = [], [], []
     checks: list[Checks] = []
@@ -140,6 +151,7 @@ def _rate(scopes: Mapping[int, Figures], queued: Sequence[Need], question: int) 
         for need in queued:
             own = scopes[need.scope_key]
             n = (need.n_to_check or 0) + own.size("best_vs_expert") + own.size("reviews")
-            yield (2 * n + SPARE_DRAWS) / own.scope.n_tasks
+            n_left = own.unchecked[need.is_of_reviews] if own.unchecked else own.scope.n_tasks
+            yield (2 * n + SPARE_DRAWS) / max(n_left, 1)
 
     return max(rates(), default=0)

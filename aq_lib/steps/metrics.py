@@ -12,18 +12,19 @@ from ..checks.problem import Tally
 from ..engines import Engine, Part, Table
 from ..figures import Audit, Checked, ClassCheck, ClassMix, Estimate, Reviewed, Scope, Unaudited, Widening
 from ..kinds.kind import RESULTS
+from ..kinds.rating.deliveries import on_the_projects_scale
 from ..records import frame, schema_of, stacked
 from ..review import slices
 from ..review.deliveries import deciding_metrics
 from ..review.metrics import KEYS, completed
-from ..sampling import allowances
+from ..sampling import allowances, reviews
 from ..settings import Settings
 from ..stats.bootstrap import Bootstrap
 from ..stats.class_mix import class_checks, class_mixes, vote_shares
 from ..stats.corrected_prevalence import corrected
 from ..stats.credibility import credibility
 from ..stats.estimates import COLUMNS, estimates
-from ..stats.intervals import mean_interval, wilson, z_of
+from ..stats.intervals import mean_interval, z_of
 from .judges import score_judges
 from .tables import scopes_of
 
@@ -115,7 +116,11 @@ def measure_scopes(
         frame(worst, Estimate),
         biases[biases["worker_key"] == 0].assign(comparison="votes", metric="position_bias"),
         graded[graded["trial"] == 0],
-        _acceptance(engine.read(problems, Reviewed._fields, part="reviewed"), settings),
+        reviews.estimates(
+            engine.read(problems, Reviewed._fields, part="reviewed"),
+            dict(engine.records(problems, Checked, part="reviewed_shares")),
+            z_of(settings.confidence),
+        ),
     )
     tried = stacked([found.get("tried", NONE), graded[graded["trial"] > 0]]).reindex(
         columns=[*COLUMNS, "trial"]
@@ -126,6 +131,8 @@ def measure_scopes(
         for each in engine.records(tallies, Tally, fact="tried_cluster")
     }
     wider = list(allowances.widenings(tried, measured, columns)) if len(tried) else []
+    questions = {scope.scope_key: scope.question_key for scope in listed if scope.is_delivery}
+    measured = on_the_projects_scale(measured, questions, z_of(settings.confidence))
     effects = allowances.cluster_effects(measured, _typed(found.get("by_task", NONE)))
     measured = _with_allowances(engine, measured, problems, listed, effects)
 
@@ -213,27 +220,12 @@ def _with_allowances(
         times = allowances.effects_on(rows, rows["metric"].map(allowances.KINDRED), effects)
         rows = allowances.stretched(rows, times, -1.0 * (rows["metric"] == "position_bias"))
     audits = {each.question_key: each for each in engine.records(problems, Audit, part="audits")}
-    samples = {"audited": allowances.AUDITED, "reviewed": ("reviews",)}
-    for name, own in samples.items():
-        rows = allowances.with_checked(
-            rows, dict(engine.records(problems, Checked, part=f"{name}_shares")), own
-        )
+    checked = dict(engine.records(problems, Checked, part="audited_shares"))
+    rows = allowances.with_checked(rows, checked, allowances.AUDITED)
     rows = allowances.with_expert_error(rows, {scope.scope_key: scope for scope in scopes}, audits)
-    for name, own in samples.items():
-        rows = allowances.with_unaudited(
-            rows, dict(engine.records(problems, Unaudited, part=f"un{name}")), own
-        )
+    for name, own in {"unaudited": allowances.AUDITED, "unreviewed": ("reviews",)}.items():
+        rows = allowances.with_unaudited(rows, dict(engine.records(problems, Unaudited, part=name)), own)
     return rows
-
-
-def _acceptance(reviewed: pd.DataFrame, settings: Settings) -> pd.DataFrame:
-    share, n, z = (
-        reviewed["value"].astype(float),
-        reviewed["n_effective"].astype(float),
-        z_of(settings.confidence),
-    )
-    ends = {"ci_low": wilson(share, n, -z).clip(0, 1), "ci_high": wilson(share, n, z).clip(0, 1)}
-    return reviewed.assign(comparison="reviews", metric="acceptance_rate", **ends)
 
 
 def _with_clusters(credible: pd.DataFrame, times: "pd.Series[float]") -> pd.DataFrame:

@@ -29,7 +29,7 @@ from ..review.changes import Change, changed
 from ..review.classes import class_holds
 from ..review.deliveries import Delivery
 from ..review.findings import Outcome, camps_found, diagnosis_of, findings_of
-from ..review.further_checks import Need, too_near
+from ..review.further_checks import Need, too_near, without_idle_advice
 from ..review.gates import FAIL
 from ..review.history import Judged
 from ..review.judges import JudgeScores
@@ -127,7 +127,9 @@ def review_scopes(
             *camps_found(camps[key], own[0].is_subjective),
         ]
         found = list(
-            _cards(own, blocking, alerts[key], of_groups, places, names, needs, z_of(settings.confidence))
+            _cards(
+                own, blocking, alerts[key], of_groups, places, names, needs, bool(deliveries[name]), settings
+            )
         )
         questions.append(Standing(found, alerts[key], named[key], own[0].labels, deliveries[name]))
         failing = [each.scope for each in found if each.card.status == FAIL]
@@ -237,10 +239,11 @@ def _cards(
     places: Mapping[int, Scope],
     names: Mapping[int, str],
     needs: Mapping[int, Need],
-    z: float,
+    has_deliveries: bool,
+    settings: Settings,
 ) -> Iterator[Judged]:
     """Of one question: its whole project, and then its periods."""
-    codes, holds = sorted(each.code for each in blocking), class_holds(scopes, z)
+    codes, holds = sorted(each.code for each in blocking), class_holds(scopes, z_of(settings.confidence))
     decisions = [decision_of(each, codes, hold) for each, hold in zip(scopes, holds, strict=True)]
     statuses = [(each.scope, decision.status) for each, decision in zip(scopes, decisions, strict=True)]
     failing = [scope.period for scope, status in statuses if scope.is_recent and status == FAIL]
@@ -257,12 +260,14 @@ def _cards(
             *(of_groups if is_whole else ()),
         ]
         found = findings_of(figures, outcome, others)
+        if scope.scope_key in needs and not need.n_to_check and settings.audit_rate is None:
+            found = list(without_idle_advice(found, decision.gate, has_deliveries))
         card = Card(
             scope.scope_key,
             decision.status,
             outcome.evidence,
             diagnosis_of(outcome, found),
-            " ".join(each.advice for each in found)
+            " ".join(each.advice for each in found if each.advice)
             or "Carry on, and read the spot_check queue now and then.",
             ",".join(each.code for each in found) or None,
             decision.decided_by or next((each.code for each in found), None),

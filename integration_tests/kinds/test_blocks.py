@@ -11,20 +11,22 @@ from readings import run_model
 
 MODELS = sorted(path.stem for path in ROOT.glob("python_models/*/*.py") if path.parent.name != "read")
 SMALL_PROBLEMS = ("problems", "outcomes", "layouts", "audits", "unaudited", "unaudited_parts", "escalations")
+SMALL_PROBLEMS += ("reviewed", "unreviewed", "unreviewed_parts", "audited_shares", "reviewed_shares")
 # These grow with the votes, but for the rows that a step reads with the condition beside them.
 LARGE = {
     **dict.fromkeys(["stg_aq__votes", "int_aq__verdicts", "int_aq__answers", "int_aq__comparisons"], ()),
     **dict.fromkeys(["int_aq__vote_patterns", "int_aq__unit_cells", "int_aq__judge_cells"], ()),
     **dict.fromkeys(["int_aq__worker_classes", "int_aq__queued_tasks"], ()),
-    "stg_aq__audit_parts": [{"is_audited": False}],
-    "stg_aq__problems": [{"part": name} for name in SMALL_PROBLEMS],
+    "stg_aq__audit_parts": [{"is_audited": False, "is_review": each} for each in (False, True)],
+    "stg_aq__problems": [{"part": name} for name in SMALL_PROBLEMS]
+    + [{"part": "problems", "blocks_pass": True}],
     "stg_aq__spellings": [{"source": "declared"}],
     "stg_aq__vocabulary": [{"part": "tallies"}, {"part": "problems"}],
     "int_aq__labels": [{"is_named": True}, {"is_class": True}],
     "int_aq__control_health": [{"is_suspect": True}],
     "int_aq__fit": [{"part": name} for name in ("evidence", "metrics", "scores", "side_bias")]
     + [{"part": name} for name in ("standings", "habits", "camps")]
-    + [{"part": "rankings", "judge_key": 0}],
+    + [{"part": "rankings", "judge_key": 0}, {"part": "overlap", "n": 1}],
 }
 
 

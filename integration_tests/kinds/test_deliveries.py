@@ -70,7 +70,49 @@ PAGES = lone_votes([0.9], 400).sort_values("task_id", ignore_index=True)
 PAGES = PAGES.assign(assignment_id=PAGES.index // 10, label=PAGES["truth"] ^ (PAGES.index < 40))
 OPEN = pd.concat([lone_votes([0.8] * 2, 1000), lone_votes([0.81] * 2, 1000, "south")], ignore_index=True)
 OPEN_CHECKS = OPEN.groupby(["vendor", OPEN["label"] == OPEN["truth"]]).sample(frac=0.05, random_state=0)
+# A careful vendor shares some tasks with one that guesses, and then delivers others alone.
+CAREFUL, GUESSED = lone_votes([0.95] * 2, 200, "both"), lone_votes([0.5] * 2, 200, "south")
+GUESSED = GUESSED.assign(task_id=CAREFUL["task_id"], label=RNG.integers(2, size=400))
+ALONE = lone_votes([0.95] * 2, 150).assign(
+    worker_id=lambda rows: rows["worker_id"].str.replace("north", "both")
+)
+PICKED = lone_votes([0.7], 1000)
+IS_PICKED = (PICKED["label"] != PICKED["truth"]) & (PICKED.index < 900)
+REWORK = lone_votes([0.5], 200)
+REDONE = REWORK[REWORK["label"] != REWORK["truth"]].assign(vendor="again", label=REWORK["truth"])
+LEANING = pd.concat(
+    [lone_votes([0.3] * 2 + [0.9] * 3, 400), lone_votes([0.9] * 60, 100, "south")], ignore_index=True
+)
+LEANING_CHECKS = LEANING.groupby("worker_id").head(84).drop([*range(45, 84), *range(445, 484)])
+LEANING_CHECKS = LEANING_CHECKS[
+    (LEANING_CHECKS["vendor"] == "north") | (RNG.random(len(LEANING_CHECKS)) < 0.2)
+]
+
+
+def narrow_and_wide():
+    truth = np.append(RNG.normal(5, 0.2, 200), RNG.uniform(0, 10, 200)).round(2)
+    rows = pd.DataFrame(
+        {"task_id": range(400), "vendor": np.repeat(["narrow", "wide"], 200), "question": "rating"}
+    )
+    answers = rows.assign(worker_id=rows["vendor"], label=(truth + RNG.normal(0, 0.3, 400)).round(2))
+    return answers, rows.drop(columns="vendor").assign(label=truth)[::2]
+
+
 CASES = {
+    "after_sharing": with_checks(pd.concat([CAREFUL, GUESSED, ALONE]), ALONE[::3]),
+    "leaning": with_checks(LEANING, LEANING_CHECKS),
+    "narrow": narrow_and_wide(),
+    "rework": (
+        pd.concat([with_reviews(REWORK, REWORK)[0], REDONE.drop(columns="truth").assign(status="")]),
+        with_checks(REWORK, REWORK)[1],
+    ),
+    "reviews_picked": with_reviews(
+        PICKED.assign(sample=np.where(IS_PICKED, "targeted", "")),
+        pd.concat([PICKED[IS_PICKED], PICKED[~IS_PICKED][::5]]),
+    ),
+    "reviews_mostly_rejected": with_reviews(
+        *[pd.concat([lone_votes([0.98], 200), lone_votes([0.1], 900, "south")], ignore_index=True)] * 2
+    ),
     **{f"{kind}_{name}": vendors(kind, name == "shared") for kind in KINDS for name in ("apart", "shared")},
     "one_worker_checked": with_checks(
         TWO, pd.concat([TWO[IS_NORTH].sample(200, random_state=0), TWO[~IS_NORTH].head(200)])
@@ -93,7 +135,8 @@ CASES = {
 }
 CONTRACTS = {name: {"acceptance_rate": 0.8} for name in CASES if name.startswith("reviews")}
 CONTRACTS |= {
-    name: {"shipped_accuracy": 0.8} for name in ("one_worker_checked", "all_checked", "open", "quota")
+    name: {"shipped_accuracy": 0.8}
+    for name in ("one_worker_checked", "all_checked", "open", "quota", "after_sharing", "rework")
 }
 
 
@@ -151,6 +194,52 @@ def test_checks_of_a_vendors_best_worker_do_not_accept_the_rest(built, project):
     assert found["value"] > 0.9 and found["status"] == "inconclusive" and found["n_to_check"] > 0
     assert f"50% of the work, so {'they' if 'reviews' in project else 'it'} cannot" in found["diagnosis"]
     assert "north" not in found["diagnosis"]
+
+
+def test_a_vendor_is_scored_on_what_it_wrote_whatever_the_model_makes_of_it(built):
+    checked = ALONE[::3]
+    found = delivery(built, "after_sharing")
+    assert (
+        found["value"] == pytest.approx((checked["label"] == checked["truth"]).mean())
+        and found["status"] == "pass"
+    )
+
+
+def test_an_audit_that_is_uneven_within_one_delivery_is_weighed(built):
+    checked = LEANING_CHECKS[LEANING_CHECKS["vendor"] == "north"]
+    is_right = checked["label"] == checked["truth"]
+    expected = is_right.groupby(checked["worker_id"]).mean().mean()
+    assert (
+        delivery(built, "leaning")["value"] == pytest.approx(expected, abs=0.01)
+        and is_right.mean() > expected + 0.05
+    )
+
+
+def test_ratings_of_like_tasks_are_set_against_the_projects_variance(built):
+    answers, truth = CASES["narrow"]
+    errors = (answers["label"] - truth["label"]).dropna()[:100]
+    found = delivery(built, "narrow", "narrow")
+    assert found["value"] == pytest.approx(1 - (errors**2).mean() / truth["label"].var(ddof=0))
+    assert found["status"] == "pass"
+
+
+def test_targeted_reviews_give_no_rate_and_earn_no_pass(built):
+    drawn, found = PICKED[~IS_PICKED][::5], delivery(built, "reviews_picked")
+    assert found["value"] == pytest.approx((drawn["label"] == drawn["truth"]).mean()) and found["value"] > 0.9
+    assert found["ci_low"] < 0.7 and found["status"] == "inconclusive"
+
+
+def test_one_vendors_rejections_do_not_hold_back_another(built):
+    found = built.rows("aq_deliveries", project="reviews_mostly_rejected")
+    assert list(found["status"]) == ["pass", "fail"]
+
+
+def test_no_checks_are_asked_for_where_none_can_be_drawn(built):
+    found = delivery(built, "rework", "again")
+    assert (
+        list(found[["status", "n_to_check"]]) == ["inconclusive", 0] and "left to check" in found["diagnosis"]
+    )
+    assert "expert_audit queue" not in card(built, "quota")["advice"]
 
 
 def test_a_delivery_that_is_checked_whole_is_decided(built):

@@ -109,6 +109,7 @@ def built(tmp_path_factory):
         aq_questions=QUESTIONS,
         aq_slices=["language", "vendor"],
         aq_gates=GATES,
+        aq_audit_rate=0.05,
     )
 
 
@@ -384,6 +385,7 @@ def test_a_wide_form_in_any_spelling_gives_the_marts_of_the_long_one(built, tmp_
         },
         aq_slices=["language", "vendor"],
         aq_gates=GATES,
+        aq_audit_rate=0.05,
     )
     for mart in MARTS:
         assert_same_rows(found.table(mart), built.rows(mart, project="form"))

@@ -26,7 +26,7 @@ CORRECTED_COLUMNS = {
 }
 OTHER_ROWS = {
     "aq_confusion": "comparison == 'best_vs_expert'",
-    "aq_metrics": "comparison == 'best_vs_expert' or metric == 'vote_share'",
+    "aq_metrics": "comparison in ['best_vs_expert', 'reviews'] or metric == 'vote_share'",
     "aq_gates": "gate == 'shipped_accuracy'",
     "aq_queue": "queue in ['relabel', 'worker_review']",
 }
@@ -36,9 +36,11 @@ OTHER_ROWS = {
 OF_BEST_SPANS = {
     **dict.fromkeys(
         ["aq_metrics", "aq_slices"],
-        "question == 'names' and comparison == 'best_vs_expert' or metric == 'vote_share'",
+        "question == 'names' and comparison == 'best_vs_expert'"
+        " or metric in ['vote_share', 'icc', 'icc_of_mean', 'acceptance_rate']",
     ),
     "aq_gates": "gate == 'shipped_span_f1'",
+    "aq_overlap_plan": "question in ['stars', 'score']",
     "aq_queue": "project == 'evaluation' and queue == 'relabel' or queue == 'worker_review'",
 }
 FROM_BEST_SPANS = {
@@ -62,6 +64,8 @@ OF_ACTIONS = ["action", "action_reason", "form_action", "weak_questions", "infor
 
 def uncorrected(name, rows):
     rows = rows.query(f"not ({OF_BEST_SPANS[name]})") if name in OF_BEST_SPANS else rows
+    if name == "aq_scorecard":
+        rows = rows.assign(advice=rows["advice"].str.replace(", or give each task more raters", ""))
     if name == "aq_todos":
         rows = rows[~rows["code"].str.contains("worker")].drop(columns="rank")
     kept = {
@@ -86,7 +90,8 @@ def test_the_second_releases_marts_stay_as_they_were_for_every_kind(tmp_path):
     }
     with duckdb.connect(before.database) as connection:
         connection.execute("create table int_aq__my_own as select 1")
-    upgraded = build(tmp_path, **variables)
+    # Ratings came to be judged by the reliability of their mean.
+    upgraded = build(tmp_path, **variables | {"aq_gates": variables["aq_gates"] | {"icc_of_mean": None}})
     for name, rows in marts.items():
         assert upgraded.status(name) == "success" and len(rows) > 0
         assert_same_rows(uncorrected(name, upgraded.table(name)[list(rows)]), uncorrected(name, rows))
@@ -98,7 +103,7 @@ def test_the_first_releases_marts_keep_their_rows_and_columns(tmp_path):
     code = released(FIRST_RELEASE, tmp_path / "release")
     before = run_dbt(tmp_path, ["build"], code).succeeded()
     marts = {path.stem: before.table(path.stem) for path in (code / "models" / "marts").glob("*.sql")}
-    upgraded = run_dbt(tmp_path, ["build"]).succeeded()
+    upgraded = build(tmp_path, aq_audit_rate=0.05).succeeded()
     assert left_over(upgraded) == set()
     assert len(marts) == 14
     for name, old in marts.items():

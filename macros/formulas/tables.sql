@@ -117,5 +117,5 @@ columns that this fact has. `question` names the columns that tell the questions
 
 {# What a row keeps from stg_aq__answers to stg_aq__outcomes, beside its round and its outcome. #}
 {% macro answer_keys() %}
-    {{ return('question_key, period_key, slice_key, task_key, worker_key, label_key, control_key, answered_at, seconds, page_key, is_approved, n_rows') }}
+    {{ return('question_key, period_key, slice_key, task_key, worker_key, label_key, control_key, answered_at, seconds, page_key, is_approved, is_picked, n_rows') }}
 {% endmacro %}

@@ -25,12 +25,12 @@
         % (keys, placed, ref('stg_aq__tasks'), ref('int_aq__labels'))) }}
 {% endmacro %}
 
-{# After a table with a scope, a task and a round. On an audited task that deliveries share, each has the verdict of its own votes. #}
+{# After a table with a scope, a task and a round. A delivery's audited tasks have the verdict of its own votes, since best labels learn from the others. #}
 {% macro with_own_verdicts() %}
     {% if not annotation_quality.setting('aq_deliveries') %}
         {{ return('cross join (select cast(null as integer) as own_key) as own') }}
     {% endif %}
-    {% set counts = "select *, min(scope_key) over (partition by task_key, round) != max(scope_key) over (partition by task_key, round) as is_split from %s where task_key in (select task_key from %s) and scope_key in (select scope_key from %s where slice = 'aq_deliveries')"
+    {% set counts = "(select * from %s where task_key in (select task_key from %s) and scope_key in (select scope_key from %s where slice = 'aq_deliveries'))"
         % (ref('int_aq__slice_labels'), ref('stg_aq__expert_labels'), ref('stg_aq__slice_members')) %}
-    {{ return('left join %s as own using (scope_key, round, task_key)' % annotation_quality.own_verdicts('(select * from (%s) as audited where is_split)' % counts, 'scope_key, round,')) }}
+    {{ return('left join %s as own using (scope_key, round, task_key)' % annotation_quality.own_verdicts(counts, 'scope_key, round,')) }}
 {% endmacro %}

@@ -42,7 +42,7 @@
         {% do parts.append("replace(coalesce(trim(" ~ column.text ~ "), ''), '|', '%7C')") %}
     {% endfor %}
     {{ return(annotation_quality.computed(
-        "nullif(concat_ws('|', " ~ parts | join(', ') ~ "), '" ~ '|' * (columns | length - 1) ~ "')"
+        "nullif(" ~ parts | join(" || '|' || ") ~ ", '" ~ '|' * (columns | length - 1) ~ "')"
     )) }}
 {% endmacro %}
 

@@ -34,7 +34,7 @@ with
     drawn_votes as (
         select
             {{ aq.columns('tasks', 'question_key task_key period_key batch_key audit_draw is_audited') }},
-            {{ aq.columns('votes', 'worker_key slice_key is_approved') }},
+            {{ aq.columns('votes', 'worker_key slice_key is_approved is_picked') }},
             {{ aq.day_key('first_at') }} as day_key
         from tasks
         inner join {{ ref('stg_aq__outcomes') }} as votes on tasks.task_key = votes.task_key
@@ -60,7 +60,7 @@ with
         left join covering using (task_key)
         where is_of_reviews or not is_audited
         group by scope_key, task_key, is_of_reviews
-        having not is_of_reviews or count(is_approved) = 0
+        having not is_of_reviews or count(case when not is_picked then is_approved end) = 0
     ),
     drawn as (select task_key, min(reason) as reason from unchecked where is_drawn group by task_key),
     spot_checks as (

@@ -80,10 +80,11 @@ def all_sources(answers: Answers, model: Model[Any]) -> Iterator[Source]:
 
 
 def delivered(answers: Answers, model: Model[Any], scope: Ints) -> Iterator[Source]:
-    """On a task that deliveries share, each is scored on the verdict of its own answers."""
+    """Each is scored on the verdict of its own answers, since the best answers learn from the others."""
     for each in comparisons(answers):
         if not catalogue.is_of_deliveries(each.comparison, ""):
             continue
+        each = each._replace(assigned=Side("verdict", each.rows)) if each.is_per_task else each
         order, tasks = by_task(answers, each.rows, scope)
         rows = each.rows[order]
         is_shared = each.is_per_task & (
@@ -91,7 +92,7 @@ def delivered(answers: Answers, model: Model[Any], scope: Ints) -> Iterator[Sour
         )
         yield from compared(answers, model, [each.on(np.sort(rows[~is_shared]))], [scope])
         if len(shared := rows[is_shared]):
-            own = each._replace(assigned=Side("verdict", shared)).on(np.arange(len(shared)))
+            own = each.on(np.arange(len(shared)))
             for source in compared(
                 answers.apart(shared, tasks.of_row[is_shared]), model, [own], [scope[shared]]
             ):

@@ -85,7 +85,7 @@ with
         where n_ahead = 0
     ),
     -- The answers of a page, a cluster or a task are judged alike, so each notes how those beside it fared.
-    {% set unit = 'over (partition by question_key, coalesce(clusters.draw, page_key, task_key))' %}
+    {% set unit = 'over (partition by question_key, is_picked, coalesce(clusters.draw, page_key, task_key))' %}
     judged as (
         select
             answers.*,
@@ -104,7 +104,7 @@ with
     ),
     reviews as (
         select
-            {{ aq.columns('judged', 'question_key period_key worker_key slice_key is_approved') }},
+            {{ aq.columns('judged', 'question_key period_key worker_key slice_key is_approved is_picked') }},
             {{ aq.batch_key() }} as batch_key,
             {{ aq.day_key('answered_at') }} as day_key,
             count(*) as size,
@@ -112,10 +112,12 @@ with
             sum(n_approved_beside) as n_approved_beside
         from judged
         inner join {{ ref('stg_aq__tasks') }} as ids using (task_key)
-        group by 1, 2, 3, 4, 5, 6, 7
+        group by 1, 2, 3, 4, 5, 6, 7, 8
     ),
     numbered as (
-        select *, case when is_approved is not null then {{ aq.row_key() }} end as audited_key from reviews
+        select
+            *, case when is_approved is not null and not is_picked then {{ aq.row_key() }} end as audited_key
+        from reviews
     ),
     {% set signs = {
         'split': ('splits', aq.draw('digest')), 'sided': ('splits where label_key = verdict_key', aq.draw('digest')),

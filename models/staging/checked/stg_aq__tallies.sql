@@ -249,8 +249,10 @@ with
     {% set crossed = "(select slice_key, count(*) as n from {0} where outcome in ('vote', 'control') and round = 1 group by slice_key) as answers inner join {1} as one using (slice_key) inner join (select slice_key, scope_key as other_key from {1} as others) as other using (slice_key)" %}
     {% set members = "(select * from %s where slice != 'aq_deliveries')" % ref('stg_aq__slice_members') if aq.slice_columns() %}
     {% do facts.append(fact('crossed_slices', crossed.format(ref('stg_aq__outcomes'), members), 'scope_key, other_key', n='sum(n)', n_among='scope_key', n_all='other_key')) if 'slice_2' in aq.slice_columns() %}
-    {% set delivered = "%s as answers %s where outcome in ('vote', 'rejected', 'control') and round = 1 and not is_targeted" % (ref('stg_aq__answers'), aq.with_deliveries()) %}
-    {% do facts.append(fact('delivery', delivered, 'delivery_key', n="count(distinct case when outcome != 'control' then task_key end)", n_among='delivery_key', n_all='max(period_key)')) if aq.setting('aq_deliveries') %}
+    {% set delivered = "%s as answers %s where outcome in ('vote', 'rejected', 'control') and not is_targeted" % (ref('stg_aq__answers'), aq.with_deliveries()) %}
+    {% do facts.append(fact('delivery', delivered, 'delivery_key', n="count(distinct case when outcome != 'control' and round = 1 then task_key end)", n_among='delivery_key', n_all='max(period_key)')) if aq.setting('aq_deliveries') %}
+    {% set unchecked = "(select question_key, delivery_key, task_key, count(case when not is_picked then is_approved end) as n_reviews from %s as answers %s where outcome = 'vote' and round = 1 group by 1, 2, 3) as tasks left join (select task_key, true as is_audited from %s where is_random) as experts using (task_key)" % (ref('stg_aq__outcomes'), aq.with_deliveries(), ref('stg_aq__expert_labels')) %}
+    {% do facts.append(fact('unchecked', unchecked, 'delivery_key', n='count(*) - count(is_audited)', n_among='delivery_key', n_all='count(case when n_reviews = 0 then 1 end)')) if aq.setting('aq_deliveries') %}
     {% do facts.extend([
     fact('items', '(select project, question, left_item as item from {0} union all select project, question, right_item from {0}) as items'.format(tasks), none, named, n='count(distinct item)'),
     fact('unnamed_items', "%s where %s = 'pairwise' and (left_item is null or right_item is null)" % (tasks, aq.kind_of('question')), none, named),

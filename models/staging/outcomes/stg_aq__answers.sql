@@ -17,6 +17,7 @@ with
             case when meanings.control_key is null then given.round else 1 end as stated_round,
             case when not calendar.is_stray then given.answered_at end as answered_at,
             given.is_approved,
+            coalesce(given.is_targeted, false) as is_picked,
             given.n_rows,
             given.is_targeted and given.set_aside_as is null and not given.is_model as is_targeted,
             {% if has_pairs %}

@@ -24,7 +24,7 @@ with
             end as precedence,
             row_number() over (
                 partition by {{ turn }}, label_key, control_key, answered_at, period_key, page_key, seconds
-                order by is_approved nulls last, slice_key, n_rows
+                order by is_approved nulls last, is_picked, slice_key, n_rows
             )
             > 1 as is_duplicate
         from (select * from {{ ref('stg_aq__answers') }} where {{ is_used }}) as answers
@@ -56,6 +56,7 @@ with
                     seconds nulls last,
                     page_key nulls last,
                     is_approved nulls last,
+                    is_picked,
                     slice_key,
                     n_rows
             ) as place

@@ -16,17 +16,13 @@ from typing import Any
 from ... import limits
 from ...checks.labels import class_problems, n_labels
 from ...checks.problem import HINT, Problem
-from ...figures import Evidence as Evidence
 from ...figures import Figures, Finding, Question
-from ...figures import Peers as Peers
 from ...settings import Asked
 from ...vocabulary.marks import Use
 from ...vocabulary.text import number
-from ...words import percent as percent
 from ..graded.answers import parts_of
 from ..graded.experts import SameLabel, expert_agreement
 from ..kind import OF_ERROR_RATES, Kind, Result, Work
-from ..kind import Words as Words
 from .best import fit_labels
 from .findings import quality_findings
 

@@ -13,7 +13,6 @@ from ...checks.problem import ERROR, Problem
 from ...figures import Evidence, Figures, Finding, Label, Peers, Question
 from ...records import grouped, records
 from ...settings import Asked
-from ...stats.bootstrap import Bootstrap as Bootstrap
 from ...stats.intervals import ratio
 from ...vocabulary.literals import literal
 from ...vocabulary.marks import NO_LABEL, UNDECLARED, Mark, Match, Use

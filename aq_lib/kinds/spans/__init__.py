@@ -25,7 +25,6 @@ from ...checks.problem import ERROR, Problem
 from ...figures import Evidence, Figures, Finding, Label, Peers, Question
 from ...records import grouped, records, stacked
 from ...settings import Asked
-from ...stats.bootstrap import Bootstrap as Bootstrap
 from ...vocabulary.marks import Mark, Match, Use
 from ...words import known, percent, rounded
 from ..graded.answers import parts_of

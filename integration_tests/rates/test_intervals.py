@@ -21,7 +21,7 @@ LABELS = ["a", "b", "c"]
 K = len(LABELS)
 REFERENCE, ASSIGNED = np.divmod(np.arange(K * K), K)
 RESAMPLES = 400
-# These need a judge, or two experts.
+# These need reviews, a judge, or two experts.
 TESTED_ELSEWHERE = ("acceptance_rate", "cohen_kappa", "expert_agreement")
 # An end of the peer's interval has a Monte Carlo error of 2% of the width, and ours of 1.5%. This allows
 # five times the error of their difference, since over a hundred intervals are held to it.

@@ -70,12 +70,9 @@ PAGES = lone_votes([0.9], 400).sort_values("task_id", ignore_index=True)
 PAGES = PAGES.assign(assignment_id=PAGES.index // 10, label=PAGES["truth"] ^ (PAGES.index < 40))
 OPEN = pd.concat([lone_votes([0.8] * 2, 1000), lone_votes([0.81] * 2, 1000, "south")], ignore_index=True)
 OPEN_CHECKS = OPEN.groupby(["vendor", OPEN["label"] == OPEN["truth"]]).sample(frac=0.05, random_state=0)
-# A careful vendor shares some tasks with one that guesses, and then delivers others alone.
-CAREFUL, GUESSED = lone_votes([0.95] * 2, 200, "both"), lone_votes([0.5] * 2, 200, "south")
-GUESSED = GUESSED.assign(task_id=CAREFUL["task_id"], label=RNG.integers(2, size=400))
-ALONE = lone_votes([0.95] * 2, 150).assign(
-    worker_id=lambda rows: rows["worker_id"].str.replace("north", "both")
-)
+# The controls are keyed the wrong way round, so the model turns each of these votes over.
+ALONE = lone_votes([0.95] * 2, 150)
+MISKEYED = ALONE.assign(task_id="c" + ALONE["task_id"], control_label=(1 - ALONE["label"]).astype(str))
 PICKED = lone_votes([0.7], 1000)
 IS_PICKED = (PICKED["label"] != PICKED["truth"]) & (PICKED.index < 900)
 REWORK = lone_votes([0.5], 200)
@@ -99,7 +96,7 @@ def narrow_and_wide():
 
 
 CASES = {
-    "after_sharing": with_checks(pd.concat([CAREFUL, GUESSED, ALONE]), ALONE[::3]),
+    "miskeyed": with_checks(pd.concat([ALONE, MISKEYED]), ALONE[::3]),
     "leaning": with_checks(LEANING, LEANING_CHECKS),
     "narrow": narrow_and_wide(),
     "rework": (
@@ -136,7 +133,7 @@ CASES = {
 CONTRACTS = {name: {"acceptance_rate": 0.8} for name in CASES if name.startswith("reviews")}
 CONTRACTS |= {
     name: {"shipped_accuracy": 0.8}
-    for name in ("one_worker_checked", "all_checked", "open", "quota", "after_sharing", "rework")
+    for name in ("one_worker_checked", "all_checked", "open", "quota", "miskeyed", "rework")
 }
 
 
@@ -198,7 +195,8 @@ def test_checks_of_a_vendors_best_worker_do_not_accept_the_rest(built, project):
 
 def test_a_vendor_is_scored_on_what_it_wrote_whatever_the_model_makes_of_it(built):
     checked = ALONE[::3]
-    found = delivery(built, "after_sharing")
+    found = delivery(built, "miskeyed")
+    assert card(built, "miskeyed")["shipped_accuracy"] < 0.2
     assert (
         found["value"] == pytest.approx((checked["label"] == checked["truth"]).mean())
         and found["status"] == "pass"

@@ -115,7 +115,20 @@ def test_the_first_releases_marts_keep_their_rows_and_columns(tmp_path):
         pd.testing.assert_frame_equal(*both, rtol=0, atol=1e-9, obj=name)
 
 
-@pytest.mark.parametrize("mart", MARTS)
+# dbt orders what `ref` names. These marts end each branch of the graph, or have hooks that look past it.
+@pytest.mark.parametrize(
+    "mart",
+    [
+        "aq_input_report",
+        "aq_tasks",
+        "aq_workers",
+        "aq_changes",
+        "aq_gates",
+        "aq_deliveries",
+        "aq_queue",
+        "aq_notices",
+    ],
+)
 def test_a_mart_builds_alone_on_a_new_database(tmp_path, mart):
     built = build(tmp_path, ["build", "--select", f"+{mart}"], aq_annotations=votes("aa,ab,bb"))
     assert built.succeeded().status(mart) == "success"

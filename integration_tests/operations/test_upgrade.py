@@ -127,6 +127,7 @@ def test_the_first_releases_marts_keep_their_rows_and_columns(tmp_path):
         "aq_deliveries",
         "aq_queue",
         "aq_notices",
+        "aq_todos",
     ],
 )
 def test_a_mart_builds_alone_on_a_new_database(tmp_path, mart):

@@ -412,6 +412,10 @@ class Figures:
         )
 
     @property
+    def limits_reviews(self) -> bool:
+        return any(gate.role == "reviews" for gate in self.gates)
+
+    @property
     def n_answers(self) -> int:
         return self.scope.n_votes + self.scope.n_control
 
@@ -424,7 +428,7 @@ class Figures:
         sizes = [
             self.size("vote_vs_control"),
             self.size("best_vs_expert"),
-            self.size("reviews") * any(gate.role == "reviews" for gate in self.gates),
+            self.size("reviews") * self.limits_reviews,
             *(each.n for each in self._agreements),
         ]
         return max(sizes) < limits.THIN_TASKS

@@ -11,7 +11,7 @@ from ..words import counted
 from .classes import class_hold
 from .findings import Outcome, deciding_code, diagnosis_of, on_evidence, on_gates, on_status
 from .further_checks import Need, need_of, too_near
-from .gates import INCONCLUSIVE, Applied, applied_limits
+from .gates import INCONCLUSIVE, Applied, applied_limits, columns_of
 from .sampling import possible_clusters, unchecked_work
 from .status import decision_of, evidence_of
 
@@ -104,8 +104,7 @@ def judged_delivery(
         decision.status,
         decision.decided_by,
         outcome.evidence,
-        gate.gate if gate else None,
-        *((gate.value, gate.ci_low, gate.ci_high, gate.threshold) if gate else (nan, nan, nan, nan)),
+        *columns_of(gate),
         not has_contract,
         scope.n_tasks,
         figures.size("reviews" if is_of_reviews else "best_vs_expert"),

@@ -14,6 +14,7 @@ from .gates import FAIL, INCONCLUSIVE
 from .status import Decision
 
 NORMAL = NormalDist()
+OF_CHECKS = (*AUDITED, "reviews")
 ASKING_FOR_CHECKS = ("weighed_audit", "unaudited_work")
 
 
@@ -102,7 +103,7 @@ def _covering(figures: Figures, first: int, is_of_reviews: bool = False) -> int:
 
 def _wanted_gates(figures: Figures, audit_gate: Gate | None) -> list[Gate]:
     """Those that checks can decide. A first audit is wanted, unless the user has chosen other evidence."""
-    gates = [gate for gate in figures.gates if gate.comparison in (*AUDITED, "reviews")]
+    gates = [gate for gate in figures.gates if gate.comparison in OF_CHECKS]
     return gates or ([audit_gate] if audit_gate else [])
 
 
@@ -147,7 +148,7 @@ def without_idle_advice(
     found: Iterable[Finding], gate: Gate | None, has_deliveries: bool
 ) -> Iterator[Finding]:
     """Of a scope for which no checks are queued. `gate` is the one that weighs most."""
-    is_of_checks = gate is not None and gate.comparison in (*AUDITED, "reviews")
+    is_of_checks = gate is not None and gate.comparison in OF_CHECKS
     instead = "Checks are queued only for deliveries that are not decided." * has_deliveries
     for each in found:
         is_idle = (

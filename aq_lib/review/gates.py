@@ -87,6 +87,13 @@ def gates_of(
     return [gate._replace(is_decisive=not is_outranked(gate, gates, scope.is_ordered)) for gate in gates]
 
 
+def columns_of(gate: Gate | None) -> tuple[str | None, float, float, float, float]:
+    """Its name, value, interval and limit, as the history and the deliveries list them."""
+    if gate is None:
+        return None, nan, nan, nan, nan
+    return gate.gate, gate.value, gate.ci_low, gate.ci_high, gate.threshold
+
+
 def awaited_audit(limits: Sequence[Applied]) -> Gate | None:
     """The built-in limit on an audit, as it stands before there is one."""
     found = (

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..checks.problem import HINT, Problem
 from ..figures import Finding, Gate, Scope
+from .gates import columns_of
 from .summary import Card
 
 
@@ -67,8 +68,7 @@ def said_of(judged: Judged, problems: Iterable[Problem], named: Iterable[Named])
         card.status,
         card.decided_by,
         card.evidence,
-        gate.gate if gate else None,
-        *((gate.value, gate.ci_low, gate.ci_high, gate.threshold) if gate else (nan, nan, nan, nan)),
+        *columns_of(gate),
         scope.n_tasks,
         scope.n_votes,
         card.diagnosis,

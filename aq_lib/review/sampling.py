@@ -14,7 +14,7 @@ from .gates import PASS, status_of
 def unchecked_work(figures: Figures) -> Iterator[Finding]:
     """Platforms approve by default, so the reviews' gaps matter only to a limit on them."""
     yield from filter(None, [unaudited_work(figures)])
-    if figures.unreviewed_share and any(gate.role == "reviews" for gate in figures.gates):
+    if figures.unreviewed_share and figures.limits_reviews:
         yield Finding(
             "unreviewed_work",
             f"The reviews leave out {percent(figures.unreviewed_share)} of the work, so they cannot speak "

@@ -99,7 +99,7 @@ def evidence_of(figures: Figures) -> str:
     if "audit" in conclusive or max(n_judged, figures.size("best_vs_expert")) >= limits.EVIDENCE_MIN_AUDITED:
         return "experts"
     has_reviews = figures.size("reviews") >= limits.EVIDENCE_MIN_AUDITED
-    if "reviews" in conclusive or (has_reviews and any(gate.role == "reviews" for gate in figures.gates)):
+    if "reviews" in conclusive or (has_reviews and figures.limits_reviews):
         return "reviews"
     if "controls" in conclusive or figures.size("vote_vs_control") >= limits.EVIDENCE_MIN_CONTROLS:
         return "controls"

@@ -118,8 +118,8 @@ def curve(counts: Floats, weights: Floats, min_measured: float, min_correlation:
     bought = np.empty(has_enough.shape)
     for start in range(0, len(counts), SHAPES_PER_STEP):
         step = slice(start, start + SHAPES_PER_STEP)
-        chances[step] = win_chances(subset_ways(counts[step]))
-        leads = lead_chances(subset_ways(counts[step]))
+        subsets = subset_ways(counts[step])
+        chances[step], leads = win_chances(subsets), lead_chances(subsets)
         if not has_enough[step].all():
             ways = [foreseen_ways(counts[step], *(moments * scale)) for scale in NUDGES]
             foreseen, *nudged = map(win_chances, ways)

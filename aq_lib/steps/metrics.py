@@ -87,10 +87,9 @@ def measure_scopes(
     tables = [engine.select(patterns, PATTERNS), engine.select(cells, CELLS)]
     wholes = [scope.scope_key for scope in listed if scope.is_whole_project]
     deliveries = [scope.scope_key for scope in listed if scope.is_delivery]
-    is_delivery, only = (
-        places["scope_key"].isin(deliveries),
-        deciding_metrics(settings.gates, [scope for scope in listed if scope.is_whole_project]),
-    )
+    is_delivery = places["scope_key"].isin(deliveries)
+    questions = [scope for scope in listed if scope.is_whole_project]
+    only = deciding_metrics(settings.gates, questions) if deliveries else set()
     prepare = partial(
         _of_patterns, classes=classes, wholes=wholes, deliveries=deliveries, only=only, settings=settings
     )
@@ -131,8 +130,8 @@ def measure_scopes(
         for each in engine.records(tallies, Tally, fact="tried_cluster")
     }
     wider = list(allowances.widenings(tried, measured, columns)) if len(tried) else []
-    questions = {scope.scope_key: scope.question_key for scope in listed if scope.is_delivery}
-    measured = on_the_projects_scale(measured, questions, z_of(settings.confidence))
+    delivered_to = {scope.scope_key: scope.question_key for scope in listed if scope.is_delivery}
+    measured = on_the_projects_scale(measured, delivered_to, z_of(settings.confidence))
     effects = allowances.cluster_effects(measured, _typed(found.get("by_task", NONE)))
     measured = _with_allowances(engine, measured, problems, listed, effects)
 

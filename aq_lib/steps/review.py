@@ -108,8 +108,7 @@ def review_scopes(
         places[key].project
         for key in engine.read(gates, ["scope_key"], part="checks", is_of_reviews=True)["scope_key"]
     }
-    plans = engine.read(fit, ["question_key", "advice"], part="overlap", n=1)
-    advice = dict(zip(plans["question_key"], plans["advice"], strict=True)) if settings.costs else {}
+    advice = names_of(engine, fit, "question_key", "advice", part="overlap", n=1) if settings.costs else {}
     named = grouped(named_workers(engine, workers, actions), lambda each: each.question_key)
 
     questions: list[Standing] = []

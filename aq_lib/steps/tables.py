@@ -18,7 +18,7 @@ def scopes_of(engine: Engine, scopes: Table) -> list[Scope]:
     return sorted(engine.records(scopes, Scope), key=lambda scope: scope.scope_key)
 
 
-def names_of(engine: Engine, table: Table, key: str, name: str, **equal: bool) -> dict[int, str]:
+def names_of(engine: Engine, table: Table, key: str, name: str, **equal: str | int) -> dict[int, str]:
     rows = engine.read(table, [key, name], **equal)
     return dict(zip(rows[key].tolist(), rows[name].tolist(), strict=True))
 

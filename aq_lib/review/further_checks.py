@@ -73,7 +73,7 @@ def _for_gate(figures: Figures, gate: Gate, z: float) -> Need:
     else:
         n, gap = figures.size("best_vs_expert"), figures.unaudited_share
     # A delivery is judged for what it holds, and a project also for the work to come.
-    n_all = max(scope.n_tasks, 1) if scope.is_delivery else inf
+    n_all = max(scope.n_tasks, n + 1) if scope.is_delivery else inf
     n_left = figures.unchecked[is_of_reviews] if figures.unchecked else max(scope.n_tasks - n, 0)
     metric = catalogue.METRICS[catalogue.gate_rules()[gate.gate.partition(":")[0]].metric]
     is_share = (metric.lowest, metric.highest, metric.is_error) == (0, 1, False)

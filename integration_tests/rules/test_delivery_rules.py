@@ -8,7 +8,7 @@ import pytest
 from rule_cases import built_in, estimate, figures, gate
 from scipy import stats
 
-from aq_lib.figures import ClassCheck, Finding, Reviewed, Scope, UnauditedPart
+from aq_lib.figures import ClassCheck, Finding, Reviewed, Scope, UnauditedPart, Unchecked
 from aq_lib.review import costs, deliveries, further_checks, gates, status, todos
 from aq_lib.review.costs import Option
 from aq_lib.review.deliveries import Delivery
@@ -179,3 +179,13 @@ def test_a_queues_todo_has_its_cost_if_that_has_a_price():
     found = list(todos.send_queues(queued, todos.prices_of(settings, [Scope(n_tasks=10, n_votes=30)])))
     assert [each.cost for each in found] == pytest.approx([nan, 5, 15], nan_ok=True)
     assert ["That costs" in each.todo for each in found] == [False, True, True]
+
+
+def test_the_last_open_task_is_asked_for_when_the_reviewed_answers_round_to_all_tasks():
+    own = figures(
+        Scope(2, slice="aq_deliveries", n_tasks=200),
+        gates=[gate("acceptance_rate", "inconclusive", 0.8, 0.8, ci_low=0.798, ci_high=0.802)],
+        reviewed=Reviewed(2, 995, 996),
+        unchecked=Unchecked(200, 1),
+    )
+    assert deliveries.judged_delivery(own, (), 1.96)[0].n_to_check == 1

@@ -88,6 +88,7 @@ benchmark-shapes: .venv/dev.stamp
 
 benchmark-kinds: .venv/dev.stamp
 	$(BENCHMARK)/speed.py kinds 1000000
+	$(BENCHMARK)/speed.py systems 1000000
 
 benchmark-report: .venv/dev.stamp
 	$(BENCHMARK)/speed.py report 1000000
@@ -114,6 +115,7 @@ benchmark-quality: .venv/dev.stamp
 	$(BENCHMARK)/sampling_quality.py
 	$(BENCHMARK)/evaluation_quality.py
 	$(BENCHMARK)/delivery_quality.py
+	$(BENCHMARK)/contest_quality.py
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'

@@ -14,8 +14,11 @@ from typing import NamedTuple
 PAIRWISE = ("pairwise",)
 CHOICES = ("choice", "ordered", *PAIRWISE)
 SPANS = ("spans",)
+RANKING = ("ranking",)
+RANKED = PAIRWISE + RANKING
 RATING = ("rating",)
 MULTI_SELECT = ("multi_select",)
+EVERY_KIND = CHOICES + RATING + MULTI_SELECT + SPANS + RANKING
 
 
 @dataclass(frozen=True)
@@ -125,13 +128,19 @@ SPAN_ERRORS = {
 AVERAGED = {"precision": "precision", "recall": "recall", "f1": "F1", "fbeta": "F-beta"}
 
 METRICS = {
-    "accuracy": Metric("The share of answers that equal the reference.", ONE_REFERENCE | OF_JUDGES),
+    "accuracy": Metric(
+        "The share of answers that equal the reference.", ONE_REFERENCE | OF_JUDGES, kinds=CHOICES + RANKING
+    ),
     "cohen_kappa": Metric("A model's agreement with its reference, beyond chance.", OF_JUDGES, lowest=-1),
     "spearman": Metric(
         "The rank correlation of a model's ratings with its reference.",
         OF_JUDGES,
         lowest=-1,
         kinds=("ordered", *RATING),
+    ),
+    "coverage": Metric("The share of its tasks that a model answered.", OF_JUDGES),
+    "rank_reliability": Metric(
+        "The share of the spread of a leaderboard's scores that is not noise.", {"votes": None}, kinds=RANKED
     ),
     "position_bias": Metric(
         "The share of answers for the item shown left, less the share for the right.",
@@ -205,20 +214,28 @@ METRICS = {
         f"weighted_{name}": Metric(f"The labels' {title}, weighted by the reference.", ONE_REFERENCE)
         for name, title in AVERAGED.items()
     },
-    "percent_agreement": Metric("The mean share of a task's pairs of votes that agree.", ONE_LABEL),
+    "percent_agreement": Metric(
+        "The mean share of a task's pairs of votes that agree.", ONE_LABEL, kinds=CHOICES + RANKING
+    ),
     "fleiss_kappa": Metric(
         "Agreement beyond chance, each task counting the same.",
         ONE_LABEL | {"reannotation_vs_original": "every verdict is the same label"},
         lowest=-1,
+        kinds=CHOICES + RANKING,
     ),
     "krippendorff_alpha": Metric(
         "Agreement beyond chance, each vote counting the same.",
         ONE_LABEL,
         lowest=-1,
-        kinds=CHOICES + MULTI_SELECT,
+        kinds=CHOICES + MULTI_SELECT + RANKING,
         is_per_option=True,
     ),
-    "gwet_ac1": Metric("Agreement beyond chance that holds up when a class is rare.", ONE_LABEL, lowest=-1),
+    "gwet_ac1": Metric(
+        "Agreement beyond chance that holds up when a class is rare.",
+        ONE_LABEL,
+        lowest=-1,
+        kinds=CHOICES + RANKING,
+    ),
     "ordinal_alpha": Metric(
         "Krippendorff's alpha with the ordinal distance.",
         ONE_POSITION,
@@ -286,12 +303,12 @@ METRICS = {
         "reliability of a rating.",
         {"expert_vs_expert": "the experts gave only one answer"},
         lowest=-inf,
-        kinds=CHOICES + RATING + MULTI_SELECT + SPANS,
+        kinds=EVERY_KIND,
     ),
     "acceptance_rate": Metric(
         "The share of the answers that reviewers accepted.",
         {"reviews": None},
-        kinds=CHOICES + RATING + MULTI_SELECT + SPANS,
+        kinds=EVERY_KIND,
     ),
     "mean_skill": Metric(
         "The mean of the workers' skills. It has the range of `aq_skill_metric`.",
@@ -485,6 +502,14 @@ HEADLINES = {
         report_note="Of the reviewed answers, weighed to all the work.",
         role="reviews",
     ),
+    "rank_reliability": Headline(
+        "votes",
+        "rank_reliability",
+        "Reliability of the leaderboard",
+        0.7,
+        "How much of the gaps between the items is real, where 1 is all and 0 is none.",
+        "agreement",
+    ),
     "position_bias": Headline(
         "votes",
         "position_bias",
@@ -561,14 +586,14 @@ def declared(comparison: str, metric: str) -> Metric:
 def kinds_in(comparison: str, metric: str) -> tuple[str, ...]:
     """A model's answer of any kind can equal the reference's."""
     is_of_any = comparison == "worst_judge" and metric != "spearman"
-    return CHOICES + RATING + MULTI_SELECT + SPANS if is_of_any else METRICS[metric].kinds
+    return EVERY_KIND if is_of_any else METRICS[metric].kinds
 
 
 def kinds_of(comparison: str, metric: str) -> tuple[str, ...]:
     """How a question must be measured to have one value of the metric.
 
     >>> kinds_of("votes", "ordinal_alpha"), kinds_of("votes", "krippendorff_alpha")
-    (('ordered', 'rating'), ('choice', 'ordered', 'pairwise'))
+    (('ordered', 'rating'), ('choice', 'ordered', 'pairwise', 'ranking'))
     """
     found = declared(comparison, metric)
     lacking = ["choice", "pairwise"] * found.needs_scale + ["multi_select"] * found.is_per_option
@@ -637,7 +662,7 @@ def metric_rows() -> list[MetricRow]:
             name,
             not (metric.is_per_label or (metric.is_per_option and kind in MULTI_SELECT))
             and comparison not in ("worst_judge", "expert_vs_expert", "reviews")
-            and metric.kinds != PAIRWISE,
+            and metric.kinds not in (PAIRWISE, RANKED),
             metric.needs_scale and kind in CHOICES,
             metric.no_data_reason or COMPARISONS[comparison].no_data_reason,
             undefined_reason,

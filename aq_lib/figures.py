@@ -107,6 +107,8 @@ class Gate(NamedTuple):
     is_upper_limit: bool = False
     is_decisive: bool = True
     scope_key: int = 1
+    # A built-in limit on agreement, where close items may rightly split the votes.
+    is_of_leaderboard: bool = False
 
     @property
     def role(self) -> str | None:
@@ -196,6 +198,35 @@ class Ranked(NamedTuple):
     question_key: int = 1
     # 0 for the people.
     judge_key: int = 0
+
+
+class Lead(NamedTuple):
+    """What a table of systems or items does not show of its leader, for the scorer that speaks for it."""
+
+    question_key: int = 1
+    # 0 for the people.
+    judge_key: int = 0
+    # The label whose share is compared, if any.
+    label: str | None = None
+    # The further prompts or comparisons that would set the first two apart. It is 0 if they are.
+    n_more: float = 0
+    # Why more of the same would not: `side`, `raters` or `prompts`.
+    obstacle: str | None = None
+    is_checked: bool = True
+    is_of_systems: bool = False
+    is_lowest_first: bool = False
+
+
+class Severity(NamedTuple):
+    """Two systems with other raters.
+
+    Those of the first give `value` more, which is NaN if nothing shows it.
+    """
+
+    system_id: str
+    other_system: str
+    value: float = nan
+    question_key: int = 1
 
 
 class SideBias(NamedTuple):
@@ -379,9 +410,11 @@ class Figures:
     unchecked: Unchecked | None = None
     escalation: Escalation | None = None
     widenings: Sequence[Widening] = ()
-    # These two are of the whole project alone.
+    # These four are of the whole project alone.
     workers: Sequence[Evidence] = ()
     ranking: Sequence[Ranked] = ()
+    lead: Lead | None = None
+    severity: Severity | None = None
     is_subjective: bool = False
 
     def metric(self, comparison: str, metric: str) -> Estimate:
@@ -418,6 +451,14 @@ class Figures:
     @property
     def n_answers(self) -> int:
         return self.scope.n_votes + self.scope.n_control
+
+    @property
+    def is_leaderboard(self) -> bool:
+        return any(gate.is_of_leaderboard for gate in self.gates)
+
+    @property
+    def has_only_models(self) -> bool:
+        return not self.n_answers and self.size("worst_judge") > 0
 
     @property
     def _agreements(self) -> list[Estimate]:

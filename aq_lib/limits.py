@@ -10,6 +10,8 @@ MAX_QUESTIONS = 200  # Long rubrics have a few dozen. More names are free text.
 MAX_OPTIONS = 200  # Each is fitted for every task, ticked or not.
 MAX_OPTION_SETS = 50_000  # The alphas of sets compare every two that occur.
 MAX_RANKED_ITEMS = 2000  # A ranking's intervals need a matrix of all items by all items.
+MAX_ITEMS_OF_A_RANKING = 50  # They make 1,225 pairs, and nobody orders more by hand.
+MAX_PAIRED_VOTES = 50  # Of a task's rankings, boxes or texts. With more, each meets only so many others.
 MAX_OFFSET = 1_000_000_000  # Longer than any text. Larger numbers are ids or times.
 MAX_SLICES = 10  # Each is one more pass over the votes.
 MAX_SLICE_VALUES = 1000  # Each has a bootstrap of its own. More values are ids.
@@ -293,9 +295,31 @@ NOTABLE_POSITION_BIAS = 0.1  # 55 against 45. Less hardly moves a ranking.
 POSITION_BIAS_Z = 3  # Every worker is tested.
 
 # Model judges. A skill is kappa, or on a scale a correlation.
-JUDGE_MARGIN = 0.1  # Of skill: how far behind a person a judge may be, and still stand in.
+JUDGE_GOOD_COVERAGE = 0.95  # Of its tasks. Those that a model leaves out are mostly the hard ones.
+JUDGE_POOR_COVERAGE = 0.9  # With more blanks, people must label them all the same.
+JUDGE_CLASS_MARGIN = 0.2  # Of a class's recall, behind a person's. One class is noisier than all together.
+JUDGE_MIN_CLASS_CASES = 3  # One or two misses are slips.
+WHOLE_RUN_SHARE = 0.5  # Of a period's tasks. A model with rows for more was meant to answer them all.
+SCALE_BANDS = 5  # Each is checked as a class is.
+QUOTA_SLACK = 0.03  # Of their mean. Labels whose counts in a check are this near were drawn to be equal.
 JUDGE_MIN_SKILL = 0.2  # Below it, a judge owes its accuracy to one common answer.
 JUDGE_GOOD_SKILL = 0.6  # The usual start of substantial agreement, where no second person sets the bar.
+
+# Systems and leaderboards
+MAX_SYSTEMS = 200  # Every two are compared.
+MAX_SYSTEM_LABELS = 50  # They are compared on each.
+MIN_ORDERING_DRAWS = 5  # Prompts or clusters. Four wins of four happen once in eight times to a level item.
+TELLING_Z = 0.84  # The further prompts that are asked for would tell four times in five.
+MOST_TO_TELL = 100_000  # A gap that needs more prompts is of no practical size.
+LEADERBOARD_ANSWERS = 20  # On the median item. Those that are met less often are outputs, not contestants.
+SURER_JUDGE = 1.05  # A judge speaks for the systems only where people's intervals are this much wider.
+USUAL_SIDE_BIAS = 0.4  # In log odds, which is 60 against 40. It stands in where the orders do not show it.
+SIDE_Z = 2  # From here on, scores are corrected for the side. Their intervals always allow for it.
+USUAL_SEVERITY = 0.35  # Of the ratings' standard deviation. It stands in where raters share no system.
+MAX_SEVERE_RATERS = 100  # The busiest. Each of the rest moves a system too little to matter.
+SEVERITY_Z = 2.5  # Every two systems are tested.
+UNKNOWN_SEVERITY_ERRORS = 2  # Of a difference. Raters who could move it by more are named, unproven.
+UNEVEN_RATERS_Z = 4  # Raters who are dealt at random add only noise, which the intervals hold.
 
 # Slices
 SLICE_FALSE_RATE = 0.02  # Per project. It is under 1 in 20, since intervals are rough in their tails.

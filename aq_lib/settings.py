@@ -60,6 +60,7 @@ class Asked(NamedTuple):
     max: float | None = None
     weighting: bool = True
     subjective: bool = False
+    lower_is_better: bool = False
     ends: str = "exclusive"
     # What written answers mean. A meaning of None is no answer.
     answers: Mapping[str, Any] | None = None
@@ -107,6 +108,7 @@ class Settings:
     # The macro lists them from the widest to the narrowest.
     gates: Sequence[Limit] = _var("mapping", {})
     gate_period: str = _var("choice", "all", of=["all", "latest"])
+    stand_in_margin: float = _number(0.1, 0, 1)
     max_age_days: int | None = _count(None, 0, 100_000)
     strict: bool = _var("flag", False)
     baseline_periods: int = _count(4, 1, 100)

@@ -13,6 +13,7 @@ import duckdb
 import numpy as np
 import pandas as pd
 
+from contests import rated_systems
 from evaluations import Marker, simulate_pairs, simulate_spans
 from forms import QUESTIONS, simulate_form, team
 from runner import write_parquet
@@ -138,3 +139,7 @@ def write_label_studio(answers: int, path: Path) -> None:
         for task, given in enumerate(labels)
     ]
     path.write_text(json.dumps(tasks))
+
+
+def write_systems(votes: int, path: Path) -> None:
+    write_parquet(rated_systems(np.linspace(1, -1, 100), votes // 300, 3, usual_shape(votes).workers), path)

@@ -9,6 +9,7 @@ speed.py kinds 1000000           as many answers of each kind, beside single lab
 speed.py report 1000000          writing and opening the report, of one project and of 100
 speed.py history 100000          100 projects with a year of nightly history, beside the same with one night's
 speed.py deliveries 1000000      1,000 deliveries, beside the same audited work without them
+speed.py systems 1000000         ratings of 100 systems, beside the same without `system`
 speed.py shapes 1000000          the demo, and the awkward shapes
 """
 
@@ -30,8 +31,7 @@ import numpy as np
 import pandas as pd
 
 from aq_lib.blocks import MemoryBlocks
-from aq_lib.kinds.pairwise.leaderboard import by_board, leaderboards
-from aq_lib.stats.bootstrap import Bootstrap
+from aq_lib.leaderboards.boards import by_ranker, leaderboards
 from engines import project_with
 from forms import QUESTIONS
 from harness import DBT, ROOT, released, write_profile
@@ -44,6 +44,7 @@ from shapes import (
     write_form,
     write_label_studio,
     write_long_form,
+    write_systems,
 )
 
 RELEASES = ("efbfa71", "882e83f")
@@ -158,6 +159,22 @@ def with_deliveries(votes: int) -> None:
     report("with 1,000 deliveries", own, f"{own.seconds / plain.seconds:.2f} times as long")
 
 
+def with_systems(votes: int) -> None:
+    """Three people rate each of 100 systems on each prompt."""
+    with tempfile.TemporaryDirectory() as name, multiprocessing.Pool(1) as pool:
+        path = Path(name, "ratings.parquet")
+        pool.apply(write_systems, (votes, path))
+        inputs = {"aq_annotations": path, "aq_questions": {"label": {"kind": "rating"}}}
+        ways = [{"task_id": ["task_id", "system"], "cluster": None}, {"system": "system"}]
+        turns = [
+            [timed_build(Path(tempfile.mkdtemp(dir=name)), aq_columns=each, **inputs) for each in ways]
+            for _ in range(TURNS)
+        ]
+    plain, own = (min(costs, key=lambda cost: cost.seconds) for costs in zip(*turns, strict=True))
+    report("without systems", plain)
+    report("with 100 systems", own, f"{own.seconds / plain.seconds:.2f} times as long")
+
+
 def alone(votes: int) -> None:
     with votes_file(usual_shape(votes)) as path:
         report(f"{votes:,} votes, 4 GB for DuckDB", timed_build(path.parent, "4GB", aq_annotations=path))
@@ -193,10 +210,14 @@ def time_rankings(path: Path) -> None:
         judge_key=0,
         may_weigh=True,
         worker_key=pd.factorize(rows["worker_id"])[0],
-        draw=pd.factorize(rows["task_id"])[0],
+        cluster_key=pd.factorize(rows["task_id"])[0],
+        cluster_draw=lambda own: own["cluster_key"],
+        side=1,
+        share=1.0,
+        n_items=2,
         left_share=rows["label"].map({"left": 1, "tie": 0.5, "right": 0}),
     )
-    leaderboards(MemoryBlocks([by_board(answers)]), {1: items.max() + 1}, Bootstrap())
+    leaderboards(MemoryBlocks([by_ranker(answers)]), {1: items.max() + 1}, 0.95)
     middle = time.perf_counter()
     winners = rows["label"].map(
         {"left": evalica.Winner.X, "tie": evalica.Winner.Draw, "right": evalica.Winner.Y}
@@ -210,7 +231,7 @@ def time_rankings(path: Path) -> None:
         bootstrap_method="percentile",
     )
     theirs = time.perf_counter() - middle
-    print(f"  Ranking with 2,000 resamples {middle - start:.1f} s; evalica with {samples}, {theirs:.1f} s")
+    print(f"  Ranking {middle - start:.1f} s; evalica with {samples} resamples {theirs:.1f} s")
 
 
 def kinds(votes: int) -> None:
@@ -288,6 +309,7 @@ def main() -> None:
         "json": reading_json,
         "history": with_history,
         "deliveries": with_deliveries,
+        "systems": with_systems,
         "alone": alone,
         "shapes": shapes,
         "postgres": on_postgres,

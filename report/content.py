@@ -101,6 +101,9 @@ PROJECT = {
     "overlap": "from aq_overlap_plan where expected_accuracy is not null order by n_votes",
     "slices": "from aq_slices where label is null order by slice, slice_value",
     "rankings": "from aq_rankings order by ranked_by != 'humans', ranked_by, item_group, rank, item",
+    "systems": "from aq_systems order by scored_by != 'humans', scored_by, label, rank, system",
+    "differences": "from aq_system_differences where difference >= 0 order by scored_by != 'humans', "
+    "scored_by, label, difference desc",
     "judges": f"from aq_judges {WHOLE} order by worker_id, not is_main",
     "judge_labels": f"from aq_judge_labels {WHOLE} order by worker_id, label",
     "judge_confusion": f"from aq_judge_confusion {WHOLE} order by n desc, reference_label, assigned_label",

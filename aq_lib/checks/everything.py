@@ -36,7 +36,10 @@ class Input:
 
     def problems(self) -> Iterator[Problem]:
         yield from rows.unreadable_value(self.everything)
-        yield from rows.no_usable_row(self.everything)
+        own = [problem.of(question) for question in self.questions for problem in self._problems_of(question)]
+        yield from rows.no_usable_row(
+            self.everything, [each.message for each in own if each.code.startswith("bad_")]
+        )
         yield from rows.periods(self.everything, self.settings)
         yield from exports.incomplete(self.exported)
         yield from exports.history(self.exported)
@@ -44,8 +47,7 @@ class Input:
         yield from form.question_names(self.questions, self.settings)
         yield from form.names_in_gates(self.questions, self.settings)
         yield from optional.skill_problems(self.workers, self.everything.all("skill"))
-        for question in self.questions:
-            yield from (problem.of(question) for problem in self._problems_of(question))
+        yield from own
 
     def _problems_of(self, question: Question) -> Iterator[Problem]:
         own, form_tallies = (
@@ -72,8 +74,9 @@ class Input:
                 ids.worker_meets_nobody,
                 ids.split_clusters,
                 experts.unusable_expert_labels,
+                experts.unmarked_balanced_check,
             ),
-            *(labels.bad_spans, labels.labels_of_one_team),
+            labels.labels_of_one_team,
         ):
             yield from check(own)
         yield from labels.label_of_one_worker(own, kind.has_classes)
@@ -89,8 +92,9 @@ class Input:
             yield from silence.empty_expert_labels(own, asked)
         yield from ids.worker_in_two_sets(own, [each.worker_id for each in self.teams[question.question_key]])
         yield from ids.items(question, own)
+        yield from ids.systems(question, own, kind.scores_systems and kind.has_classes)
         yield from labels.undeclared_labels(question, own, kind.words.refused, kind.words.refused_advice)
-        yield from kind.check_sets(question, own.one("sets").n)
+        yield from kind.check_counts(question, own)
         yield from form.too_many_slice_values(question, own)
         yield from experts.unmatched_expert_labels(own, self._unmatched_experts(question))
         yield from experts.audit_not_random(self.audits.get(question.question_key, Audit()))

@@ -2,8 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+import pandas as pd
+
 from .. import limits
 from ..figures import Audit, Question
+from ..records import grouped
+from ..sampling.check_sets import BALANCED, EITHER, PER_LABEL, CheckSet
 from .problem import DOUBT, ERROR, HINT, WARNING, Problem, Tallies, Tally
 
 
@@ -28,9 +32,13 @@ def audit_not_random(audit: Audit) -> Iterator[Problem]:
 
 
 def unknown_sample(everything: Tallies) -> Iterator[Problem]:
-    for name in sorted({row.name for row in everything.all("expert_sample")} - {"random", "targeted"}):
+    for name in sorted(
+        {row.name for row in everything.all("expert_sample")} - {"random", "targeted", "balanced"}
+    ):
         yield Problem(
-            "unknown_sample", ERROR, f'aq_expert_labels: sample holds "{name}". Write random or targeted.'
+            "unknown_sample",
+            ERROR,
+            f'aq_expert_labels: sample holds "{name}". Write random, targeted or balanced.',
         )
 
 
@@ -43,7 +51,7 @@ def unmatched_expert_labels(tallies: Tallies, unmatched: Sequence[Tally]) -> Ite
             DOUBT if n > limits.MAX_FOREIGN_SHARE * (n + n_matched) else WARNING,
             f"{n} expert labels match no task, such as "
             f'"{min((row.example for row in unmatched if row.example), default="")}". Spell their task_id, '
-            "project and question in aq_expert_labels as aq_annotations does.",
+            "project, question and any system in aq_expert_labels as aq_annotations does.",
             n,
         )
 
@@ -75,4 +83,27 @@ def relabelled_beside_audit(
             f'Project "{question.project}" has answers to the relabel queue, which skips audited tasks. So '
             "the audit may not show what relabelling gained.",
             n,
+        )
+
+
+def unmarked_balanced_check(tallies: Tallies) -> Iterator[Problem]:
+    """A check that was drawn per label of one model can look balanced for another."""
+    found = {
+        CheckSet.of(
+            pd.DataFrame(
+                [(row.n_among, row.n_all, row.n) for row in own], columns=["label_key", "truth_key", "n"]
+            )
+        ).drawn()
+        for own in grouped(tallies.all("judged"), lambda row: row.name).values()
+    }
+    if found & {BALANCED, EITHER} and PER_LABEL not in found:
+        yield Problem(
+            "unmarked_balanced_check",
+            DOUBT,
+            "The experts checked about as many tasks of each true label, and the model's labels on them "
+            "differ "
+            "from those on the rest. If the tasks were picked by their true label, give them the sample "
+            '"balanced". '
+            "If they were drawn per label of the model, list this code in aq_accept_warnings.",
+            sum(row.n for row in tallies.all("expert_sample")),
         )

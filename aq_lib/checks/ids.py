@@ -14,8 +14,7 @@ def id_spellings(tallies: Tallies) -> Iterator[Problem]:
     found = [
         row
         for row in tallies.all("twin_ids")
-        if row.name == "worker"
-        or (row.n >= limits.MIN_TWIN_TASKS and row.n > limits.MAX_TWIN_SHARE * n_tasks)
+        if row.name != "task" or (row.n >= limits.MIN_TWIN_TASKS and row.n > limits.MAX_TWIN_SHARE * n_tasks)
     ]
     if found:
         example = min(f'{row.name} "{row.example}"' for row in found)
@@ -152,3 +151,25 @@ def split_clusters(tallies: Tallies) -> Iterator[Problem]:
                 "aq_columns, give cluster a column that all rows of a task share, such as its document.",
                 row.n,
             )
+
+
+def systems(question: Question, tallies: Tallies, is_by_label: bool) -> Iterator[Problem]:
+    tasks, n_labels = tallies.one("tasks"), tallies.one("labels").n * is_by_label
+    if tasks.n_all > limits.MAX_SYSTEMS or (tasks.n_all and n_labels > limits.MAX_SYSTEM_LABELS):
+        yield Problem(
+            "too_many_systems",
+            ERROR,
+            f"{question.subject} has {tasks.n_all} systems{f' and {n_labels} labels' * is_by_label}, and "
+            "the limits are "
+            f"{limits.MAX_SYSTEMS} systems and {limits.MAX_SYSTEM_LABELS} labels. Check the column that "
+            "aq_columns "
+            "names as the system.",
+        )
+    if tasks.n_among and (n := tasks.n - tasks.n_among):
+        yield Problem(
+            "tasks_without_system",
+            DOUBT if n > limits.MAX_UNREAD_SHARE * tasks.n else HINT,
+            f"{n} tasks name no system, and count for none. If a sheet gives each system only once, fill it "
+            "down.",
+            n,
+        )

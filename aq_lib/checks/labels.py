@@ -161,7 +161,7 @@ SPAN_ADVICE = {
 
 
 def span_advice(tallies: Tallies) -> str:
-    flaws = sorted(tallies.all("span_flaw"), key=lambda row: (-row.n, row.name))
+    flaws = sorted(tallies.all("flaw"), key=lambda row: (-row.n, row.name))
     return SPAN_ADVICE.get(
         flaws[0].name if flaws else "",
         "Name the columns of the offsets with start and end in aq_questions, or give each answer as a JSON "

@@ -30,6 +30,7 @@ WARNING_CODES = (
     *("incomplete_export", "hidden_drafts", "joined_by_content", "predictions_shown", "edited_by_others"),
     *("id_with_several_texts", "worker_meets_nobody", "unclear_silence", "empty_expert_labels"),
     *("judge_label_unused", "off_scale_values", "unclear_numbers", "looks_like_spans", "fixed_ticks"),
+    *("unmarked_balanced_check", "tasks_without_system", "bad_rankings"),
 )
 
 

@@ -1,12 +1,11 @@
 """What can be wrong with the rows of aq_annotations."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from .. import limits
 from ..settings import Asked, Settings
 from ..words import percent
-from .labels import span_advice
 from .problem import DOUBT, ERROR, HINT, WARNING, Problem, Tallies
 
 # Rows that were never meant to be a person's answer, and so are in no share.
@@ -25,7 +24,8 @@ def unreadable_value(everything: Tallies) -> Iterator[Problem]:
         yield Problem("unreadable_value", ERROR, min(row.example for row in faults))
 
 
-def no_usable_row(everything: Tallies) -> Iterator[Problem]:
+def no_usable_row(everything: Tallies, flaws: Sequence[str] = ()) -> Iterator[Problem]:
+    """`flaws` are what the kinds say of the answers that they cannot read."""
     if everything.outcome("vote", "control", "model_vote"):
         return
     totals: Counter[str] = Counter()
@@ -41,8 +41,8 @@ def no_usable_row(everything: Tallies) -> Iterator[Problem]:
         )
     elif everything.outcome("missing_id", "no_label"):
         hint = " Each row needs a task, a worker and a label; aq_columns says where they are."
-    elif everything.outcome("bad_span"):
-        hint = f" {span_advice(everything)}"
+    elif flaws:
+        hint = f" {flaws[0]}"
     elif everything.outcome("foreign_answer"):
         hint = (
             " The control labels are in other words than the answers. Translate them with answers in "

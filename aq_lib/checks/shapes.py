@@ -52,6 +52,6 @@ def fixed_ticks(answers: Mapping[frozenset[str], int]) -> Iterator[Problem]:
             f"Every answer has {len(groups)} options, one from each of as many groups. They may be the "
             "answers to several questions or items, or a ranking, whose order a set loses. Give each "
             "question its own column in aq_questions, or each item its own with aq_columns: {items: [first, "
-            "second]}.",
+            "second]}. Give a ranking the kind ranking.",
             n,
         )

@@ -6,9 +6,10 @@ from .choice import Choice
 from .kind import Kind
 from .multi_select import MultiSelect
 from .pairwise import Pairwise
+from .ranking import Ranking
 from .rating import Rating
 from .spans import Spans
 
 KINDS: Mapping[str, Kind] = {
-    kind.name: kind for kind in (Choice(), Rating(), MultiSelect(), Pairwise(), Spans())
+    kind.name: kind for kind in (Choice(), Rating(), MultiSelect(), Pairwise(), Spans(), Ranking())
 }

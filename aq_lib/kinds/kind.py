@@ -4,16 +4,18 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
+import numpy as np
 import pandas as pd
 
 from .. import limits
 from ..blocks import Blocks
-from ..checks.problem import Problem
-from ..figures import Evidence, Figures, Finding, Peers, Question, Ranked, SideBias
+from ..checks.problem import Problem, Tallies
+from ..figures import Evidence, Figures, Finding, Lead, Peers, Question, Ranked, SideBias
 from ..people.chain import Source, compared_workers
 from ..people.records import Camps, Habit, Standing
 from ..records import schema_of
 from ..settings import Asked, Settings
+from ..stats.arrays import Floats
 from ..vocabulary.marks import UNDECLARED, Mark, Match, Use
 from ..vocabulary.respelling import translated
 from ..vocabulary.sources import Mismatch, other_words
@@ -49,6 +51,14 @@ OF_DISTANCES = Tolerance(
     limits.SOUND_LOSS_GAP,
 )
 
+
+class Likeness(NamedTuple):
+    """Of answers that are hardly ever equal: how alike two are at no skill, and at a good one."""
+
+    floor: float
+    good: float
+
+
 # Calls a function with the frames of each block of tasks.
 Split = Callable[[Callable[..., Any]], Blocks[Any]]
 
@@ -63,11 +73,12 @@ class Work:
     labels: pd.DataFrame
     # Each with their question_key and smoothed_accuracy.
     workers: pd.DataFrame
-    # Of stg_aq__votes with int_aq__verdicts, of int_aq__answers, and of int_aq__comparisons.
+    # Of stg_aq__votes with int_aq__verdicts.
     votes: Split
+    # Of the rows of int_aq__answers that are fitted, that are evaluated, and that pair two experts. The
+    # evaluated ones come in blocks of whole clusters.
     answers: Split
-    comparisons: Split
-    # Of the rows of int_aq__answers that set two experts against each other.
+    evaluated: Split
     expert_pairs: Split
     # The slice and the value of each scope that is one.
     slice_names: Mapping[int, tuple[str, str]] = field(default_factory=dict)
@@ -80,7 +91,7 @@ def _doubles(*names: str) -> dict[str, str]:
     return dict.fromkeys(names, "double")
 
 
-WORKER_SCORES = ("mae", "micro_f1", "span_precision", "span_recall", "span_f1")
+WORKER_SCORES = ("accuracy", "mae", "micro_f1", "span_precision", "span_recall", "span_f1")
 # What a kind may yield, by the names of the parts of int_aq__fit.
 RESULTS: Mapping[str, Mapping[str, str]] = {
     "tasks": {"task_key": "bigint", "round": "integer", "best_key": "integer", "blind_key": "integer"}
@@ -101,6 +112,8 @@ RESULTS: Mapping[str, Mapping[str, str]] = {
     "rankings": schema_of(Ranked) | {"n": "bigint", "is_weighted": "boolean"},
     "open_pairs": {"question_key": "integer", "item": "string", "other_item": "string", "reason": "string"}
     | _doubles("value"),
+    "leads": schema_of(Lead),
+    "rank_widenings": {"question_key": "integer", "trial": "integer", "value": "double"},
     "side_bias": schema_of(SideBias),
     "overlap": {"question_key": "integer", "n": "bigint", "n_tasks": "bigint", "basis": "string"}
     | {"reference": "string", "is_ceiling": "boolean", "votes_needed": "integer", "advice": "string"}
@@ -125,6 +138,13 @@ class Kind(Protocol):
     # An audit must show each of its labels to be found. Otherwise it is enough that none is shown to be
     # missed.
     has_classes: bool = True
+    # Its answers rank items, with the help of these further columns of int_aq__answers.
+    is_ranked: bool = False
+    columns: tuple[str, ...] = ()
+    # Its answers give a system a mean, or a share of each label.
+    scores_systems: bool = False
+    # With it, a model's answer is scored by `compare_texts`, and else as equal or not.
+    likeness: Likeness | None = None
     words: Words = Words()
     tolerance: Tolerance = OF_DISTANCES
 
@@ -155,9 +175,17 @@ class Kind(Protocol):
         """What can be wrong with its labels, beyond what can with any."""
         return ()
 
-    def check_sets(self, question: Question, n_sets: int) -> Iterable[Problem]:
-        """What can be wrong with its number of different answers."""
+    def check_counts(self, question: Question, tallies: Tallies) -> Iterable[Problem]:
+        """What can be wrong with its whole answers: how many differ, and how many cannot be read."""
         return ()
+
+    def labels_in(self, text: str, keys: Mapping[str, int]) -> Iterable[int]:
+        """The classes in a set's `match_text`. `keys` are by each one's label and its `match_text`."""
+        return {keys[mark.label] for mark in self.parse(text, Asked()) if mark.label in keys and mark.label}
+
+    def compare_texts(self, references: Sequence[str], given: Sequence[str], asked: Asked) -> Floats:
+        """How alike each two answers are, from 0 to 1, by their `match_text`."""
+        return np.equal(references, given) * 1.0
 
     def aggregate(self, work: Work) -> Iterator[Result]:
         """Fits the questions. It yields the `tasks`, the workers' `evidence`, and `compared_workers`."""

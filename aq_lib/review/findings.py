@@ -10,12 +10,13 @@ from ..kinds import KINDS
 from ..people.records import Camps
 from ..words import counted, figure, percent
 from .gates import FAIL, INCONCLUSIVE, MAX_AGE, PASS, has_better
+from .leaders import on_comparisons
 from .sampling import on_sampling, possible_clusters, unchecked_work
 from .status import Decision
 
 MOST_URGENT_FIRST = (
     *("input_in_doubt", "stale_data", "latest_period_fails", "unaudited_work", "unreviewed_work"),
-    "unconnected_items",
+    *("unconnected_items", "systems_share_no_prompts", "raters_differ_by_system"),
     *("one_answer", "only_models", "thin_evidence", "suspect_controls", "crowd_against_controls"),
     *("low_control_accuracy", "controls_easier_than_tasks", "low_shipped_accuracy"),
     *(
@@ -29,7 +30,14 @@ MOST_URGENT_FIRST = (
     ),
     *("span_errors", "position_bias", "low_expert_accuracy", "missed_class", "unchecked_class"),
     *("possible_clusters", "unstable_verdicts", "changed", "flagged_workers", "guessing_workers"),
-    *("uneven_leniency", "many_ties", "open_ranks", "controls_too_easy", "controls_overexposed"),
+    *(
+        "uneven_leniency",
+        "many_ties",
+        "close_items",
+        "open_ranks",
+        "controls_too_easy",
+        "controls_overexposed",
+    ),
     *("controls_unlike_tasks", "slices_not_comparable", "votes_follow_disagreement", "experts_disagree"),
     *("weighed_audit", "accuracy_unmeasured", "audit_outranks_agreement"),
     *("failed_gate", "unmeasured_gate", "open_gate", "too_near_the_limit"),
@@ -61,6 +69,7 @@ def findings_of(figures: Figures, outcome: Outcome, others: Iterable[Finding] = 
         *unchecked_work(figures),
         *filter(None, [possible_clusters(figures, outcome.decision.gate)]),
         *kind.notes(figures),
+        *on_comparisons(figures),
     ]
     found += [*on_status(figures, outcome), *on_gates(figures, outcome.decision)]
     if figures.can_be_judged:
@@ -73,6 +82,12 @@ def findings_of(figures: Figures, outcome: Outcome, others: Iterable[Finding] = 
     if figures.is_subjective:
         dropped = {*OF_DISAGREEMENT, *([] if figures.is_low_on("agreement") else ["low_agreement"])}
         once = {code: finding for code, finding in once.items() if code not in dropped}
+    elif figures.is_leaderboard and not any(
+        gate.role == "agreement" and not gate.is_built_in for gate in figures.gates
+    ):
+        once = {
+            code: finding for code, finding in once.items() if code not in (*OF_DISAGREEMENT, "low_agreement")
+        }
     return sorted(once.values(), key=lambda finding: MOST_URGENT_FIRST.index(finding.code))
 
 
@@ -104,11 +119,14 @@ def on_evidence(figures: Figures) -> Iterator[Finding]:
             "Everyone gave one and the same answer, so agreement says nothing about quality.",
             "Check the form and the export, and add control tasks of the other classes.",
         )
-    if not figures.n_answers and figures.size("worst_judge"):
+    if figures.has_only_models:
         yield Finding(
             "only_models",
             "Only models have answered, so there are no figures about people.",
-            "To test the models in the build, set a limit such as judge_accuracy in aq_gates.",
+            "To test the models in the build, set a limit such as judge_accuracy in aq_gates."
+            if figures.metric("worst_judge", "accuracy").n
+            else "Have people label a hundred of the tasks, drawn at random, to show how far the models "
+            "can be trusted.",
         )
     elif figures.is_thin:
         yield Finding(

@@ -80,10 +80,12 @@ def gates_of(
     limits: Sequence[Applied],
     estimates: Mapping[tuple[str, str, int | None], Estimate],
     is_subjective: bool = False,
+    is_leaderboard: bool = False,
 ) -> list[Gate]:
     gates = list(_judged(scope, limits, estimates))
-    if is_subjective:
-        gates = [_of_views(gate) for gate in gates if not (gate.is_built_in and gate.gate == "consistency")]
+    if is_subjective or is_leaderboard:
+        gates = [gate for gate in gates if not (gate.is_built_in and gate.gate == "consistency")]
+        gates = [_of_views(gate) if is_subjective else _of_close_items(gate) for gate in gates]
     return [gate._replace(is_decisive=not is_outranked(gate, gates, scope.is_ordered)) for gate in gates]
 
 
@@ -111,6 +113,13 @@ def _of_views(gate: Gate) -> Gate:
     return gate._replace(
         threshold=threshold, status=PASS if rounded(gate.ci_low) >= threshold else INCONCLUSIVE
     )
+
+
+def _of_close_items(gate: Gate) -> Gate:
+    """Nothing tells votes that split between level items from guesses, so agreement cannot fail."""
+    if not gate.stands_in_for_accuracy:
+        return gate
+    return gate._replace(status=PASS if gate.status == PASS else INCONCLUSIVE, is_of_leaderboard=True)
 
 
 def _judged(
@@ -162,7 +171,14 @@ def is_outranked(gate: Gate, gates: Sequence[Gate], is_ordered: bool) -> bool:
 
 
 def has_better(gate: Gate, gates: Sequence[Gate], is_ordered: bool) -> bool:
-    """What ships of ratings is their mean. On a scale, the others would count a near miss as a full one."""
+    """What ships of ratings is their mean. On a scale, the others would count a near miss as a full one.
+
+    A leaderboard needs either votes that agree or ranks that hold.
+    """
+    if gate.is_of_leaderboard:
+        return gate.status != PASS and any(
+            other.is_of_leaderboard and other.status == PASS for other in gates
+        )
     best = "ordinal_alpha" if is_ordered else "icc_of_mean"
     return gate.gate != best and any(other.gate == best for other in gates)
 

@@ -6,7 +6,7 @@ from math import isnan
 from .. import catalogue, limits
 from ..figures import Estimate, Figures, Finding, Gate, Scope, UnauditedPart, Widening
 from ..records import grouped
-from ..sampling.allowances import can_allow_for_experts
+from ..sampling.allowances import RANKS, can_allow_for_experts
 from ..words import figure, percent, rounded
 from .gates import PASS, status_of
 
@@ -67,7 +67,7 @@ def widening_of(figures: Figures, gate: Gate) -> Widening | None:
         each
         for each in figures.widenings
         if rule
-        and (each.comparison, each.metric) == rule[:2]
+        and (each.comparison, each.metric.replace(RANKS, "rank_reliability")) == rule[:2]
         and figures.labels.get(each.label_key or 0, "") == label
     ]
     return max(found, key=lambda each: (each.times, each.name), default=None)

@@ -64,7 +64,7 @@ def _lacking(figures: Figures, is_open: bool) -> str | None:
     )
     if figures.is_one_answer and (is_open or is_lightly_audited):
         return "one_answer"
-    if not figures.n_answers and figures.size("worst_judge"):
+    if figures.has_only_models:
         return None if figures.gates else "only_models"
     return "thin_evidence" if is_open and figures.is_thin else None
 
@@ -95,7 +95,7 @@ def _is_promising(gate: Gate, figures: Figures) -> bool:
 
 def evidence_of(figures: Figures) -> str:
     conclusive = {gate.role for gate in figures.gates if gate.is_decisive and gate.status != INCONCLUSIVE}
-    n_judged = 0 if figures.n_answers else figures.size("worst_judge")
+    n_judged = 0 if figures.n_answers else figures.metric("worst_judge", "accuracy").n
     if "audit" in conclusive or max(n_judged, figures.size("best_vs_expert")) >= limits.EVIDENCE_MIN_AUDITED:
         return "experts"
     has_reviews = figures.size("reviews") >= limits.EVIDENCE_MIN_AUDITED

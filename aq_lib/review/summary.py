@@ -14,6 +14,7 @@ from ..records import grouped
 from .deliveries import Delivery
 from .gates import MAX_AGE, PASS
 from .judges import NO, UNCLEAR, YES, JudgeScores
+from .leaders import Contestant, in_order, shown_value
 from .todos import Todo
 
 EVIDENCE = {
@@ -24,7 +25,7 @@ EVIDENCE = {
 }
 STANDS_IN = {YES: "Can stand in", NO: "Cannot stand in", UNCLEAR: "Unclear"}
 SCORED = ("vote", "control", "model_vote", "further_tick")
-LEADERS = 3
+LEADERS = 5
 # Control characters in users' text would drive the terminal.
 CONTROL_CHARACTERS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
@@ -42,6 +43,7 @@ class Card(NamedTuple):
     latest_period: str | None = None
     latest_status: str | None = None
     n_to_check: int | None = None
+    leaders: str | None = None
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,9 @@ class Entry:
     judges: Sequence[tuple[str, JudgeScores, SideBias]] = ()
     deliveries: Sequence[Delivery] = ()
     cheapest_way: str | None = None
+    # The whole project's `leaders`, and the table that they speak of.
+    leaders: str | None = None
+    contestants: Sequence[Contestant] = ()
 
 
 class Summary(NamedTuple):
@@ -150,20 +155,21 @@ def _form_lines(entries: Sequence[Entry]) -> Iterator[str]:
         yield f"  {scope.question:<{width}}  {scope.kind:<12}  {_status(each.card):<33}{line}"
     for each in entries:
         scope = each.figures.scope
-        counts = f"{scope.n_tasks:,} tasks, {scope.n_votes:,} votes. {_set_aside(each.outcomes)}"
+        counts = f"{_counts(each)}. {_set_aside(each.outcomes)}"
         yield from [
             "",
             "  " + _wrapped(f"{scope.question}: {each.card.diagnosis} {each.card.advice} {counts}.", 104),
         ]
-        yield from _evaluation_lines(each)
+        yield from _leader_lines(each)
+        yield from _judge_lines(each)
         yield from _buying_lines(each)
 
 
 def _question_lines(entry: Entry) -> Iterator[str]:
     card, figures, scope = entry.card, entry.figures, entry.figures.scope
     name = scope.project + ("" if scope.question == "label" else f", question {scope.question}")
-    counts = f"{scope.n_tasks:,} tasks, {scope.n_votes:,} votes, {scope.n_control:,} control answers"
-    yield from ["", f"{name}, period {scope.period}: {_status(card)}  ({counts})"]
+    counts = _counts(entry) + f", {scope.n_control:,} control answers" * (not figures.has_only_models)
+    yield from ["", f"{name}, period {scope.period}: {_status(card)}  ({counts})", *_leader_lines(entry)]
     yield from [f"  Diagnosis: {_wrapped(card.diagnosis, 96)}", f"  Advice: {_wrapped(card.advice, 96)}"]
     if card.latest_status and card.latest_period != scope.period:
         yield f"  Latest period, {card.latest_period}: {card.latest_status.upper()}"
@@ -177,9 +183,9 @@ def _question_lines(entry: Entry) -> Iterator[str]:
     if (found := figures.metric("expert_vs_expert", "expert_agreement")).n:
         yield metric_line(found.metric, found, gates.pop(found.metric, None))
     yield from (metric_line(name, gates[name], gates[name]) for name in sorted(gates))
-    for reason, own in grouped(unmeasured, lambda each: each[0]).items():
+    for reason, own in grouped(unmeasured * (not figures.has_only_models), lambda each: each[0]).items():
         yield f"  Not measured ({reason}): {', '.join(name for _, name in own)}"
-    yield from _evaluation_lines(entry)
+    yield from _judge_lines(entry)
     yield from _buying_lines(entry)
     yield f"  {_set_aside(entry.outcomes)}"
 
@@ -217,24 +223,39 @@ def _buying_lines(entry: Entry) -> Iterator[str]:
         yield "  " + _wrapped(entry.cheapest_way, 96)
 
 
-def _evaluation_lines(entry: Entry) -> Iterator[str]:
-    """The top of the ranking, and each model judge."""
-    leaders = (each for each in entry.whole.ranking if each.item_group == 1)
-    for each in sorted(leaders, key=lambda each: (each.rank, each.item))[:LEADERS]:
-        yield (
-            f"  Rank {each.rank} ({each.rank_low} to {each.rank_high}): {each.item}, score {each.score:.2f} "
-            f"[{each.ci_low:.2f}, {each.ci_high:.2f}]"
-        )
+def _leader_lines(entry: Entry) -> Iterator[str]:
+    lead = entry.whole.lead
+    if not lead or not entry.leaders:
+        return
+    yield "  " + _wrapped(entry.leaders, 96)
+    for each in in_order(entry.contestants)[:LEADERS]:
+        value, low, high, raw = ("?" if isnan(own) else shown_value(lead, own) for own in each[4:])
+        line = f"  Rank {each.rank} ({each.rank_low} to {each.rank_high}): {each.name}, "
+        line += f"{'score ' * (not lead.is_of_systems)}{value} [{low}, {high}]"
+        yield line + f", where the model says {raw}" * (lead.is_checked and not isnan(each.raw_value))
+    if (n := len(entry.contestants) - LEADERS) > 0:
+        yield f"  {n} more are in {'aq_systems' if lead.is_of_systems else 'aq_rankings'}."
+
+
+def _counts(entry: Entry) -> str:
+    scope = entry.figures.scope
+    if entry.figures.has_only_models:
+        return f"{entry.figures.size('worst_judge'):,} tasks, answered only by models"
+    return f"{scope.n_tasks:,} tasks, {scope.n_votes:,} votes"
+
+
+def _judge_lines(entry: Entry) -> Iterator[str]:
     for name, judge, bias in sorted(entry.judges, key=lambda each: each[0]):
-        metrics = ("accuracy", "cohen_kappa") if isnan(judge.leniency) else ("spearman", "leniency")
+        metrics = ["accuracy", "cohen_kappa"] if isnan(judge.leniency) else ["spearman", "leniency"]
+        metrics += ["coverage"] * (judge.coverage < 1) + ["self_agreement"]
         values = ", ".join(
             f"{metric} {value:.3f}" for metric in metrics if not isnan(value := getattr(judge, metric))
         )
-        text = (
-            f"Judge {name}, on {judge.n:,} tasks against the "
-            f"{'experts' if judge.reference == 'expert' else 'people'}: {values}. "
-            f"{STANDS_IN[str(judge.can_stand_in)]}: {judge.stand_in_reason}"
+        against = (
+            f", on {judge.n:,} tasks against the {'experts' if judge.reference == 'expert' else 'people'}"
         )
+        text = f"Judge {name}{against * bool(judge.n)}: {f'{values}. ' * bool(values)}"
+        text += f"{STANDS_IN[str(judge.can_stand_in)]}: {judge.stand_in_reason}"
         if judge.weak_slices and judge.can_stand_in != NO:
             text += f" It cannot on {judge.weak_slices}."
         if bias.is_biased:

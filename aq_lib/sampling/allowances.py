@@ -16,6 +16,8 @@ from ..words import known
 
 ENDS = ["value", "ci_low", "ci_high"]
 KEYS = ["scope_key", "comparison", "metric", "label_key"]
+# In place of a metric, for the widening of a table of systems or items.
+RANKS = "ranks"
 AUDITED = ("best_vs_expert", "verdict_vs_expert", "vote_vs_expert")
 # The figures that an allowance for the experts' error applies to: each kind's own score.
 SCORES = ("accuracy", "closeness", "micro_f1", "span_f1")

@@ -68,6 +68,16 @@ def numbered(*keys: NDArray[Any]) -> tuple[Ints, Ints]:
     return places, order[is_first]
 
 
+def ranges(starts: Ints, sizes: Ints) -> tuple[Ints, Ints]:
+    """Each range's number, and each of its places.
+
+    >>> [part.tolist() for part in ranges(np.array([5, 0]), np.array([2, 1]))]
+    [[0, 0, 1], [5, 6, 0]]
+    """
+    owner = np.repeat(np.arange(len(sizes)), sizes)
+    return owner, np.asarray(np.arange(len(owner)) + (starts - (sizes.cumsum() - sizes))[owner], np.int64)
+
+
 class Runs:
     """Rows in which equal keys stand together.
 

@@ -26,7 +26,7 @@ def z_of(confidence: float) -> float:
     return float(normal_quantile((1 - confidence) / 2))
 
 
-def wilson(share: Numbers, n: Any, z: float) -> Numbers:
+def wilson(share: Numbers, n: Any, z: Any) -> Numbers:
     """An end of Wilson's interval for a share: the lower for a negative z.
 
     Newcombe's (1998) example of 81 in 263:
@@ -41,9 +41,7 @@ def wilson(share: Numbers, n: Any, z: float) -> Numbers:
     return end
 
 
-def mean_interval(
-    value: Numbers, variance: Any, n: Any, z: float, lowest: Any = 0
-) -> tuple[Numbers, Numbers]:
+def mean_interval(value: Numbers, variance: Any, n: Any, z: Any, lowest: Any = 0) -> tuple[Numbers, Numbers]:
     """Of the mean of n numbers from `lowest` to 1, with their population variance.
 
     It is Wilson's interval at the number of yes-or-no answers that would be as precise. Half an observation

@@ -1,6 +1,6 @@
 """A model's scores against one reference, beside those of a person in its place.
 
-A row of `cells` stands for `n` tasks that are alike. int_aq__judge_cells says what its columns hold.
+A row of `cells` stands for `n` tasks that are alike. judging/cells.py says what its columns hold.
 Those with a `weight` or a `bundle` count for as many independent tasks as they are worth.
 """
 
@@ -17,16 +17,21 @@ from .intervals import mean_interval, ratio
 LEAST_VARIANCE = 1e-9
 
 
-def judge_scores(cells: Columns, z: float) -> dict[str, Any]:
-    """The figures of `JudgeScores`."""
+def judge_scores(cells: Columns, z: float, floor: float = nan) -> dict[str, Any]:
+    """The figures of `JudgeScores`. Scores that can be partly right have a `floor`, where skill is 0."""
     n, model, human = cells["n"] * cells.get("weight", 1), cells["model_score"], cells["human_score"]
     is_paired, error = ~np.isnan(human), cells["model_value"] - cells["reference_value"]
-    counts = {"n": int(cells["n"].sum()), "n_paired": int(cells["n"][is_paired].sum())}
+    counts = {"n": round(cells["n"].sum()), "n_paired": round(cells["n"][is_paired].sum())}
     effect = design_effect(cells, model if np.isnan(error).all() else np.nan_to_num(error))
     size, n_paired = (count / effect for count in counts.values())
     accuracy, difference, human_accuracy = _mean(model, n), _mean(model - human, n), _mean(human, n)
     kappa, kappa_variance, chance, human_chance = cohen_kappa(cells["reference_key"], cells["model_key"], n)
-    leniency, spearman = _mean(error, n), rank_correlation(cells["model_value"], cells["reference_value"], n)
+    if not isnan(floor):
+        kappa, chance, human_chance = nan, floor, floor
+    # A blank is a miss, but has no place on a scale.
+    own, reference, rated = cells["model_value"], cells["reference_value"], n * ~np.isnan(error)
+    leniency, spearman = _mean(error, n), rank_correlation(own, reference, rated)
+    concordance = known(_concordance(rated, own, reference, own * reference, own**2, reference**2), 0)
     margin = z * sqrt(_variance(error, n) / max(size - 1, 1))
 
     def interval(
@@ -56,6 +61,7 @@ def judge_scores(cells: Columns, z: float) -> dict[str, Any]:
         **interval("cohen_kappa_", kappa, kappa_variance, size),
         # Bonett and Wright's variance.
         **interval("spearman_", spearman, (1 + spearman**2 / 2) * (1 - spearman**2) ** 2, size),
+        **interval("concordance_", concordance, (1 - concordance**2) ** 2, size),
     }
     if isnan(leniency):
         lead = ratio(human_accuracy + difference - chance, 1 - chance) - ratio(
@@ -65,12 +71,12 @@ def judge_scores(cells: Columns, z: float) -> dict[str, Any]:
             "lead": lead,
             "lead_margin": ratio((found["ci_high"] - found["ci_low"]) / 2, 1 - human_chance),
         }
-    own, reference, weights = cells["model_value"], cells["reference_value"], n * is_paired
+    weights = rated * is_paired
     of_model = known(
-        _correlation(weights, own, reference, own * reference, own**2, cells["reference_square"]), 0
+        _concordance(weights, own, reference, own * reference, own**2, cells["reference_square"]), 0
     )
     moments = (cells[name] for name in ("human_product", "human_square", "reference_square"))
-    of_person = _correlation(weights, cells["human_value"], reference, *moments)
+    of_person = _concordance(weights, cells["human_value"], reference, *moments)
     lead_margin = z * hypot(1 - of_model**2, 1 - of_person**2) / sqrt(max(n_paired - 3, 1))
     return found | {"lead": of_model - of_person, "lead_margin": lead_margin}
 
@@ -148,3 +154,10 @@ def _correlation(n: Floats, *terms: Floats) -> float:
     if all(variance > LEAST_VARIANCE for variance in variances):
         return float(np.clip((product - one * other) / sqrt(variances[0] * variances[1]), -1, 1))
     return nan
+
+
+def _concordance(n: Floats, *terms: Floats) -> float:
+    """Lin's, from the same. Unlike a correlation, it falls when one side uses only a part of the scale."""
+    one, other, product, square, other_square = (_mean(values, n) for values in terms)
+    apart = square + other_square - 2 * one * other
+    return float(np.clip(2 * (product - one * other) / apart, -1, 1)) if apart > LEAST_VARIANCE else nan

@@ -14,7 +14,9 @@ from ..kinds.kind import RESULTS, Split, Work
 from ..records import grouped
 from ..review.costs import priced
 from ..settings import Settings
-from .tables import scopes_of
+from .checks import Outcome
+from .evaluation import SCHEMAS, evaluations
+from .tables import names_of, scopes_of
 
 LABELS = [
     "question_key",
@@ -45,7 +47,12 @@ ANSWERS = [
     "weight",
     *(f"bundle_{trial}" for trial in TRIALS),
 ]
-COMPARISONS = [*PLACE, "is_model", "left_item", "right_item", "n_shown", "side", "turn", "turned_side"]
+EVALUATED = [
+    *PLACE,
+    *("round", "truth_key", "verdict_key", "weight", "rating", "true_rating", "prompt_draw", "cluster_draw"),
+    *("is_model", "is_as_submitted", "is_audited", "is_random", "is_balanced", "is_picked", "cluster_key"),
+    *(f"bundle_{trial}" for trial in TRIALS),
+]
 
 
 def fit_questions(
@@ -60,7 +67,6 @@ def fit_questions(
     votes: Table,
     verdicts: Table,
     answers: Table,
-    comparisons: Table,
 ) -> Table:
     questions = grouped(engine.records(scopes, Question, is_whole_project=True), lambda each: each.kind)
     named = engine.read(labels, LABELS, is_named=True)
@@ -74,15 +80,25 @@ def fit_questions(
         if each.slice and not each.is_delivery
     }
 
-    def split(*selections: Callable[[], Table]) -> Split:
+    judged = {
+        each[:2]
+        for each in engine.records(problems, Outcome, part="outcomes")
+        if each.outcome == "model_vote"
+    }
+    names = names_of(engine, workers, "worker_key", "worker_id") if settings.columns.get("system") else {}
+
+    def split(*selections: Callable[[], Table], key: str = "task_key") -> Split:
         """A table is not touched unless the kind asks for it."""
-        return lambda prepare: engine.split([select() for select in selections], prepare)
+        return lambda prepare: engine.split([select() for select in selections], prepare, key)
 
     # The marts name every column, whichever kinds there are.
-    parts = [Part(name, pd.DataFrame(), schema) for name, schema in RESULTS.items()]
+    parts = [Part(name, pd.DataFrame(), schema) for name, schema in {**RESULTS, **SCHEMAS}.items()]
     for name, own in questions.items():
         kind = KINDS[name]
-        values = ["rating", "true_rating", *["text", "true_text"] * kind.is_set]
+        texts = ["text", "true_text"] * kind.is_set
+        values = ["rating", "true_rating", *texts]
+        columns = [*EVALUATED, *texts, *slices, *kind.columns, *["system_id"] * bool(names)]
+        evaluated = partial(engine.select, answers, columns, kind=name, is_evaluated=True)
         of_kind = partial(
             engine.select,
             answers,
@@ -98,8 +114,8 @@ def fit_questions(
                 partial(engine.select, votes, [*VOTES, *slices]),
                 partial(engine.select, verdicts, VERDICTS, kind=name),
             ),
-            split(partial(of_kind, is_expert_pair=False)),
-            split(partial(engine.select, comparisons, [*COMPARISONS, *slices])),
+            split(partial(of_kind, is_fitted=True)),
+            split(evaluated, key="cluster_key"),
             split(partial(of_kind, is_expert_pair=True))
             if any(each.question_key in paired for each in own)
             else lambda _: MemoryBlocks([]),
@@ -109,4 +125,6 @@ def fit_questions(
             if result == "overlap" and isinstance(rows, pd.DataFrame):
                 rows = priced(rows, settings)
             parts.append(Part(result, rows, RESULTS[result]))
+        has_judges = any(each[1:3] in judged for each in own)
+        parts += evaluations(kind, work, has_judges, names)
     return engine.write(*parts)

@@ -64,7 +64,10 @@ def judge_gates(
     for scope in listed:
         key, own = scope.scope_key, limits[scope.question_key]
         own = delivery_limits(own) if scope.is_delivery else own
-        gates[key] = gates_of(scope, own, estimates[key], settings.asked(scope.question).subjective)
+        is_leaderboard = ("votes", "rank_reliability", None) in estimates[scope.question_key]
+        gates[key] = gates_of(
+            scope, own, estimates[key], settings.asked(scope.question).subjective, is_leaderboard
+        )
         if settings.max_age_days is not None and scope.is_tested and not scope.is_delivery:
             newest = questions[scope.question_key].newest_second
             gates[key].append(age_gate(key, newest, settings.as_of, settings.max_age_days))

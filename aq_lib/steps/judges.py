@@ -1,48 +1,35 @@
 """The part of the metrics' step that scores the models."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from math import nan
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from .. import limits
 from ..engines import Engine, Part, Table
 from ..figures import Estimate, Scope
+from ..judging.cells import CELLS, EVERY_ANSWER, KEYS, VALUES
+from ..judging.labels import AGAINST, LABELS, MODEL, Correct, label_rows
 from ..kinds import KINDS
-from ..records import frame, grouped, schema_of, stacked
-from ..review.judges import NO, JudgeLabel, JudgeScores, judged, worst_judge
-from ..sampling.allowances import stretched
+from ..kinds.kind import Likeness
+from ..records import frame, grouped, records, stacked
+from ..review.judges import NO, JudgeClass, JudgeScores, judged, worst_judge
 from ..settings import Settings
 from ..stats.arrays import groups
-from ..stats.intervals import wilson, z_of
+from ..stats.bootstrap import Bootstrap
+from ..stats.intervals import ratio, wilson, z_of
 from ..stats.judge_scores import judge_scores
+from ..words import figure
+from .evaluation import SCHEMAS
 
-MODEL = ["scope_key", "worker_key"]
-AGAINST = [*MODEL, "reference"]
-KEYS = ["reference_key", "model_key", "verdict_key"]
-VALUES = [
-    *("model_score", "human_score", "model_value", "reference_value"),
-    *("human_value", "human_square", "human_product", "reference_square"),
-    *("weight", "bundle"),
-]
-LABELS = (
-    schema_of(JudgeLabel)
-    | {"reference": "string", "n": "bigint"}
-    | dict.fromkeys(
-        ["precision", "recall", "recall_ci_low", "recall_ci_high", "value", "ci_low", "ci_high"], "double"
-    )
-)
-# The reference of the rows that hold every answer once.
-EVERY_ANSWER = "none"
-# Corrects the shares of each group of strata.
-Correct = Callable[[pd.DataFrame, list[str]], pd.DataFrame]
+EXACT = Likeness(nan, nan)
 
 
 class Found(NamedTuple):
     scores: list[JudgeScores]
-    models: list[tuple[int, int]]
     # These are of single labels alone, and so small: every answer, and the answers that are checked.
     given: list[pd.DataFrame]
     checked: list[pd.DataFrame]
@@ -54,50 +41,125 @@ class Found(NamedTuple):
 
 
 def score_judges(
-    engine: Engine, settings: Settings, cells: Table, scopes: Sequence[Scope], correct: Correct
+    engine: Engine, settings: Settings, fit: Table, scopes: Sequence[Scope], correct: Correct
 ) -> tuple[list[Part], list[Estimate]]:
     """The judges' parts, and the worst judge of each scope."""
     z, by_key = z_of(settings.confidence), {scope.scope_key: scope for scope in scopes}
-    choices = [scope.scope_key for scope in scopes if KINDS[scope.kind].is_choice and not scope.slice]
-    prepare = partial(_of_block, z=z, scopes=list(by_key), choices=choices)
-    blocks = engine.split([engine.select(cells, [*AGAINST, *KEYS, *VALUES, "n"])], prepare, "scope_key")
-    found = blocks.total(lambda own: own, Found([], [], [], [], []))
-    scores = [each for own in grouped(found.scores, lambda each: each[:2]).values() for each in judged(own)]
-    mains = grouped((each for each in scores if each.is_main), lambda each: each.scope_key)
-    n_models = Counter(scope for scope, _ in found.models)
-    worst = [each for scope, n in n_models.items() for each in worst_judge(scope, mains[scope], n)]
-    given = stacked(found.given)
-    effects = frame(scores, JudgeScores)[[*AGAINST, "design_effect"]]
-    labels = (
-        _labels(given, pd.concat(found.checked), effects, found.clustered, correct, z)
-        if len(given)
-        else given
+    turnouts, classes, designs = (
+        engine.read(fit, SCHEMAS[name], part=name)
+        for name in ("judge_turnouts", "judge_classes", "check_designs")
     )
-    return [
-        Part.of("judges", _with_weak_slices(scores, by_key), JudgeScores),
-        Part("judge_labels", labels, LABELS),
-    ], worst
-
-
-def _of_block(cells: pd.DataFrame, z: float, scopes: list[int], choices: list[int]) -> Found:
-    cells = cells[cells["scope_key"].isin(scopes)].astype(dict.fromkeys([*KEYS, *VALUES], float))
-    given, checked = cells[cells["reference"] == EVERY_ANSWER], cells[cells["reference"] != EVERY_ANSWER]
-    scores = [
-        JudgeScores(int(own["scope_key"][0]), int(own["worker_key"][0]), own["reference"][0])._replace(
-            **judge_scores(own, z)
+    if turnouts.empty:
+        return [Part.of("judges", [], JudgeScores), Part("judge_labels", pd.DataFrame(), LABELS)], []
+    choices = [scope.scope_key for scope in scopes if KINDS[scope.kind].is_choice and not scope.slice]
+    likeness = {key: KINDS[scope.kind].likeness or EXACT for key, scope in by_key.items()}
+    prepare = partial(_of_block, z=z, likeness=likeness, choices=choices)
+    blocks = engine.split([engine.select(fit, CELLS, part="judge_cells")], prepare, "scope_key")
+    found = blocks.total(lambda own: own, Found([], [], [], []))
+    turnouts = _coverage(turnouts, by_key, z)
+    checks, of_classes = grouped(found.scores, lambda each: each[:2]), _classes(classes)
+    drawn = {
+        (key, name): {"drawn": how, "is_marked": bool(is_marked)}
+        for key, name, how, is_marked in designs.to_numpy()
+    }
+    scores: list[JudgeScores] = []
+    for row in turnouts.to_dict("records"):
+        scope, worker = by_key[row["scope_key"]], row["worker_key"]
+        turnout = {str(name): value for name, value in row.items() if name in JudgeScores._fields}
+        own = [
+            each._replace(
+                **turnout,
+                **drawn.get((scope.question_key, each.reference.replace("single_vote", "verdict")), {}),
+            )
+            for each in checks[scope.scope_key, worker] or [JudgeScores(reference=EVERY_ANSWER)]
+        ]
+        scores += judged(own, settings.stand_in_margin, {} if scope.slice else of_classes.get(worker, {}))
+    mains = grouped((each for each in scores if each.is_main), lambda each: each.scope_key)
+    given = stacked(found.given)
+    if len(given):
+        about = frame(scores, JudgeScores)[[*AGAINST, "design_effect", "drawn", "n_asked", "n_due"]]
+        given = label_rows(
+            given, pd.concat(found.checked), about, found.clustered, correct, Bootstrap.of(settings)
         )
-        for own in groups(checked.sort_values(AGAINST), AGAINST)
-    ]
-    models = list(given[MODEL].drop_duplicates().itertuples(index=False, name=None))
+    # A model that nobody has checked stands once.
+    listed = [each for each in scores if each.n or by_key[each.scope_key].is_whole_project]
+    return [
+        Part.of("judges", _with_weak_slices(listed, by_key), JudgeScores),
+        Part("judge_labels", given, LABELS),
+    ], [each for scope, own in mains.items() for each in worst_judge(scope, own)]
+
+
+def _coverage(rows: pd.DataFrame, scopes: Mapping[int, Scope], z: float) -> pd.DataFrame:
+    """A model that has rows for most of a period's tasks was meant to have one for each."""
+    rows = rows.astype(float).round(6).astype(dict.fromkeys(["question_key", *MODEL], "int64"))
+    n_tasks = rows["scope_key"].map({key: scope.n_tasks for key, scope in scopes.items()}).fillna(0)
+    n_all, n = np.maximum(n_tasks, rows.groupby("scope_key")["n_asked"].transform("max")), rows["n_asked"]
+    absent = (n_all - n).where((rows["n_in_period"] > 0) & (n > limits.WHOLE_RUN_SHARE * n_all), 0)
+    n_due = n + absent.groupby(rows["worker_key"]).transform("sum").where(
+        rows["scope_key"] == rows["question_key"], absent
+    )
+    coverage = rows["n_answered"] / n_due
+    return rows.assign(
+        n_due=n_due,
+        coverage=coverage,
+        coverage_ci_low=np.clip(wilson(coverage, n_due, -z), 0, coverage),
+        coverage_ci_high=np.clip(wilson(coverage, n_due, z), coverage, 1),
+        most_answered=wilson(rows["n_answered"] / n, n, z),
+        self_agreement=rows["n_agreeing"] / rows["n_repeated"].where(rows["n_repeated"] > 0),
+    )[rows["scope_key"].isin(scopes)]
+
+
+class ClassSums(NamedTuple):
+    worker_key: int
+    reference: str
+    label: str | None
+    is_given: bool
+    mass: float
+    squares: float
+    found: float
+    paired: float
+    human: float
+    level: float
+
+
+def _classes(rows: pd.DataFrame) -> dict[int, dict[str, list[JudgeClass]]]:
+    """By model and reference."""
+    found: dict[int, dict[str, list[JudgeClass]]] = {}
+    for (worker, reference), own in grouped(records(rows, ClassSums), lambda each: each[:2]).items():
+        total = sum(each.mass for each in own)
+        found.setdefault(worker, {})[reference] = [
+            JudgeClass(
+                f"rated about {figure(each.level / each.mass, 1)}"
+                if each.label is None
+                else f'that are "{each.label}"',
+                each.mass**2 / each.squares,
+                each.found / each.mass,
+                ratio(each.human, each.paired),
+                each.mass / total,
+                each.is_given,
+            )
+            for each in own
+        ]
+    return found
+
+
+def _of_block(cells: pd.DataFrame, z: float, likeness: Mapping[int, Likeness], choices: list[int]) -> Found:
+    cells = cells[cells["scope_key"].isin(list(likeness))].rename(columns={"n_alike": "n"})
+    cells = cells.astype(dict.fromkeys([*KEYS, *VALUES, "n"], float) | dict.fromkeys(MODEL, "int64"))
+    given, checked = cells[cells["reference"] == EVERY_ANSWER], cells[cells["reference"] != EVERY_ANSWER]
+    scores = []
+    for own in groups(checked.sort_values(AGAINST), AGAINST):
+        scope, worker = (int(own[name][0]) for name in MODEL)
+        floor, good = likeness[scope]
+        judge = JudgeScores(scope, worker, own["reference"][0], floor=floor, good_accuracy=good)
+        scores.append(judge._replace(**judge_scores(own, z, floor)))
     given, checked = (
         rows[rows["scope_key"].isin(choices)]
-        .groupby([*AGAINST, *KEYS, "weight"], as_index=False, dropna=False)[["n"]]
+        .groupby([*AGAINST, *KEYS, "weight", "verdict_weight"], as_index=False, dropna=False)[["n"]]
         .sum()
         for rows in (given, checked)
     )
-    return Found(
-        scores, models, [given], [checked], cells["scope_key"][cells["bundle"].notna()].unique().tolist()
-    )
+    return Found(scores, [given], [checked], cells["scope_key"][cells["bundle"].notna()].unique().tolist())
 
 
 def _with_weak_slices(scores: Sequence[JudgeScores], scopes: Mapping[int, Scope]) -> Iterator[JudgeScores]:
@@ -111,69 +173,3 @@ def _with_weak_slices(scores: Sequence[JudgeScores], scopes: Mapping[int, Scope]
             yield each._replace(weak_slices=", ".join(f"{name} {value}" for name, value in names) or None)
         elif not scopes[each.scope_key].slice:
             yield each
-
-
-def _labels(
-    given: pd.DataFrame,
-    checked: pd.DataFrame,
-    effects: pd.DataFrame,
-    clustered: Sequence[int],
-    correct: Correct,
-    z: float,
-) -> pd.DataFrame:
-    """A row per scope, model, reference and label that the model or its references ever use."""
-
-    def counts(rows: pd.DataFrame, keys: list[str], label: str, name: str) -> pd.DataFrame:
-        return (
-            rows.groupby([*keys, label])["n"]
-            .sum()
-            .rename(name)
-            .rename_axis([*keys, "label_key"])
-            .reset_index()
-        )
-
-    own, due = counts(given, MODEL, "model_key", "n_given"), counts(checked, AGAINST, "reference_key", "n")
-    used = pd.concat([rows[["worker_key", "label_key"]] for rows in (own, due)]).drop_duplicates()
-    rows = own.groupby(MODEL)["n_given"].sum().rename("n_tasks").reset_index().merge(used)
-    # A model's shares are corrected as the verdicts' are, by the experts' sample and by the people's.
-    strata = pd.concat(
-        given.assign(reference=name, audit_key=given[key], verdict_key=given["model_key"].astype(int)).assign(
-            weight=given["weight"] if name == "expert" else 1.0
-        )
-        for name, key in (("expert", "reference_key"), ("verdict", "verdict_key"))
-    )
-    strata = (
-        strata.groupby([*AGAINST, "verdict_key", "audit_key", "weight"], dropna=False)["n"]
-        .sum()
-        .rename("n_tasks")
-        .reset_index()
-    )
-    weighed = checked.assign(n=checked["n"] * checked["weight"])
-    found = [
-        checked[AGAINST].drop_duplicates().merge(effects),
-        own,
-        due,
-        counts(weighed, AGAINST, "reference_key", "n_due"),
-        counts(weighed, AGAINST, "model_key", "n_assigned"),
-        counts(weighed[weighed["model_key"] == weighed["reference_key"]], AGAINST, "model_key", "n_right"),
-        correct(strata, AGAINST).drop(columns="n", errors="ignore"),
-    ]
-    for more in found:
-        if len(more):
-            rows = rows.merge(more, how="left")
-    n, n_given, n_due, n_assigned, n_right, effect = (
-        rows.reindex(columns=[name])[name].fillna(0)
-        for name in ("n", "n_given", "n_due", "n_assigned", "n_right", "design_effect")
-    )
-    recall = n_right / n_due
-    low, high = (np.clip(wilson(recall, n.where(n > 0) / effect, side), 0, 1) for side in (-z, z))
-    # The corrected share has allowed for the weights, but not for clusters.
-    is_clustered = rows["scope_key"].isin(clustered)
-    return stretched(rows, np.sqrt(effect).where(is_clustered, 1)).assign(
-        n=n,
-        share=n_given / rows["n_tasks"],
-        precision=n_right / n_assigned,
-        recall=recall,
-        recall_ci_low=low,
-        recall_ci_high=high,
-    )

@@ -73,7 +73,6 @@ def measure_scopes(
     cells: Table,
     scores: Table,
     strata: Table,
-    judge_cells: Table,
     fit: Table,
 ) -> Table:
     listed = scopes_of(engine, scopes)
@@ -99,7 +98,7 @@ def measure_scopes(
         _corrected, classes=dict(iter(classes.groupby("scope_key")["label_key"])), settings=settings
     )
     judges, worst = score_judges(
-        engine, settings, judge_cells, [each for each in listed if not each.is_delivery], correct
+        engine, settings, fit, [each for each in listed if not each.is_delivery], correct
     )
     counted = engine.read(scores, [*KEYS, "value", "n", "variance"]).astype({"label_key": float})
     counted = counted[~counted["scope_key"].isin(deliveries)]
@@ -130,6 +129,12 @@ def measure_scopes(
         for each in engine.records(tallies, Tally, fact="tried_cluster")
     }
     wider = list(allowances.widenings(tried, measured, columns)) if len(tried) else []
+    wider += [
+        Widening(columns[key, trial][0], "votes", allowances.RANKS, times, scope_key=key)
+        for key, trial, times in engine.read(
+            fit, RESULTS["rank_widenings"], part="rank_widenings"
+        ).itertuples(False)
+    ]
     delivered_to = {scope.scope_key: scope.question_key for scope in listed if scope.is_delivery}
     measured = on_the_projects_scale(measured, delivered_to, z_of(settings.confidence))
     effects = allowances.cluster_effects(measured, _typed(found.get("by_task", NONE)))

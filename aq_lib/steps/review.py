@@ -17,13 +17,15 @@ from ..figures import (
     Figures,
     Finding,
     Gate,
+    Lead,
     Ranked,
     Scope,
+    Severity,
     SideBias,
     Team,
 )
 from ..people.records import Camps
-from ..records import frame, grouped, records, schema_of
+from ..records import frame, grouped, records, schema_of, stacked
 from ..review import todos
 from ..review.changes import Change, changed
 from ..review.classes import class_holds
@@ -33,6 +35,7 @@ from ..review.further_checks import Need, too_near, without_idle_advice
 from ..review.gates import FAIL
 from ..review.history import Judged
 from ..review.judges import JudgeScores
+from ..review.leaders import Contestant, leaders_of
 from ..review.notices import Standing
 from ..review.slices import Sliced, entangled_slice, weakest_slice
 from ..review.status import decision_of, evidence_of
@@ -111,6 +114,7 @@ def review_scopes(
     advice = names_of(engine, fit, "question_key", "advice", part="overlap", n=1) if settings.costs else {}
     named = grouped(named_workers(engine, workers, actions), lambda each: each.question_key)
 
+    contestants = _contestants(engine, fit, [each.lead for each in known if each.lead])
     questions: list[Standing] = []
     entries: list[Entry] = []
     work: defaultdict[str, list[todos.Todo]] = defaultdict(list)
@@ -130,6 +134,9 @@ def review_scopes(
                 own, blocking, alerts[key], of_groups, places, names, needs, bool(deliveries[name]), settings
             )
         )
+        lead, table = own[0].lead, contestants.get(key, [])
+        leaders = lead and leaders_of(lead, table, names.get(lead.judge_key))
+        found[0] = found[0]._replace(card=found[0].card._replace(leaders=leaders))
         questions.append(Standing(found, alerts[key], named[key], own[0].labels, deliveries[name]))
         failing = [each.scope for each in found if each.card.status == FAIL]
         listed = [
@@ -147,7 +154,9 @@ def review_scopes(
         ]
         counts = {each.outcome: each.n_rows for each in outcomes[name]}
         entries += [
-            Entry(judged.card, each, own[0], counts, models, deliveries[name], advice.get(key))
+            Entry(
+                judged.card, each, own[0], counts, models, deliveries[name], advice.get(key), leaders, table
+            )
             for judged, each in zip(found, own, strict=True)
             if each.scope.is_tested
         ]
@@ -209,6 +218,8 @@ def _figures(
     ranking = grouped(
         engine.records(fit, Ranked, part="rankings", judge_key=0), lambda each: each.question_key
     )
+    leads = {each.question_key: each for each in engine.records(fit, Lead, part="leads")}
+    severities = {each.question_key: each for each in engine.records(fit, Severity, part="severities")}
     rules = {each.question_key: each for each in engine.records(problems, Escalation, part="escalations")}
     listed, estimates = (
         [scope for scope in scopes if not scope.slice],
@@ -225,9 +236,34 @@ def _figures(
             escalation=rules.get(each.scope.question_key),
             workers=evidence[key],
             ranking=ranking[key],
+            lead=leads.get(key),
+            severity=severities.get(key),
         )
         for key, each in ((each.scope.scope_key, each) for each in known)
     ]
+
+
+def _contestants(engine: Engine, fit: Table, leads: Sequence[Lead]) -> dict[int, list[Contestant]]:
+    """By question: the table that its lead speaks of."""
+    if not leads:
+        return {}
+    shared = ["question_key", "judge_key", "rank", "rank_low", "rank_high", "ci_low", "ci_high"]
+    items = engine.read(fit, [*shared, "item", "score"], part="rankings", item_group=1)
+    systems = engine.read(fit, [*shared, "system_id", "value", "raw_value", "label"], part="systems")
+    rows = stacked(
+        [
+            items.rename(columns={"item": "name", "score": "value"}),
+            systems.rename(columns={"system_id": "name"}),
+        ]
+    )
+    labels = rows.reindex(columns=["label"])["label"].astype(object).fillna("")
+    places = rows.groupby(["question_key", "judge_key", labels]).indices
+    return {
+        lead.question_key: records(
+            rows.iloc[places[lead.question_key, lead.judge_key, lead.label or ""]], Contestant
+        )
+        for lead in leads
+    }
 
 
 def _cards(

@@ -229,8 +229,9 @@ def _tallies(key: int, vocabulary: Vocabulary, uses: Sequence[Use], flawed: Coun
         n_unreadable += (
             len(bad) * min(n, 1) if is_reference else len(bad) * n * _is_partly_sound(vocabulary, text)
         )
+    yield Tally("labels", len(vocabulary.labels), question_key=key)
     yield Tally("unreadable_marks", n_unreadable, question_key=key)
-    yield from (Tally("span_flaw", n, name=flaw, question_key=key) for flaw, n in flaws.items())
+    yield from (Tally("flaw", n, name=flaw, question_key=key) for flaw, n in flaws.items())
 
 
 def _is_partly_sound(vocabulary: Vocabulary, text: str) -> bool:

@@ -28,7 +28,7 @@ SKILLS += ["n_votes", "n_other_answers", "n_others_due", "own_n_answers", "own_a
 ACTIVITY = ["n_timed", "seconds_per_task", "n_pages", "n_expired", "n_reviewed", "n_approved", "n_decisions"]
 PROFILES = (
     dict.fromkeys(OWN, "integer")
-    | {f"{side}_{name}": "double" for side in SIDES for name in ("n", *WORKER_SCORES)}
+    | {f"{side}_{name}": "double" for side in SIDES for name in ("n", "pair_accuracy", *WORKER_SCORES[1:])}
     | dict.fromkeys([*flags.RED_FLAGS, "is_volume_outlier"], "boolean")
     | {"drift": "string", "n_reviewed": "bigint"}
     | dict.fromkeys(["seconds_per_task", "acceptance_rate", "ci_low", "ci_high"], "double")
@@ -142,7 +142,8 @@ def _profiles(
     rows = skills.assign(has_answers=1.0).merge(activity, how="outer", on=OWN)
     for side, comparison in SIDES.items():
         own = scores.loc[scores["comparison"] == comparison, [*OWN, "n", *WORKER_SCORES]]
-        rows = rows.merge(own.set_index(OWN).add_prefix(f"{side}_").reset_index(), how="outer", on=OWN)
+        own = own.set_index(OWN).rename(columns={"accuracy": "pair_accuracy"}).add_prefix(f"{side}_")
+        rows = rows.merge(own.reset_index(), how="outer", on=OWN)
     rows = (
         rows[rows["scope_key"].isin(scopes)]
         .astype(float)

@@ -125,3 +125,10 @@ def test_an_export_that_lacks_rows_does_not_pass(tmp_path):
     (tmp_path / "tasks.json").write_text(json.dumps([task(number) for number in range(120)]))
     card = build(tmp_path, aq_annotations=tmp_path / "tasks.json").row("aq_scorecard", period="all")
     assert (card["status"], card["decided_by"]) == ("inconclusive", "incomplete_export")
+
+
+def test_a_judge_alone_has_its_leaders_in_the_summary(tmp_path):
+    built = build(tmp_path, aq_annotations=MISREAD / "judge_leaderboard.csv", **asked(PAIRS)).succeeded()
+    scores = built.table("aq_rankings").set_index("item")["score"].to_dict()
+    assert scores == pytest.approx({"ash": 0.67, "base": -0.178, "birch": 0.091, "cedar": -0.583}, abs=0.02)
+    assert "level with birch" in built.output and "0 votes" not in built.output

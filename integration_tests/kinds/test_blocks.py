@@ -1,5 +1,6 @@
 """Inputs of test size fit in one block. Cut into many, they must give every Python model the same rows."""
 
+import pandas as pd
 import pytest
 
 from aq_lib.engines import base
@@ -14,8 +15,8 @@ SMALL_PROBLEMS = ("problems", "outcomes", "layouts", "audits", "unaudited", "una
 SMALL_PROBLEMS += ("reviewed", "unreviewed", "unreviewed_parts", "audited_shares", "reviewed_shares")
 # These grow with the votes, but for the rows that a step reads with the condition beside them.
 LARGE = {
-    **dict.fromkeys(["stg_aq__votes", "int_aq__verdicts", "int_aq__answers", "int_aq__comparisons"], ()),
-    **dict.fromkeys(["int_aq__vote_patterns", "int_aq__unit_cells", "int_aq__judge_cells"], ()),
+    **dict.fromkeys(["stg_aq__votes", "int_aq__verdicts", "int_aq__answers"], ()),
+    **dict.fromkeys(["int_aq__vote_patterns", "int_aq__unit_cells"], ()),
     **dict.fromkeys(["int_aq__worker_classes", "int_aq__queued_tasks"], ()),
     "stg_aq__audit_parts": [{"is_audited": False, "is_review": each} for each in (False, True)],
     "stg_aq__problems": [{"part": name} for name in SMALL_PROBLEMS]
@@ -25,8 +26,13 @@ LARGE = {
     "int_aq__labels": [{"is_named": True}, {"is_class": True}],
     "int_aq__control_health": [{"is_suspect": True}],
     "int_aq__fit": [{"part": name} for name in ("evidence", "metrics", "scores", "side_bias")]
-    + [{"part": name} for name in ("standings", "habits", "camps")]
-    + [{"part": "rankings", "judge_key": 0}, {"part": "overlap", "n": 1}],
+    + [{"part": name} for name in ("standings", "habits", "camps", "leads", "severities", "systems")]
+    + [{"part": name} for name in ("judge_turnouts", "judge_classes", "check_designs", "rank_widenings")]
+    + [
+        {"part": "rankings", "judge_key": 0},
+        {"part": "rankings", "item_group": 1},
+        {"part": "overlap", "n": 1},
+    ],
 }
 
 
@@ -36,9 +42,13 @@ def built(tmp_path_factory):
 
 
 def merged(rows, name):
-    """Each block has its own cells of pairs and members of sets, which SQL puts together."""
+    """Each block has its own cells of pairs and of judges, and members of sets, which SQL puts together."""
     if name == "int_aq__pair_cells":
         return rows.groupby([column for column in rows if column != "n"], as_index=False)["n"].sum()
+    if name == "int_aq__fit":
+        is_cell, keys = rows["part"] == "judge_cells", [column for column in rows if column != "n_alike"]
+        cells = rows[is_cell].round(9).groupby(keys, as_index=False, dropna=False)["n_alike"].sum()
+        rows = pd.concat([cells.sort_values(keys), rows[~is_cell]])
     return rows[~(rows.duplicated() & (rows["part"] == "members"))]
 
 

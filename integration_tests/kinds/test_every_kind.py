@@ -98,9 +98,12 @@ def test_guessers_are_removed_when_they_are_most_and_an_audit_shows_it(built, ki
 
 
 def test_guessing_fails(built, kind):
+    """On a leaderboard, guesses look like votes on level items, until an audit tells them apart."""
+    unchecked = "inconclusive" if KINDS[kind].is_ranked else "fail"
     assert [card(built, name, kind)["status"] for name in ("all_guess", "all_guess_unchecked")] == [
-        "fail"
-    ] * 2
+        "fail",
+        unchecked,
+    ]
 
 
 def test_what_ships_is_better_than_a_worker(built, kind):
@@ -185,5 +188,11 @@ def test_any_text_is_an_answer_or_is_set_aside_with_a_reason(kind):
     known = vocabulary(kind, texts)
     answers = [known.answer(text) for text in texts]
     assert answers[0].set_aside_as == "no_label"
-    assert {each.set_aside_as for each in answers} <= {None, "no_label", "undeclared_label", "bad_span"}
+    assert {each.set_aside_as for each in answers} <= {
+        None,
+        "no_label",
+        "undeclared_label",
+        "bad_span",
+        "bad_ranking",
+    }
     assert all(each.label.encode() for each in answers if not each.set_aside_as)

@@ -1,5 +1,9 @@
 """Model judges against experts, one person or several, beside scikit-learn, SciPy and statsmodels."""
 
+from functools import partial
+from itertools import combinations
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,6 +12,7 @@ from sklearn import metrics
 from statsmodels.stats.inter_rater import cohens_kappa
 
 from cases import projects, stack
+from contests import drawn_check
 from evaluations import simulate_judged
 from forms import simulate_form, team
 from harness import build
@@ -44,7 +49,29 @@ def by_language():
 
 
 DRIFT = weeks(*[(0.9, 0.9)] * 3, (0.5, 0.95))
+MISREAD = Path(__file__).parents[1] / "support" / "misread"
+BALANCED, BLANKS, REPEATS = (
+    pd.read_csv(MISREAD / f"{name}.csv") for name in ("balanced_check", "judge_blanks", "judge_repeats")
+)
+SAID, PER_LABEL = (rows.astype(str) for rows in drawn_check("judge", 0))
+SECOND = SAID.assign(worker_id="judge_2", label=SAID["label"].mask(SAID.index % 5 == 0, "pass"))
+TICKS = pd.DataFrame(
+    {"task_id": range(400), "label": np.resize([*["a", "b", "a|b"] * 8, "a|rare"], 400)}
+).astype(str)
 CASES = {
+    "unmarked": BALANCED,
+    "marked": BALANCED.assign(sample=BALANCED["status"].map({"expert": "balanced"})),
+    "blanks": BLANKS,
+    "repeats": REPEATS,
+    "per label": stack(SAID, SECOND, PER_LABEL.assign(worker_id="expert", status="expert")),
+    "per label, by people": stack(SAID, SECOND, PER_LABEL.assign(worker_id="ann")),
+    "absent": stack(PANEL.query("worker_kind == 'human'"), PANEL.query("worker_id == 'judge'").head(1000)),
+    "ticks": stack(
+        TICKS.assign(worker_id="ann"),
+        TICKS.assign(worker_id="bo"),
+        TICKS.assign(worker_id="judge", worker_kind="model"),
+        TICKS.assign(worker_id="judge_2", worker_kind="model", label=TICKS["label"].replace("a|rare", "a")),
+    ).assign(criterion="ticks"),
     "panel": PANEL,
     "experts": stack(JUDGE, SAMPLE.assign(worker_id="reviewer", status="expert")),
     "person": stack(JUDGE, PERSON.head(200)),
@@ -77,9 +104,9 @@ def built(tmp_path_factory):
             }
         ),
         aq_columns={"question": "criterion"},
-        aq_questions={"stars": {"kind": "rating"}},
+        aq_questions={"stars": {"kind": "rating"}, "ticks": {"kind": "multi_select"}},
         aq_slices=["language"],
-        aq_gates={"judge_accuracy": 0.75},
+        aq_gates={"judge_accuracy": 0.75, "judge_coverage": 0.9},
     )
 
 
@@ -158,3 +185,67 @@ def test_drift_raises_an_alert(built, project, moved):
     assert alerts[["period", "judge_id", "cause"]].drop_duplicates().to_numpy().tolist() == [
         ["b3", "judge", "judge"]
     ]
+
+
+def passing(built, project, judge="j"):
+    return built.row("aq_judge_labels", project=project, period="all", worker_id=judge, label="pass")
+
+
+@pytest.mark.parametrize(("project", "share"), [("marked", 0.892), ("unmarked", 0.892), ("blanks", 0.7425)])
+def test_the_corrected_share_holds_the_truth_of_a_balanced_check_or_of_blanks(built, project, share):
+    assert passing(built, project)["ci_low"] < share < passing(built, project)["ci_high"]
+    flagged = built.rows("aq_input_warnings", project=project, blocks_pass=True)["code"]
+    assert list(flagged) == ["unmarked_balanced_check"] * (project == "unmarked")
+
+
+def test_blanks_count_against_a_judge(built):
+    said, truth = (
+        BLANKS[is_in].set_index("task_id")["label"]
+        for is_in in (BLANKS["status"].isna(), BLANKS["status"].notna())
+    )
+    found = judges(built, "blanks").loc["j"]
+    assert list(found[["coverage", "accuracy"]]) == pytest.approx(
+        [said.notna().mean(), (said[truth.index] == truth).mean()]
+    )
+    assert found["can_stand_in"] == "no"
+    assert built.row("aq_gates", project="blanks", gate="judge_coverage", period="all")["status"] == "fail"
+
+
+def test_a_judge_without_rows_for_a_third_is_not_cleared(built):
+    found = judges(built, "absent").loc["judge"]
+    assert (found["coverage"], found["can_stand_in"]) == (pytest.approx(2 / 3), "unclear")
+    assert passing(built, "absent", "judge")["ci_high"] - passing(built, "absent", "judge")["ci_low"] > 1 / 3
+
+
+def test_repeats_are_runs(built):
+    found, runs = (
+        judges(built, "repeats").loc["j"],
+        REPEATS[REPEATS["status"].isna()].groupby("task_id")["label"],
+    )
+    agreeing = runs.agg(lambda own: np.mean([one == other for one, other in combinations(own, 2)]))
+    assert list(found[["n", "accuracy", "self_agreement"]]) == pytest.approx([150, 0.768, agreeing.mean()])
+    assert built.rows("aq_input_warnings", project="repeats").empty
+
+
+@pytest.mark.parametrize("project", ["per label", "per label, by people"])
+@pytest.mark.parametrize(("judge", "answers"), [("judge", SAID), ("judge_2", SECOND)])
+def test_a_check_per_label_of_one_judge_is_weighed_in_every_figure_of_all(built, project, judge, answers):
+    drawn_by = SAID["label"][PER_LABEL.index]
+    weights = drawn_by.map(SAID["label"].value_counts() / drawn_by.value_counts())
+    sides = PER_LABEL["label"], answers["label"][PER_LABEL.index]
+    found = [
+        *judges(built, project).loc[judge, ["accuracy", "cohen_kappa"]],
+        *passing(built, project, judge)[["precision", "recall"]],
+    ]
+    peers = [
+        metrics.accuracy_score,
+        metrics.cohen_kappa_score,
+        *(partial(each, pos_label="pass") for each in (metrics.precision_score, metrics.recall_score)),
+    ]
+    assert found == pytest.approx([each(*sides, sample_weight=weights) for each in peers], abs=1e-5)
+
+
+def test_a_judge_that_never_ticks_a_rare_option_cannot_stand_in(built):
+    found = judges(built, "ticks")
+    assert found["can_stand_in"].to_dict() == {"judge": "yes", "judge_2": "no"}
+    assert '"rare"' in found["stand_in_reason"]["judge_2"]

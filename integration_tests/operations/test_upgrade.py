@@ -86,7 +86,9 @@ def test_the_second_releases_marts_stay_as_they_were_for_every_kind(tmp_path):
     variables = awkward_inputs(300) | RELEASED_SETTINGS | AGE_GATE | {"aq_audit_rate": 0.05}
     before = build(tmp_path, project=released(SECOND_RELEASE, tmp_path / "release"), **variables)
     marts = {
-        name: before.table(name) for name in MARTS if name not in ["aq_task_labels", "aq_deliveries", *STORED]
+        name: before.table(name)
+        for name in MARTS
+        if name not in ["aq_task_labels", "aq_deliveries", "aq_systems", "aq_system_differences", *STORED]
     }
     with duckdb.connect(before.database) as connection:
         connection.execute("create table int_aq__my_own as select 1")

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from engines import AWKWARD_SETTINGS, awkward_inputs
+from engines import AWKWARD_SETTINGS, awkward_inputs, with_designs
 from harness import build
 from reports import VIEWS, downloaded, written
 
@@ -20,7 +20,7 @@ PICTURES = {
 @pytest.fixture(scope="module")
 def marts(tmp_path_factory):
     return build(
-        tmp_path_factory.mktemp("kinds"), ["run"], **awkward_inputs(200), **AWKWARD_SETTINGS
+        tmp_path_factory.mktemp("kinds"), ["run"], **with_designs(awkward_inputs(200)), **AWKWARD_SETTINGS
     ).succeeded()
 
 

@@ -56,7 +56,7 @@ CHOICE = {"shipped_accuracy": 0.8, "control_accuracy": 0.8, "fleiss_kappa": 0.4,
     ("scope", "expected"),
     [
         (Scope(), CHOICE),
-        (Scope(kind="pairwise"), CHOICE),
+        (Scope(kind="pairwise"), CHOICE | {"rank_reliability": 0.7}),
         (Scope(is_ordered=True), CHOICE | {"ordinal_alpha": 0.5}),
         (
             Scope(kind="rating"),

@@ -90,7 +90,6 @@ def test_a_doubt_starts_just_over_its_share(code, on, off, n_rows):
         ("no_first_round", lambda n: later_votes(n, 900), 200, DOUBT),
         ("no_first_round", lambda n: later_votes(n, n), 50, DOUBT),
         ("no_first_round", lambda n: later_votes(n, 200), 100, DOUBT),
-        ("bad_spans", lambda n: [*outcomes(bad_span=n - 5), tally("unreadable_marks", 5)], 50, DOUBT),
         ("unmatched_expert_labels", unmatched, 20, DOUBT),
         ("undeclared_labels", refused, 50, ERROR),
     ],
@@ -197,7 +196,6 @@ def test_a_question_that_no_row_answers_stops_the_build():
         ([], "it is empty."),
         (["duplicate", "duplicate"], ": 6 duplicate. The rows repeat"),
         (["no_label"], "3 no_label. Each row needs"),
-        (["bad_span"], "3 bad_span. Name the columns"),
     ],
 )
 def test_input_without_a_usable_row_names_the_likely_cause(names, words):
@@ -334,3 +332,27 @@ def test_a_task_should_be_in_one_cluster(n, is_found):
 def test_a_message_gives_an_example(fact, words):
     (found,) = problems(tally(fact, name="worker", example="Ann"))
     assert words in found.message
+
+
+@pytest.mark.parametrize(("kind", "outcome"), [("spans", "bad_span"), ("ranking", "bad_ranking")])
+def test_answers_that_a_kind_cannot_read_block_a_pass_from_a_twentieth_on(kind, outcome):
+    asked = {"questions": [Question(kind=kind)]}
+    found = [brief(problems(*outcomes(**{outcome: n}), **asked)) for n in (50, 51)]
+    assert found == [[(f"{outcome}s", WARNING, 50)], [(f"{outcome}s", DOUBT, 51)]]
+    stop, cause = problems(*outcomes(**{outcome: 1000}), **asked)
+    assert stop.code == "no_usable_row" and cause.message in stop.message
+
+
+@pytest.mark.parametrize(
+    ("n_named", "n_systems", "n_labels", "expected"),
+    [
+        (1000, 200, 50, []),
+        (1000, 201, 2, [("too_many_systems", ERROR, 0)]),
+        (1000, 2, 51, [("too_many_systems", ERROR, 0)]),
+        (0, 0, 51, []),
+        (800, 2, 2, [("tasks_without_system", HINT, 200)]),
+        (799, 2, 2, [("tasks_without_system", DOUBT, 201)]),
+    ],
+)
+def test_systems_are_limited_and_must_be_named(n_named, n_systems, n_labels, expected):
+    assert brief(problems(tally("tasks", 1000, n_named, n_systems), tally("labels", n_labels))) == expected

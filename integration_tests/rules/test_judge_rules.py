@@ -11,13 +11,15 @@ from statsmodels.stats.proportion import proportion_confint
 
 from aq_lib.figures import Estimate
 from aq_lib.review import judges
-from aq_lib.review.judges import JudgeScores
+from aq_lib.review.judges import JudgeClass, JudgeScores
+from aq_lib.sampling.check_sets import CheckSet
 from aq_lib.stats import class_mix, intervals
 from aq_lib.stats.judge_scores import cohen_kappa, judge_scores
 
 GOOD = JudgeScores(n=100, accuracy=0.9, cohen_kappa=0.8, cohen_kappa_ci_low=0.7, cohen_kappa_ci_high=0.9)
 PAIRED = {"n_paired": 20, "lead": 0, "lead_margin": 0.05}
 SCALE = {"spearman": 0.8, "spearman_ci_low": 0.7, "spearman_ci_high": 0.9, "leniency": 0, "spread": 2}
+NEAR = {"floor": 0.5, "good_accuracy": 0.9}
 
 
 def skill(low, high):
@@ -48,13 +50,26 @@ def skill(low, high):
         (SCALE | {"leniency": -1.1, "leniency_ci_high": -1}, "unclear"),
         (SCALE | {"leniency": 1.1, "leniency_ci_low": 1.001}, "no"),
         (SCALE | {"leniency": -1.1, "leniency_ci_high": -1.001}, "no"),
+        # A correlation does not see a judge that squeezes the scale.
+        (SCALE | {"concordance_ci_low": 0.599}, "unclear"),
+        (SCALE | {"concordance_ci_high": 0.599}, "no"),
+        ({"coverage": 0.95}, "yes"),
+        ({"coverage": 0.949, "most_answered": 0.9}, "unclear"),
+        ({"coverage": 0.85, "most_answered": 0.899}, "no"),
+        ({"coverage": 0.6, "most_answered": 1, "n_asked": 60, "n_due": 100}, "unclear"),
+        ({"drawn": "per_label"}, "yes"),
+        ({"drawn": "balanced"}, "unclear"),
+        ({"drawn": "balanced", "is_marked": True}, "yes"),
+        (NEAR | {"accuracy_ci_low": 0.9, "accuracy_ci_high": 0.95}, "yes"),
+        (NEAR | {"accuracy_ci_low": 0.899, "accuracy_ci_high": 0.9}, "unclear"),
+        (NEAR | {"accuracy_ci_low": 0.8, "accuracy_ci_high": 0.899}, "no"),
         # A constant rating has no skill, unless the reference is constant too.
         ({"leniency": 0, "spread": 0.5}, "no"),
         ({"leniency": 0, "spread": 0}, "unclear"),
     ],
 )
 def test_a_model_stands_in_when_its_skill_is_clear(changes, expected):
-    assert judges.stand_in(GOOD._replace(**changes))[0] == expected
+    assert judges.stand_in(GOOD._replace(**changes), 0.1)[0] == expected
 
 
 @pytest.mark.parametrize(("leniency", "words"), [(0.75, "0.75 higher"), (-0.75, "0.75 lower")])
@@ -62,7 +77,7 @@ def test_a_lenient_model_is_told_by_how_much(leniency, words):
     judge = GOOD._replace(**SCALE)._replace(
         spread=1, leniency=leniency, leniency_ci_low=leniency, leniency_ci_high=leniency
     )
-    assert words in judges.stand_in(judge)[1]
+    assert words in judges.stand_in(judge, 0.1)[1]
 
 
 @pytest.mark.parametrize(
@@ -79,7 +94,7 @@ def test_the_main_reference_is_the_best_with_twenty_tasks(sizes, main):
         GOOD._replace(reference=name, n=n)
         for name, n in zip(("expert", "verdict", "single_vote"), sizes, strict=True)
     ]
-    found = list(judges.judged(references))
+    found = list(judges.judged(references, 0.1, {}))
     assert [each.reference for each in found if each.is_main] == [main]
     assert [each.can_stand_in for each in found] == ["yes" if n >= 20 else "unclear" for n in sizes]
     assert all(each.stand_in_reason for each in found)
@@ -88,7 +103,7 @@ def test_the_main_reference_is_the_best_with_twenty_tasks(sizes, main):
 @pytest.mark.parametrize(("n_models", "low"), [(2, 0.5), (3, -1)])
 def test_a_limit_on_judges_sees_the_worst_and_one_unscored_may_be_as_bad_as_can_be(n_models, low):
     other = GOOD._replace(n=30, cohen_kappa=0.75, **skill(0.5, 0.95))
-    assert list(judges.worst_judge(4, [GOOD, other], n_models)) == [
+    assert list(judges.worst_judge(4, [GOOD, other, JudgeScores()][:n_models])) == [
         Estimate(0.9, 0, 1, 30, "worst_judge", "accuracy", None, 4),
         Estimate(0.75, low, 0.9, 30, "worst_judge", "cohen_kappa", None, 4),
     ]
@@ -156,7 +171,13 @@ def test_scores_on_a_choice_match_statsmodels_and_scipy():
 def test_scores_on_a_scale_match_scipy():
     found, errors = judge_scores(tasks(*CELLS, is_scale=True), 1.96), MODEL - REFERENCE
     rho = stats.spearmanr(MODEL, REFERENCE).statistic
-    of_model, of_person = (stats.pearsonr(each, REFERENCE).statistic for each in (MODEL, HUMAN))
+    # Lin's concordance is one less the mean squared gap, over that of unrelated values.
+    of_model, of_person = (
+        1
+        - ((each - REFERENCE) ** 2).mean()
+        / (each.var() + REFERENCE.var() + (each.mean() - REFERENCE.mean()) ** 2)
+        for each in (MODEL, HUMAN)
+    )
     expected = {
         "spearman": rho,
         "leniency": errors.mean(),
@@ -272,3 +293,66 @@ def test_controls_like_the_verdicts_have_no_distance_in_any_scope():
     )
     found = class_mix.class_mixes(PATTERNS, cells).set_index("scope_key")["control_mix_distance"]
     assert found.to_dict() == pytest.approx({1: nan, 9: 0}, nan_ok=True)
+
+
+def test_the_margin_is_the_users():
+    judge = GOOD._replace(**PAIRED)._replace(lead=-0.14)
+    assert [judges.stand_in(judge, margin)[0] for margin in (0.05, 0.1, 0.2)] == ["no", "unclear", "yes"]
+
+
+# Wilson's ends: 35 of 100 reach 0.45 and 41 reach 0.51. One-sided, 59 of 100 hold 0.508 and 58 hold 0.498.
+@pytest.mark.parametrize(
+    ("classes", "expected"),
+    [
+        ([JudgeClass("a", 100, 0.35)], "no"),
+        ([JudgeClass("a", 100, 0.41)], "unclear"),
+        ([JudgeClass("a", 100, 0.58)], "unclear"),
+        ([JudgeClass("a", 100, 0.59)], "yes"),
+        ([JudgeClass("a", 100, 0.75, 0.95)], "yes"),
+        ([JudgeClass("a", 100, 0.74, 0.95)], "unclear"),
+        ([JudgeClass("a", 100, 0.6, 0.95)], "no"),
+        ([JudgeClass("a", 100, 0.35, 0.4)], "yes"),
+        ([JudgeClass("a", 2, 1)], "unclear"),
+        ([JudgeClass("a", 3, 1)], "yes"),
+        ([JudgeClass("a", 2, 0), JudgeClass("b", 19, 1)], "yes"),
+        ([JudgeClass("a", 2, 0, is_given=False), JudgeClass("b", 19, 1)], "unclear"),
+        ([JudgeClass("a", 3, 1 / 3), JudgeClass("b", 19, 1)], "unclear"),
+        ([JudgeClass("a", 2, 0, share=0.004, is_given=False)], "yes"),
+    ],
+)
+def test_a_model_must_be_sound_on_every_class(classes, expected):
+    assert judges.stand_in(GOOD, 0.1, classes)[0] == expected
+
+
+@pytest.mark.parametrize(("is_given", "expected"), [(True, "unclear"), (False, "no")])
+def test_one_persons_rare_class_may_be_their_own_mistakes(is_given, expected):
+    classes = [JudgeClass("a", 100, 0.2 * is_given, is_given=is_given)]
+    assert judges.stand_in(GOOD._replace(reference="verdict"), 0.1, classes)[0] == expected
+
+
+def check_set(table):
+    """Of a model that gave its two labels to 200 and 1,800 tasks."""
+    return CheckSet(pd.Series({1: 200.0, 2: 1800.0}), pd.DataFrame(table, [1, 2], [1, 2], float))
+
+
+@pytest.mark.parametrize(
+    ("table", "expected"),
+    [
+        ([[15, 5], [10, 170]], None),
+        ([[80, 20], [5, 95]], "per_label"),
+        ([[70, 3], [30, 97]], "balanced"),
+        ([[95, 5], [5, 95]], "either"),
+        ([[50, 10], [10, 130]], "uneven"),
+        ([[8, 1], [1, 9]], None),
+    ],
+)
+def test_a_check_shows_how_it_was_drawn(table, expected):
+    assert check_set(table).drawn() == expected
+
+
+def test_weights_restore_the_shares():
+    assert check_set([[80, 20], [5, 95]]).label_weights() == {1: 0.2, 2: 1.8}
+    # It gives the first label to 10%, which is 80% of one class and 2% of the other.
+    share = (0.1 - 0.02) / (0.8 - 0.02)
+    found = check_set([[80, 2], [20, 98]]).truth_weights()
+    assert found == pytest.approx({1: 2 * share, 2: 2 - 2 * share}, abs=1e-5)

@@ -1,13 +1,15 @@
 """The summary that a build prints."""
 
+from dataclasses import replace
 from math import nan
 
 import pytest
 from rule_cases import built_in, estimate, figures, gate
 
 from aq_lib.checks.problem import Problem
-from aq_lib.figures import Estimate, Gate, Ranked, Scope, SideBias
+from aq_lib.figures import Estimate, Gate, Lead, Scope, SideBias
 from aq_lib.review.judges import JudgeScores
+from aq_lib.review.leaders import Contestant
 from aq_lib.review.summary import Card, Entry, metric_line, summary_of
 from aq_lib.review.todos import Todo
 
@@ -134,12 +136,14 @@ def test_control_characters_do_not_reach_the_terminal():
     assert opening(entry("a\x1b[2Jb\x9b", question="tone"))[0].startswith("a [2Jb , question tone, period")
 
 
-def test_the_top_three_of_the_first_group_are_shown():
-    ranking = [Ranked(item, rank, 1, 4, 0.5, 0, 1) for item, rank in zip("abcd", (4, 3, 2, 1), strict=True)]
-    found = opening(entry(ranking=[*ranking, Ranked("alone", item_group=2)]))
-    assert [line for line in found if line.startswith("Rank")] == [
-        f"Rank {rank} (1 to 4): {item}, score 0.50 [0.00, 1.00]" for rank, item in enumerate("dcb", 1)
+def test_the_leaders_come_first_with_the_top_five():
+    table = [Contestant(name, 7 - n, 1, 7, 0.5, 0, 1, 0.6) for n, name in enumerate("abcdefg")]
+    own = replace(entry(lead=Lead(label="pass", is_of_systems=True)), leaders="So.", contestants=table)
+    ranks = [
+        f"Rank {n} (1 to 7): {name}, 50% [0%, 100%], where the model says 60%"
+        for n, name in enumerate("gfedc", 1)
     ]
+    assert opening(own)[1:8] == ["So.", *ranks, "2 more are in aq_systems."]
 
 
 @pytest.mark.parametrize(

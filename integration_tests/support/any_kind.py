@@ -2,7 +2,7 @@
 
 import json
 import operator
-from itertools import pairwise
+from itertools import combinations, pairwise, product
 
 import numpy as np
 import pandas as pd
@@ -46,6 +46,22 @@ def _slipped_options(rng, answer):
     return "|".join(sorted(options)) or answer
 
 
+def _slipped_ranking(rng, answer):
+    items, place = answer.split(" > "), rng.integers(3)
+    items[place : place + 2] = items[place + 1], items[place]
+    return " > ".join(items)
+
+
+def _ordered_pairs(answer):
+    levels = [level.split(" = ") for level in answer.split(" > ")]
+    return {pair for one, other in combinations(levels, 2) for pair in product(one, other)}
+
+
+def _kendall(answer, truth):
+    given, due = _ordered_pairs(answer), _ordered_pairs(truth)
+    return (len(given & due) - len(given - due)) / len(due)
+
+
 def _neighbour(*scale):
     def slipped(rng, answer):
         place = scale.index(answer)
@@ -73,6 +89,7 @@ DRAWS = {
     "multi_select": lambda rng: "|".join(sorted(rng.choice(COLOURS, rng.integers(1, 4), replace=False))),
     "pairwise": lambda rng: ["left", "right", "tie"][rng.integers(3)],
     "spans": _spans,
+    "ranking": lambda rng: " > ".join(rng.permutation(COLOURS)),
 }
 # Each turns the truth into an answer that is nearly right.
 SLIPS = {
@@ -81,6 +98,7 @@ SLIPS = {
     "multi_select": _slipped_options,
     "pairwise": _neighbour("left", "tie", "right"),
     "spans": _slipped_spans,
+    "ranking": _slipped_ranking,
 }
 # Each scores an answer against the truth. More is better.
 MERITS = {
@@ -88,6 +106,7 @@ MERITS = {
     "rating": {"nearness": lambda answer, truth: -abs(float(answer) - float(truth))},
     "multi_select": {"f1": _f1_of(lambda answer: set(answer.split("|")))},
     "pairwise": {"accuracy": operator.eq},
+    "ranking": {"kendall": _kendall},
     "spans": {
         "span_f1": _f1_of(lambda answer: set(map(tuple, json.loads(answer)))),
         "overlap_f1": _f1_of(_positions),

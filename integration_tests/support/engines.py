@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+import contests
 import designs
 from cases import OF_THE_RUN
 from evaluations import Marker, simulate_pairs, simulate_spans, swapped
@@ -24,6 +25,8 @@ RELEASED_SETTINGS = {
     "aq_slices": ["language", "vendor"],
 }
 AWKWARD_SETTINGS = RELEASED_SETTINGS | {
+    "aq_columns": {"question": "criterion", "system": "system"},
+    "aq_questions": RELEASED_SETTINGS["aq_questions"] | {"order": {"kind": "ranking"}},
     "aq_deliveries": ["vendor", "batch"],
     "aq_costs": {"vote": 0.05, "expert_label": 1},
 }
@@ -85,10 +88,12 @@ def with_designs(inputs: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
         ("documents", "label"): designs.documents(designs.Work("choice", 0), sizes=(10,), n_audited=50),
         ("experts", "issues"): designs.erring_experts(designs.Work("multi_select", 0)),
     }
+    later = dict(zip(("answers", "experts"), later_kinds(), strict=True))
     return inputs | {
         name: pd.concat(
             [
                 inputs[name],
+                later[side],
                 *(
                     getattr(each, side).assign(project=project, criterion=question)
                     for (project, question), each in made.items()
@@ -98,6 +103,28 @@ def with_designs(inputs: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
         )
         for name, side in (("aq_annotations", "answers"), ("aq_expert_labels", "experts"))
     }
+
+
+def later_kinds() -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Systems by a judge with blanks and runs, raters who keep to one system, a balanced check and
+    rankings.
+    """
+    judged = contests.judged_systems([0.6, 0.7], [(0.5, 1), (0.9, 0.9)], 150, 40).replace({"s0": "It's"})
+    judged.loc[::17, "label"] = ""
+    rated = contests.rated_systems([0.5, 0, 0], 60, 2, topics=12)
+    rated["worker_id"] += rated["system"].where(rated["task_id"] > 9, "")
+    orders = contests.ranked_items([1, 0, -1, 0], 40, 3)
+    said, checked = contests.drawn_check("marked", 0, each=30)
+    parts = {
+        ("systems", "label"): pd.concat([judged, judged.head(20).assign(label="fail")]),
+        ("systems", "score"): rated,
+        ("systems", "order"): pd.concat([orders, orders[::3].assign(worker_id="judge", worker_kind="model")]),
+        ("balanced", "label"): said,
+    }
+    answers = pd.concat(
+        rows.astype(str).assign(project=key[0], criterion=key[1]) for key, rows in parts.items()
+    )
+    return answers, checked.astype(str).assign(project="balanced", criterion="label")
 
 
 def with_real_data(inputs: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:

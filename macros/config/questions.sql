@@ -39,7 +39,7 @@
             {{ return('has blank: ' ~ value ~ '. Write ' ~ blanks | join(' or ') ~ '.') }}
         {% elif key in ['min', 'max'] and (value is not number or value is boolean) %}
             {{ return('has ' ~ key ~ ': ' ~ value ~ '. Give a number.') }}
-        {% elif key in ['weighting', 'subjective'] and value is not boolean %}
+        {% elif key in ['weighting', 'subjective', 'lower_is_better'] and value is not boolean %}
             {{ return('has ' ~ key ~ ': ' ~ value ~ '. Write true or false.') }}
         {% elif key == 'ends' and value not in ['exclusive', 'inclusive'] %}
             {{ return('has ends: ' ~ value ~ '. Write exclusive or inclusive.') }}
@@ -76,6 +76,11 @@
 {# Whether one is. That is known only once an export has been read. #}
 {% macro asks_kind(kind) %}
     {{ return(kind in annotation_quality.declared_questions().values() | map(attribute='kind')) }}
+{% endmacro %}
+
+{% macro asks_sets() %}
+    {% set asked = annotation_quality.declared_questions().values() | map(attribute='kind') | list %}
+    {{ return(annotation_quality.kinds().items() | selectattr('1.is_set') | selectattr(0, 'in', asked) | list | length > 0) }}
 {% endmacro %}
 
 {# Whether a question may be of any kind whose attribute has this value, such as `is_set` true. #}

@@ -9,7 +9,8 @@
             case
                 when min(matches.label_key) = max(matches.label_key) then min(matches.label_key)
             end as label_key,
-            {{ annotation_quality.any_true() }} (experts.sampling = 'random') as is_random
+            {{ annotation_quality.any_true() }} (experts.sampling = 'random') as is_random,
+            {{ annotation_quality.any_true() }} (experts.sampling = 'balanced') as is_balanced
         from {{ ref('stg_aq__expert_rows') }} as experts
         inner join
             {{ annotation_quality.meanings('expert') }} as matches

@@ -16,7 +16,7 @@
 {# The columns of those rows that depend on the settings. #}
 {% macro carried_columns() %}
     {% set groupings = annotation_quality.grouping_columns() %}
-    {{ return(annotation_quality.slice_columns() | list + annotation_quality.kind_column_names() + groupings + groupings | map('replace', 'grouping', 'name') | list) }}
+    {{ return(annotation_quality.slice_columns() | list + ['system_id'] * annotation_quality.has_systems() + annotation_quality.kind_column_names() + groupings + groupings | map('replace', 'grouping', 'name') | list) }}
 {% endmacro %}
 
 {# Whose words such a row is in. aq_lib/vocabulary/sources.py has the same names. #}

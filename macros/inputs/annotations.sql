@@ -66,7 +66,7 @@
         {% do layout.update({'question': annotation_quality.as_question(chosen.question) if chosen.get('question') else annotation_quality.as_string("'label'")}) %}
     {% endif %}
     {% do annotation_quality.add_slices(table, layout) %}
-    {% do layout.columns.setdefault('task_content', annotation_quality.content_column(table, layout.columns)) %}
+    {% do layout.columns.setdefault('task_content', none if chosen.get('system') else annotation_quality.content_column(table, layout.columns)) %}
     {{ return(layout) }}
 {% endmacro %}
 
@@ -112,6 +112,7 @@
         {{ table.file }} as file,
         {% if layout.question %}
             {{ layout.question }} as question,
+            {{ annotation_quality.as_name(columns.get('system')) }} as system_id,
             {{ layout.silence or annotation_quality.as_string('null') }} as silence,
             {{ annotation_quality.kind_columns(table, layout.question, not is_queue) }}
             {% for name in annotation_quality.slice_columns() %}
@@ -125,7 +126,7 @@
         {% endfor %}
         {% for name in annotation_quality.annotation_columns() if name not in times %}
             {% set read = annotation_quality.as_measure if name in ['round', 'duration_seconds'] else annotation_quality.as_name %}
-            {{ read(columns.get(name)) }}
+            {{ annotation_quality.task_of(read(columns.get(name)), name == 'task_id' and columns.get('system')) }}
             as {{ annotation_quality.column_name(name) }}{{ ',' if not loop.last }}
         {% endfor %}
     {% endset %}

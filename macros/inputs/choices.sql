@@ -6,7 +6,7 @@
 {# Our names mapped to the chosen columns. A name mapped to null is switched off; `raters`, `items` and `counts` stay lists. #}
 {% macro chosen_columns(table, choices) %}
     {% set chosen = {} %}
-    {% set names = annotation_quality.annotation_columns() + ['cluster', 'raters', 'items', 'counts', 'question'] %}
+    {% set names = annotation_quality.annotation_columns() + ['cluster', 'system', 'raters', 'items', 'counts', 'question'] %}
     {% for ours, theirs in choices.items() %}
         {% if ours not in names %}
             {% do annotation_quality.stop('aq_columns maps ' ~ ours ~ ', which is not one of our names: ' ~ names | join(', ') ~ '.') %}

@@ -31,7 +31,7 @@
         {% elif not chosen.get('question') and (takes_all[0] or not chosen.get('label')) %}
             {% set answers = annotation_quality.with_kinds(table, layout) %}
             {% set main = answers | selectattr('is_main') | list %}
-            {% set has_sets = main | selectattr('kind', 'in', ['multi_select', 'spans']) | list and annotation_quality.takes_any_kind() %}
+            {% set has_sets = main | selectattr('kind', 'in', annotation_quality.kinds().items() | selectattr('1.is_set') | map('first') | list) | list and annotation_quality.takes_any_kind() %}
             {% set is_ticks = layout.may_be_ticks and main | rejectattr('is_tick') | list == [] %}
             {% do takes_all.append((main | length != 1 and not is_ticks) or has_sets or layout.is_always_form) %}
             {% for answer in answers if answer.kind not in ['text', 'other'] and found.get(answer.name, {}).get('kind', 'choice') == 'choice' %}
@@ -54,6 +54,7 @@
     {% set limits, found = annotation_quality.limits(), [] %}
     {% set shapes = {
         'spans': '^\\[ *(\\[ *"?[0-9]|[{].*start(Offset|_offset)?" *:)',
+        'ranking': '^\\[? *[{]"ranker"',
         'other': '^\\[? *[{]|^\\[ *\\[',
         'multi_select': '^\\[.*[,\\]].*\\]$|\n',
     } %}
@@ -80,7 +81,7 @@
         {% set kind = ('rating' if seen.n_distinct >= limits.min_scale_points else 'choice') if answer.kind == 'score'
             else answer.kind if answer.kind
             else 'spans' if seen.n_spans else 'rating' if seen.n_rating else 'pairwise' if seen.n_pairwise
-            else 'other' if seen.n_other or not seen.n
+            else 'ranking' if seen.n_ranking else 'other' if seen.n_other or not seen.n
             else 'text' if is_text and 2 * seen.n_multi_select < seen.n
             else 'multi_select' if seen.n_multi_select else 'choice' %}
         {% do found.append(dict(answer, kind=kind, is_main=answer.get('is_main', true), is_tick=not seen.n_words)) %}

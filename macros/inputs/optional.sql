@@ -3,6 +3,7 @@
     {% set aliases = {'task_id': ['task'], 'worker_id': ['worker']} %}
     {% for table in annotation_quality.input_tables(input) %}
         {% set form = annotation_quality._optional_form(input, table) if 'question' in optional else {} %}
+        {% set system = annotation_quality.has_systems() and annotation_quality.system_column(table) %}
         select
             {% if input == 'aq_expert_labels' %}
                 {{ annotation_quality.kind_columns(table, form.question and annotation_quality.as_question(form.question), false) }}
@@ -12,7 +13,7 @@
                 {% if name in required and not column %}
                     {% do annotation_quality.stop_for_missing(table, name, 'Rename the right one to ' ~ name ~ '.') %}
                 {% endif %}
-                {{ annotation_quality.as_question(column) if name == 'question' and column else annotation_quality.as_name(column) }}
+                {{ annotation_quality.as_question(column) if name == 'question' and column else annotation_quality.task_of(annotation_quality.as_name(column), name == 'task_id' and system) }}
                 as {{ annotation_quality.column_name(name) }}{{ ',' if not loop.last }}
             {% endfor %}
         from {{ table.from }} as given {{ form.joined }} {{ 'union all' if not loop.last }}

@@ -16,7 +16,7 @@
     {% set has_spans, is_marked = aq.asks_kind('spans'), "label not in ('', '(none)', '(not asked)')" %}
     {% set is_marked = is_marked ~ ' or span_start is not null' * has_spans %}
     {% set keys = ['project', 'question', 'task_id', 'worker_id', 'batch', 'round', 'assignment_id', 'set_aside_as', 'is_approved']
-        + ['is_targeted', 'is_round_overruled', 'is_model', 'is_expert'] %}
+        + ['is_targeted', 'is_balanced', 'is_round_overruled', 'is_model', 'is_expert'] %}
     {% set gathered = {
         'label': "case when is_tick and count(*) > 1 then %s when is_tick or min(is_answer) = 0 then max(label) else %s end" % (aq.joined('label', '\n', 'label'), aq.or_blank(aq.listed_spans() if has_spans else 'null', 'question')),
         'control_label': 'case when is_tick and min(control_label) != max(control_label) then %s else max(control_label) end' % aq.joined('control_label', '\n', 'control_label'),

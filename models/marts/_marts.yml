@@ -34,7 +34,7 @@ models:
       - {name: latest_period, data_type: string, description: "On the row of `all`: the latest complete period, or else the last one."}
       - {name: latest_status, data_type: string, description: "That period's status."}
       - &question {name: question, data_type: string, description: "The question that was answered; `label` where there is no form."}
-      - {name: kind, data_type: string, description: "`choice`, `rating`, `multi_select`, `pairwise` or `spans`. The columns of other kinds are NULL."}
+      - {name: kind, data_type: string, description: "`choice`, `rating`, `multi_select`, `pairwise`, `ranking` or `spans`. The columns of other kinds are NULL."}
       - {name: ordinal_alpha, data_type: *double, description: "For ratings and ordered labels: Krippendorff's alpha with the ordinal distance."}
       - {name: interval_alpha, data_type: *double, description: "For ratings: the same with the squared difference."}
       - {name: mean_rating, data_type: *double, description: "The mean of the tasks' mean ratings."}
@@ -56,6 +56,8 @@ models:
       - {name: icc_of_mean, data_type: *double, description: "For ratings: the reliability of a task's mean."}
       - {name: acceptance_rate, data_type: *double, description: "The share of the answers that reviewers accepted, weighed to the work."}
       - {name: n_to_check, data_type: bigint, description: "On the rows of `all` and the tested period: the further random checks that would probably decide. It is 0 once decided, and NULL if the figure is too near its limit."}
+      - {name: rank_reliability, data_type: *double, description: "For a leaderboard: the share of the spread of its scores that is not noise."}
+      - {name: leaders, data_type: string, description: "On the row of `all`, with systems or ranked items: who is ahead, who is level, and what would tell."}
 
   - name: aq_metrics
     description: "One row per project, question, period, comparison, metric and label."
@@ -266,7 +268,7 @@ models:
       - *period
       - *period_start
       - &model {name: worker_id, data_type: string, description: "In the marts of judges: the model."}
-      - &reference {name: reference, data_type: string, description: "What the model is scored against: `expert`, `verdict` or `single_vote`."}
+      - &reference {name: reference, data_type: string, description: "What the model is scored against: `expert`, `verdict` or `single_vote`; `none` if nobody has checked it."}
       - {name: n, data_type: bigint, description: "Tasks scored."}
       - {name: accuracy, data_type: *double, description: "The model's accuracy against the reference."}
       - {name: human_accuracy, data_type: *double, description: "A held-out human's, on the same tasks."}
@@ -295,6 +297,8 @@ models:
       - *bias_low
       - *bias_high
       - *is_biased
+      - {name: coverage, data_type: *double, description: "The share of its tasks that it answered."}
+      - {name: self_agreement, data_type: *double, description: "How often two of its runs on a task give the same answer."}
 
   - name: aq_control_tasks
     description: "One row per project, question and control task."
@@ -408,7 +412,7 @@ models:
       - {name: is_different, data_type: boolean, description: "Whether that is more than chance, given how many differences the project tests."}
 
   - name: aq_rankings
-    description: "One row per project, pairwise question, ranker and item."
+    description: "One row per project, question of pairs or rankings, ranker and item."
     config: {tags: [aq_accuracy]}
     columns:
       - *project
@@ -424,6 +428,41 @@ models:
       - {name: n, data_type: bigint, description: "Answers that compare it."}
       - {name: item_group, data_type: integer, description: "Items that comparisons connect share a group, and 1 is the largest. Scores of different groups cannot be compared."}
       - {name: is_weighted, data_type: boolean, description: "Whether unreliable workers counted for less."}
+
+  - name: aq_systems
+    description: "One row per project, question, scorer, system and label."
+    config: {tags: [aq_accuracy]}
+    columns:
+      - *project
+      - *question
+      - &scored_by {name: scored_by, data_type: string, description: "`humans`, or a model's id."}
+      - &system {name: system, data_type: string, description: "The model or product whose output was judged."}
+      - &share_of {name: label, data_type: string, description: "The label whose share is given; NULL for a mean rating."}
+      - {name: value, data_type: *double, description: "Its mean rating or share. A judge's is corrected by the tasks that people checked."}
+      - *ci_low
+      - *ci_high
+      - {name: rank, data_type: integer, description: "Its place on the prompts that the systems share, from 1 for the highest, or the lowest under `lower_is_better`."}
+      - {name: rank_low, data_type: integer, description: "The best place that the differences allow."}
+      - {name: rank_high, data_type: integer, description: "The worst."}
+      - {name: n, data_type: bigint, description: "Tasks scored."}
+      - {name: raw_value, data_type: *double, description: "A judge's figure before it is corrected."}
+
+  - name: aq_system_differences
+    description: "One row per project, question, scorer, label and two systems, in both orders."
+    config: {tags: [aq_accuracy]}
+    columns:
+      - *project
+      - *question
+      - *scored_by
+      - *system
+      - {name: other_system, data_type: string, description: "The system that it is set against."}
+      - *share_of
+      - {name: difference, data_type: *double, description: "Its figure less the other's, on the prompts that they share; NULL if they share none."}
+      - {name: ci_low, data_type: *double, description: "The lower end of an interval that holds for all pairs at once."}
+      - {name: ci_high, data_type: *double, description: "Its upper end."}
+      - {name: is_different, data_type: boolean, description: "Whether that interval leaves out 0."}
+      - {name: n, data_type: bigint, description: "Prompts that they share."}
+      - {name: n_to_tell, data_type: bigint, description: "The further prompts that would probably show a gap of this size; NULL if no affordable number would."}
 
   - name: aq_task_labels
     description: "One row per project, question, task and label that got a vote in round 1. Spans are in `aq_spans`."

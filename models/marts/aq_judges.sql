@@ -10,7 +10,7 @@ select
     {{ aq.columns('scores', 'accuracy_ci_high cohen_kappa cohen_kappa_ci_low') }},
     {{ aq.columns('scores', 'cohen_kappa_ci_high spearman spearman_ci_low') }},
     {{ aq.columns('scores', 'spearman_ci_high leniency leniency_ci_low leniency_ci_high') }},
-    {{ aq.columns('scores', 'mae') }},
+    {{ aq.columns('scores', 'mae coverage self_agreement') }},
     sides.value as position_bias,
     sides.ci_low as position_bias_ci_low,
     sides.ci_high as position_bias_ci_high,

@@ -3,9 +3,11 @@
 select
     {{ aq.columns('scopes', 'project period period_start question') }},
     workers.worker_id,
-    {{ aq.columns('skills', 'control_accuracy control_balanced_accuracy control_macro_f1 control_mcc') }},
-    {{ aq.columns('skills', 'mv_accuracy mv_balanced_accuracy mv_macro_f1 mv_mcc expert_accuracy') }},
-    {{ aq.columns('skills', 'skill') }},
+    {{ aq.columns('skills', 'control_balanced_accuracy control_macro_f1 control_mcc') }},
+    {{ aq.columns('skills', 'mv_balanced_accuracy mv_macro_f1 mv_mcc skill') }},
+    {% for side in ['control', 'mv', 'expert'] %}
+        coalesce(skills.{{ side }}_accuracy, profiles.{{ side }}_pair_accuracy) as {{ side }}_accuracy,
+    {% endfor %}
     {{ aq.columns('profiles', 'seconds_per_task is_too_fast is_often_overdue is_volume_outlier') }},
     {{ aq.columns('profiles', 'is_single_answer is_control_gamer is_drifting drift n_reviewed') }},
     {{ aq.columns('profiles', 'acceptance_rate control_mae mv_mae expert_mae control_micro_f1') }},

@@ -1,4 +1,4 @@
-"""What each kind makes of its questions: the answers to ship, and the evidence on each worker."""
+"""What each kind makes of its questions: what ships, and the evidence on workers, judges and systems."""
 
 from typing import Any
 
@@ -17,5 +17,4 @@ def model(dbt: Any, session: Any) -> Any:
         votes=dbt.ref("stg_aq__votes"),
         verdicts=dbt.ref("int_aq__verdicts"),
         answers=dbt.ref("int_aq__answers"),
-        comparisons=dbt.ref("int_aq__comparisons"),
     )

@@ -17,6 +17,5 @@ def model(dbt: Any, session: Any) -> Any:
         cells=dbt.ref("int_aq__unit_cells"),
         scores=dbt.ref("int_aq__scope_scores"),
         strata=dbt.ref("int_aq__audit_strata"),
-        judge_cells=dbt.ref("int_aq__judge_cells"),
         fit=dbt.ref("int_aq__fit"),
     )

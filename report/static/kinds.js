@@ -64,6 +64,32 @@ function rankingList(question) {
   ], question.rows("rankings")));
 }
 
+const scorer = (name) => (name === "humans" ? "people" : name);
+
+function systemCards(question) {
+  const groups = d3.flatGroup(question.rows("systems"), (row) => row.scored_by, (row) => row.label);
+  // Of two labels, one mirrors the other.
+  const named = groups.filter(([, label]) => label == null || question.whole.leaders?.includes(`"${label}"`));
+  return (named.length ? named : groups).map(([by, label, rows]) =>
+    chartCard(`${label == null ? "Mean rating" : `Share of ${label}`}, by ${scorer(by)}`, "Two systems can differ although their bars overlap, since they are compared prompt by prompt.",
+      intervalChart(label ?? "Mean", rows.map(withInterval((row) => row.system)), label == null ? {} : { format: percent })));
+}
+
+function systemLists(question) {
+  const [by, label] = [["Scored by", (row) => scorer(row.scored_by)], ["Label", "label"]];
+  const ends = [figure("From", "ci_low"), figure("To", "ci_high")];
+  return question.rows("systems").length > 0 && [
+    card("All systems", list("systems", [
+      by, label, ["System", "system"], figure("Rank", "rank", count), figure("At best", "rank_low", count), figure("At worst", "rank_high", count),
+      figure("Value", "value"), ...ends, figure("As the model says", "raw_value"), figure("Tasks", "n", count),
+    ], question.rows("systems"))),
+    card("Which systems differ", list("differences", [
+      by, label, ["Higher", "system"], ["Lower", "other_system"], ["Differ", (row) => (row.is_different ? "Yes" : "Not shown")],
+      figure("Difference", "difference"), ...ends, figure("Shared prompts", "n", count), figure("More prompts to tell", (row) => row.n_to_tell || null, count),
+    ], question.rows("differences"))),
+  ];
+}
+
 function judgeCards(question) {
   return where(question.rows("judges"), { is_main: true }).map((judge) => {
     const own = { worker_id: judge.worker_id, reference: judge.reference };
@@ -75,7 +101,9 @@ function judgeCards(question) {
       paragraph("Can it stand in for a person? ", badge(judge.can_stand_in), ` ${judge.stand_in_reason}`),
       judge.weak_slices && paragraph(`It cannot on: ${judge.weak_slices}.`),
       judge.is_position_biased && paragraph(`It favours the ${judge.position_bias > 0 ? "left" : "right"} item, by ${Math.round(100 * Math.abs(judge.position_bias))} points.`),
-      note(`Scored on ${counted(judge.n, "task")} against ${judge.reference === "expert" ? "experts" : "people"}. A constant answer scores 0 beyond chance.`,
+      judge.coverage < 1 && paragraph(`It answered ${percent(judge.coverage)} of its tasks.`),
+      judge.self_agreement != null && paragraph(`Two of its runs agree ${percent(judge.self_agreement)} of the time.`),
+      judge.n > 0 && note(`Scored on ${counted(judge.n, "task")} against ${judge.reference === "expert" ? "experts" : "people"}. A constant answer scores 0 beyond chance.`,
         judge.leniency != null && ` It rates ${Math.abs(judge.leniency).toFixed(2)} ${judge.leniency > 0 ? "higher" : "lower"}.`),
       intervalChart("Score", [...rows, { name: "A person's accuracy", value: judge.human_accuracy }]),
       intervalChart("Share, corrected for its errors", shares, { format: percent }),
@@ -92,7 +120,8 @@ function sliceCards(question) {
 function detailsView(question) {
   const own = { choice: choiceCards, pairwise: choiceCards, rating: ratingCards, multi_select: optionCards, spans: spanCards }[question.whole.kind];
   return [
-    grid(rankingCards(question), judgeCards(question), sliceCards(question), own(question)),
+    grid(systemCards(question), rankingCards(question), judgeCards(question), sliceCards(question), own?.(question)),
+    systemLists(question),
     rankingList(question),
     ["best_vs_expert", "vote_vs_control"].map((comparison) => labelList(question, comparison)),
   ];

@@ -11,6 +11,7 @@ function decision(question) {
   const periods = [["Whole project", whole.status], whole.latest_period && [`Latest period (${whole.latest_period})`, whole.latest_status]].filter(Boolean);
   return element("section", { class: "card decision" },
     element("h3", null, link(question, "quality", question.title), " ", decisionBadge(question)),
+    whole.leaders && paragraph(bold(whole.leaders), " ", link(question, "details", "See the table")),
     paragraph(periods.map(([name, value]) => element("span", { class: "period" }, `${name}: `, badge(value, DECISIONS)))),
     tested.period !== "all" && note(`The decision is that of period ${tested.period}.`),
     paragraph(bold(EVIDENCE[tested.evidence])),

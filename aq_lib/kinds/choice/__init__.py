@@ -30,7 +30,7 @@ from .findings import quality_findings
 class Choice(Kind):
     name = "choice"
     blanks: tuple[str, ...] = ("missing", "answer")
-    is_choice = True
+    is_choice = scores_systems = True
     tolerance = OF_ERROR_RATES
 
     def check(self, question: Question, uses: Sequence[Use], asked: Asked) -> Iterator[Problem]:

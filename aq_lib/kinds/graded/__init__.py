@@ -1,10 +1,12 @@
-"""The chain of graded answers, which can be partly right: ratings, sets of options, and spans.
+"""The chain of graded answers, which can be partly right: all but single labels.
 
 A kind fits a `Model` to each of its questions. The chain does the rest, and knows no kind.
 
     answers.py      the rows of one question, and their scopes
     model.py        what a fitted question supplies
     vectors.py      most of that, for answers that are vectors of numbers
+    shelf.py        answers that are scored two at a time, and their workers' error rates
+    paired.py       the model and the kind of those
     comparisons.py  which answers are set against what
     metrics.py      each scope's metrics and intervals
     experts.py      how well two experts agree

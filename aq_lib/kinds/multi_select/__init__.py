@@ -3,13 +3,13 @@
 import json
 import operator
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from math import isnan
 
 from ... import limits
 from ...blocks import Blocks
 from ...checks.labels import class_problems, n_labels
-from ...checks.problem import ERROR, Problem
+from ...checks.problem import ERROR, Problem, Tallies
 from ...figures import Evidence, Figures, Finding, Label, Peers, Question
 from ...records import grouped, records
 from ...settings import Asked
@@ -41,7 +41,7 @@ class MultiSelect(Kind):
     name = "multi_select"
     keys = ("separator",)
     blanks = ("answer", "missing", "no_row")
-    is_set = is_set_of_labels = True
+    is_set = is_set_of_labels = scores_systems = True
     words = Words("an option that aq_labels does not declare")
 
     def parse(self, text: str, asked: Asked) -> list[Mark]:
@@ -85,14 +85,19 @@ class MultiSelect(Kind):
                 "Check its column and its separator in aq_questions.",
             )
 
-    def check_sets(self, question: Question, n_sets: int) -> Iterator[Problem]:
-        if n_sets > limits.MAX_OPTION_SETS:
+    def check_counts(self, question: Question, tallies: Tallies) -> Iterator[Problem]:
+        if (n_sets := tallies.one("sets").n) > limits.MAX_OPTION_SETS:
             yield Problem(
                 "too_many_sets",
                 ERROR,
                 f"{question.subject} has {n_sets} different sets of options, and the limit is "
                 f"{limits.MAX_OPTION_SETS}. Split its options between several questions.",
             )
+
+    def labels_in(self, text: str, keys: Mapping[str, int]) -> set[int]:
+        return {
+            key for each in text.split("|") if (key := keys.get(each) or keys.get(each.replace("%7C", "|")))
+        }
 
     def aggregate(self, work: Work) -> Iterator[Result]:
         blocks, tempering = work.answers(parts_of), work.settings.tempering

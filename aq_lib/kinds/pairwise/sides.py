@@ -16,13 +16,13 @@ TEAM = 0
 
 
 def side_biases(blocks: Blocks[pd.DataFrame], z: float) -> pd.DataFrame:
-    """The blocks hold rows of int_aq__comparisons."""
+    """The blocks hold evaluated rows of int_aq__answers."""
     sums = named_totals(blocks, _sums).get(0)
     return pd.DataFrame() if sums is None else judged(sums.reset_index(names=["scope_key", "worker_key"]), z)
 
 
 def _sums(rows: pd.DataFrame) -> Iterator[tuple[int, pd.DataFrame]]:
-    rows = rows[rows["n_shown"] > 0].reset_index(drop=True)
+    rows = rows[rows["n_shown"] > 0].drop_duplicates(["task_key", "worker_key"]).reset_index(drop=True)
     is_person, n, side = ~rows["is_model"], rows["n_shown"], rows["side"]
     # What the other people on the task would have chosen in this order. The better item may often be on one
     # side.
@@ -35,7 +35,7 @@ def _sums(rows: pd.DataFrame) -> Iterator[tuple[int, pd.DataFrame]]:
     columns = {
         str(name): column.to_numpy()
         for name, column in rows.items()
-        if str(name).endswith("_key") or str(name).startswith("slice_")
+        if name in ("question_key", "period_key", "task_key", "worker_key") or str(name).startswith("slice_")
     }
     for scope in scopes_of(columns, with_slices=False):
         yield 0, own.groupby([scope, columns["worker_key"]]).sum()

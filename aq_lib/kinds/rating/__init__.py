@@ -27,8 +27,9 @@ from .model import RatingModel, near_of
 
 class Rating(Kind):
     name = "rating"
-    keys = ("min", "max")
+    keys = ("min", "max", "lower_is_better")
     has_classes = False
+    scores_systems = True
     words = Words(
         "an answer that is no number on the scale",
         "Translate them with answers in aq_questions, add them to aq_labels with a position,",

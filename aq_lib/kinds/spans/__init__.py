@@ -20,8 +20,8 @@ import numpy as np
 import pandas as pd
 
 from ... import limits
-from ...checks.labels import class_problems, n_labels
-from ...checks.problem import ERROR, Problem
+from ...checks.labels import bad_spans, class_problems, n_labels
+from ...checks.problem import ERROR, Problem, Tallies
 from ...figures import Evidence, Figures, Finding, Label, Peers, Question
 from ...records import grouped, records, stacked
 from ...settings import Asked
@@ -78,6 +78,9 @@ class Spans(Kind):
                 f"{question.subject} has spans with {n_labels(uses)} different labels, and the limit is "
                 f"{limits.MAX_OPTIONS}. Check its column in aq_questions.",
             )
+
+    def check_counts(self, question: Question, tallies: Tallies) -> Iterator[Problem]:
+        return bad_spans(tallies)
 
     def aggregate(self, work: Work) -> Iterator[Result]:
         labels = grouped(sorted(records(work.labels, Label)), lambda label: label.question_key)

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ...stats.arrays import Flags, Floats, Ints, Runs, numbered
+from ...stats.arrays import Flags, Floats, Ints, Runs, numbered, ranges
 from ...stats.dawid_skene.batches import Batch, batches_of
 from .mentions import LEAST_OVERLAP, mentions_of
-from .sets import Marked, Spans, overlap_of, ranges
+from .sets import Marked, Spans, overlap_of
 
 NOTHING = 0
 

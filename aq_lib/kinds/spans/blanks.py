@@ -15,10 +15,9 @@ With four workers, 60 lone marks and 30 pairs give 60 * 60 / 30 * 3 / 4 = 90 bla
 import numpy as np
 import pandas as pd
 
-from ...stats.arrays import Floats, Ints
+from ...stats.arrays import Floats, Ints, ranges
 from ...stats.dawid_skene.batches import Batch
 from .ballots import NOTHING, Ballots
-from .sets import ranges
 
 # Workers who never agree would give no limit. More than this hardly moves the fit.
 MOST_PER_LONE_MARK = 10

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ...stats.arrays import Floats, Ints, order_of
+from ...stats.arrays import Floats, Ints, order_of, ranges
 from ...vocabulary.text import NOTHING
 from ..graded.answers import Answers
 
@@ -47,16 +47,6 @@ def overlapping(spans: Spans) -> tuple[Ints, Ints]:
     following = np.arange(len(order)) + 1
     one, other = ranges(following, np.searchsorted(starts, ends) - following)
     return order[one], order[other]
-
-
-def ranges(starts: Ints, sizes: Ints) -> tuple[Ints, Ints]:
-    """Each range's number, and each of its places.
-
-    >>> [part.tolist() for part in ranges(np.array([5, 0]), np.array([2, 1]))]
-    [[0, 0, 1], [5, 6, 0]]
-    """
-    owner = np.repeat(np.arange(len(sizes)), sizes)
-    return owner, np.asarray(np.arange(len(owner)) + (starts - (sizes.cumsum() - sizes))[owner], np.int64)
 
 
 class Shelf:

@@ -38,6 +38,8 @@ def rows(record: Record, export: Export) -> Iterator[Record]:
         for response in objects(given):
             own = people.setdefault((response.get("user_id"), response.get("status")), {})
             own[name] = _typed(response.get("value"), text)
+            if own[name][1] == "multi_select":
+                export.note_order(name, own[name][0])
     if people and not any(status for _, status in people):
         export.sizes[export.file, record.get("status"), len(people)] += 1
     for (user, status), found in people.items():
@@ -55,7 +57,11 @@ def rows(record: Record, export: Export) -> Iterator[Record]:
 
 
 def rewrites(export: Export) -> Iterable[Rewrite]:
-    """So many submitted answers complete a record. One with as many that is pending holds a draft."""
+    # A ranking is written as ticks are, but always holds all of its items.
+    for name, orders in export.orders.items():
+        if len(orders) > 1 and len(set(map(frozenset, orders))) == 1 and name in export.questions:
+            export.questions[name]["kind"] = "ranking"
+    # So many submitted answers complete a record. One with as many that is pending holds a draft.
     for (file, status, size), n in export.sizes.items():
         is_enough = any(key[:2] == (file, "completed") and key[2] <= size for key in export.sizes)
         export.shared.counts["hidden_drafts"] += n * (status == "pending" and is_enough)
@@ -86,5 +92,5 @@ def _typed(value: Any, text: Any) -> tuple[Any, str | None]:
     if not objects(value):
         return value, "multi_select"
     if "start" not in value[0]:
-        return value, "other"
+        return value, "ranking" if value[0].keys() >= {"value", "rank"} else "other"
     return [span(each["start"], each["end"], each.get("label"), within=text) for each in value], "spans"

@@ -77,6 +77,8 @@ class Export:
     )
     # Records whose answers have no status, by their file, their own status and their number of answers.
     sizes: Counter[tuple[Path, Any, int]] = field(default_factory=Counter)
+    # By question: its first two different lists of options, and one more if any holds other options.
+    orders: defaultdict[str, set[tuple[str, ...]]] = field(default_factory=lambda: defaultdict(set))
     _plain_keys: set[str] = field(default_factory=set)
 
     @property
@@ -101,6 +103,11 @@ class Export:
             prefix + name: NOTHING if is_model and value == [] else value
             for name, (value, _) in found.items()
         }
+
+    def note_order(self, name: str, options: Sequence[Any]) -> None:
+        known, order = self.orders[name], tuple(map(str, options))
+        if len(known) < 2 or (len(known) == 2 and set(order) != set(min(known))):
+            known.add(order)
 
     def form(self, *contexts: Hashable) -> str:
         return self.forms.setdefault(contexts, str(len(self.forms)))

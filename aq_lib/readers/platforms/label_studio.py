@@ -155,6 +155,9 @@ def _answers(results: Any, export: Export, declares: bool = True) -> Answers:
         if is_whole:
             picks = value[field] if isinstance(value[field], list) else [value[field]]
             found = [" / ".join(map(str, pick)) if isinstance(pick, list) else pick for pick in picks]
+        elif type_ == "ranker" and len(lists := value.get("ranker") or {}) == 1:
+            # Several lists are buckets, which have no order.
+            kind, (found,), is_whole = "ranking", lists.values(), True
         elif (spans := _spans(result)) is not None:
             kind, found = "spans", spans
         else:

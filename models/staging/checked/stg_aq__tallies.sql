@@ -8,7 +8,20 @@ with
     spellings as (select * from {{ ref('stg_aq__spellings') }} where source = 'answer'),
     -- In a sheet with a column per rater, an empty cell is a task that the rater was not given.
     {% set is_sheet = "layout in ('one column per rater', 'a sheet with a column per item')" %}
-    asked as (select * from spellings where not {{ is_sheet }} and label != '(not asked)'),
+    asked as (
+        select *
+        from spellings
+        where not {{ is_sheet }} and label != '(not asked)' and giver not like 'judge %'
+    ),
+    -- One run of each model, beside the random expert label.
+    judged as (
+        select question_key, worker_key, min(answers.label_key) as label_key, min(audit_key) as audit_key
+        from {{ ref('stg_aq__answers') }} as answers
+        left join
+            (select * from {{ ref('stg_aq__expert_labels') }} where is_random) as experts using (task_key)
+        where outcome = 'model_vote' and round = 1 and {{ aq.is_choice() }}
+        group by question_key, worker_key, task_key
+    ),
     later_tasks as (
         select
             question_key,
@@ -31,6 +44,11 @@ with
         union all
         select project, question, 'worker', worker_id
         from {{ ref('stg_aq__workers') }}
+        {% if aq.has_systems() %}
+            union all
+            select distinct project, question, 'system', system_id
+            from {{ tasks }}
+        {% endif %}
     ),
     rounded_ids as (
         select *
@@ -41,7 +59,7 @@ with
     marked as (
         select *, {{ aq.replace_all('lower(id)', '^0*([0-9]+)([.]0+)?$|[.]$', '\\1') }} as plain
         from ids
-        where id like '%.0' or id like '0%' or (side = 'worker' and (lower(id) != id or id like '%.'))
+        where id like '%.0' or id like '0%' or (side != 'task' and (lower(id) != id or id like '%.'))
     ),
     twins as (
         select project, question, side, min(id) || '" and "' || max(id) as both_ids
@@ -218,7 +236,8 @@ with
     fact('stray_time', calendar ~ ' where is_stray and n_timed > 0', n='sum(n_timed)', example=day),
     fact('votes_without_first_round', 'later_tasks', n='sum(n_lacking)', n_among='sum(n_votes)', n_all='sum(sign(n_lacking))'),
     fact('late_repeat', 'late_repeats'),
-    fact('tasks', tasks, none, named),
+    fact('tasks', tasks, none, named, n_among='count(system_id)', n_all='count(distinct system_id)'),
+    fact('judged', 'judged', 'worker_key, label_key, audit_key', name='worker_key', n_among='label_key', n_all='coalesce(audit_key, 0)'),
     fact('twin_ids', 'twins', 'side', named, name='side', example='min(both_ids)'),
     fact('rounded_id', 'rounded_ids', none, named, example='min(id)'),
     fact('same_content', 'contents', none, named, n='sum(case when n_tasks > 1 then n_tasks else 0 end)', n_among='sum(n_tasks)', n_all='sum(case when n_tasks > 1 and is_apart then n_tasks else 0 end)'),

@@ -1,8 +1,8 @@
 -- One row per task and way to resample it, for the questions that have more ways than task by task. Trial 0
--- gives the intervals that are reported: by the user's `cluster`, or by task where `bundle` is NULL. Each
+-- gives the intervals that are reported: by `cluster` or prompt, or by task where `bundle` is NULL. Each
 -- other trial shows what they would be if a spare column, which is shaped like a cluster, were one.
 {% set aq = annotation_quality %}
-{% set limits, is_chosen = aq.limits(), 'cluster' in aq.setting('aq_columns') %}
+{% set limits, is_chosen = aq.limits(), 'cluster' in aq.setting('aq_columns') or aq.has_systems() %}
 with
     written as (
         {% for name in aq.grouping_columns() %}
@@ -10,7 +10,7 @@ with
                 project,
                 question,
                 task_id,
-                {{ 0 if is_chosen else loop.index }} as trial,
+                {{ loop.index0 if is_chosen else loop.index }} as trial,
                 min(name_{{ loop.index }}) as name,
                 min({{ name }}) as value,
                 min({{ name }}) != max({{ name }}) as is_split

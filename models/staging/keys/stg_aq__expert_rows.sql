@@ -70,7 +70,7 @@ with
             project,
             question,
             worker_id,
-            case when is_targeted then 'targeted' end {{ pair }},
+            case when is_targeted then 'targeted' when is_balanced then 'balanced' end {{ pair }},
             label,
             null
         from {{ aq.rows() }}

@@ -9,6 +9,7 @@ with
             label_key,
             count(label_key) as n_backers,
             {{ aq.any_true() }} (is_random) as is_random,
+            {{ aq.any_true() }} (is_balanced) as is_balanced,
             min(md5(task_id || '|' || coalesce(expert_id, ''))) as lot
         from {{ aq.expert_checks() }} as checks
         group by task_key, label_key
@@ -21,6 +22,7 @@ with
             task_key,
             min(case when place = 1 then label_key end) as audit_key,
             {{ aq.any_true() }} (is_random) as is_random,
+            {{ aq.any_true() }} (is_balanced) as is_balanced,
             cast(sum(n_backers) as integer) as n_experts,
             cast(max(n_backers) - max(case when place = 2 then n_backers else 0 end) as integer) as n_ahead
         from placed

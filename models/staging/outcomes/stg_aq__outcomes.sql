@@ -7,7 +7,7 @@ left join
     (select distinct task_key as task, worker_key as worker from {{ ref('stg_aq__repeats') }}) as repeats
     on answers.task_key = repeats.task
     and answers.worker_key = repeats.worker
-where repeats.task is null or answers.outcome not in ('vote', 'control', 'model_vote')
+where repeats.task is null or answers.outcome not in ('vote', 'control')
 union all
 select *
 from {{ ref('stg_aq__repeats') }}

@@ -1,9 +1,9 @@
 -- The answers of workers who met a task more than once in a round, with their final outcome. A worker's
 -- latest vote counts, and their first answer to a control. These rows are few, so only they go through the
--- windows.
+-- windows. A model's repeats are runs, and all count.
 {% set turn = 'task_key, worker_key, round, outcome' %}
 with
-    {% set is_used = "outcome in ('vote', 'control', 'model_vote')" %}
+    {% set is_used = "outcome in ('vote', 'control')" %}
     repeated_pairs as (
         select task_key, worker_key
         from {{ ref('stg_aq__answers') }}

@@ -3,7 +3,7 @@
 {% set aq = annotation_quality %}
 {{ config(enabled=aq.gathers_rows()) }}
 {% set columns = [
-    'layout', 'doubt', 'task_content', 'project', 'question', 'task_id', 'task_text', 'worker_id', 'label', 'control_label', 'batch', 'round', 'is_targeted',
+    'layout', 'doubt', 'task_content', 'project', 'question', 'task_id', 'task_text', 'worker_id', 'label', 'control_label', 'batch', 'round', 'is_targeted', 'is_balanced',
     'is_round_overruled', 'is_model', 'assignment_id', 'started_at', 'answered_at', 'seconds', 'set_aside_as', 'is_expert', 'is_approved',
     'unknown_status', 'fault', 'n_rows',
 ] + aq.carried_columns() %}
@@ -13,7 +13,7 @@
 select {{ columns | join(', ') }}, false as is_gathered, {{ unpaired }}
 from {{ rows }}
 where {{ kind }} != 'pairwise' and not {{ aq.kind_has('is_set', kind) }}
-{% if aq.asks_kind('spans') or aq.asks_kind('multi_select') %}
+{% if aq.asks_sets() %}
     union all
     select *, {{ unpaired }}
     from ({{ aq.gathered_sets(rows, columns) }}) as sets

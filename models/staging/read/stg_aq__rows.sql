@@ -61,6 +61,7 @@ select
         else case when abs(round_number) < 1e9 then cast(round_number as integer) end
     end as round,
     coalesce(sampling = 'targeted', false) as is_targeted,
+    coalesce(sampling = 'balanced', false) as is_balanced,
     coalesce(sampling = 'targeted' and round_number > 1, false) as is_round_overruled,
     coalesce(lower(worker_kind) = 'model', false) as is_model,
     assignment_id,

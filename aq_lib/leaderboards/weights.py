@@ -13,7 +13,7 @@ as their differences could be chance, and unless workers clearly differ, all cou
 
 import numpy as np
 
-from ...stats.arrays import Floats
+from ..stats.arrays import Floats
 
 # With fewer, a difference of taste cannot be told from carelessness.
 MIN_WORKERS = 5

@@ -1,0 +1,162 @@
+"""Answers that are scored two at a time, such as rankings. A kind keeps them on a `Shelf`, by number."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
+from typing import NamedTuple, Protocol, Self
+
+import numpy as np
+import pandas as pd
+
+from ... import limits
+from ...blocks import Blocks
+from ...people.seen import Marks, pairs_in
+from ...stats.arrays import Floats, Ints, Runs
+from ...stats.sums import named_totals, tallied
+from .answers import Answers
+from .model import Terms
+
+# Every kind's terms start with these. `errors` over `size` is from 0 to about 1, whichever side is which.
+COMMON = ["errors", "size", "reference", "assigned"]
+RATE_ROUNDS = 4
+# Imagined answers of the usual quality, beside a worker's own.
+PRIOR_ANSWERS = 3
+LEAST_RATE = 0.01
+
+
+class Voted(NamedTuple):
+    """A shelf that also holds one answer for each task, their numbers, and the chance that each is right."""
+
+    shelf: "Shelf"
+    ids: Ints
+    probability: Floats
+
+
+class Shelf(Protocol):
+    def terms(self, reference: Ints, assigned: Ints) -> Terms:
+        """An owner is a place in the two lists of numbers."""
+
+    def marks(self, ids: Ints, tasks: Ints) -> Marks:
+        """The squared distance between the marks of two answers to a task is about their `errors`."""
+
+    def written(self, ids: Ints) -> Sequence[str]:
+        """As the marts show them."""
+
+    def voted(self, ids: Ints, tasks: Runs, rates: Floats | None) -> Voted:
+        """With the error `rates` of the answers' workers the best answers, and without them the verdicts."""
+
+
+class Pairs(NamedTuple):
+    """The rows of every two votes of a task and round, and their terms."""
+
+    one: Ints
+    other: Ints
+    terms: Terms
+
+
+@dataclass(frozen=True)
+class Shelved(Answers):
+    """Its columns `given`, `truth`, `verdict`, `best` and `blind` hold numbers on the `shelf`."""
+
+    shelf: Shelf
+    pairs: Pairs
+
+    @classmethod
+    def of(cls, answers: Answers, keys: Sequence[int], shelf: Shelf) -> Self:
+        """The shelf holds the sets with these keys, in their order."""
+        given, truth = (
+            pd.Index(keys).get_indexer(pd.Index(answers[name])) for name in ("label_key", "truth_key")
+        )
+        # Where the key is 0, there is no truth.
+        columns = {name: own for name, own in answers.columns.items() if not name.endswith("text")}
+        votes = np.flatnonzero(~answers["is_control"] & (answers["worker_key"] > 0))
+        lags = islice(pairs_in(answers.tasks.of_row[votes]), limits.MAX_PAIRED_VOTES - 1)
+        one, other = votes[np.hstack([np.zeros((2, 0), np.int64), *lags])]
+        pairs = Pairs(one, other, shelf.terms(given[one], given[other]))
+        return cls(columns | {"given": given, "truth": np.maximum(truth, 0)}, shelf, pairs)
+
+    def with_side(self, name: str, rates: Floats | None = None) -> Self:
+        """Controls get no answer of the team."""
+        rows, ids, probability = (
+            np.flatnonzero(~self["is_control"]),
+            self["truth"].copy(),
+            np.full(len(self), np.nan),
+        )
+        shelf, tasks = self.shelf, Runs(self.tasks.of_row[rows])
+        if len(rows):
+            shelf, *found = shelf.voted(
+                self["given"][rows], tasks, None if rates is None else rates[self["worker_key"][rows]]
+            )
+            ids[rows], probability[rows] = (each[tasks.of_row] for each in found)
+        return replace(self, columns=self.columns | {name: ids, "probability": probability}, shelf=shelf)
+
+    def decided(self, rates: Floats) -> Self:
+        """The rates owe nothing to the audit, so the best answers are blind until the truth replaces them."""
+        own = self.with_side("verdict").with_side("blind", rates)
+        return replace(
+            own, columns=own.columns | {"best": np.where(own["is_known"], own["truth"], own["blind"])}
+        )
+
+    def apart(self, rows: Ints, tasks: Ints) -> "Shelved":
+        return replace(self, columns=super().apart(rows, tasks).columns).with_side("verdict")
+
+    def references(self) -> Ints:
+        """For each answer: the truth, or the best answer. Of two votes, the best would be one's own."""
+        tasks, rows = self.tasks, np.arange(len(self))
+        partner = np.where(tasks.sizes[tasks.of_row] == 2, 2 * tasks.starts[tasks.of_row] + 1 - rows, rows)
+        return np.where(
+            self.has_truth, self["truth"], np.where(partner == rows, self["blind"], self["given"][partner])
+        )
+
+
+def by_owner(terms: Terms, size: int) -> Floats:
+    """[owner, term], over all labels."""
+    return np.column_stack([np.bincount(terms.owner, column, size) for column in terms.values.T]).astype(
+        float
+    )
+
+
+def error_rates(blocks: Blocks[Sequence[Shelved]], workers: pd.DataFrame) -> Floats:
+    """By worker key. Two answers differ by about the sum of their workers' errors, and a control by one's.
+
+    It is NaN for a question in which nothing checks an answer.
+    """
+    rates = np.zeros(workers["worker_key"].max() + 1)
+    keys, question = workers["worker_key"].to_numpy(), workers["question_key"].to_numpy()
+    for number in range(RATE_ROUNDS):
+        sums = named_totals(blocks, partial(_rate_sums, rates=rates, is_first=not number)).get(0)
+        if sums is None:
+            return rates * np.nan
+        own = sums.reindex(keys, fill_value=0)
+        team = own.groupby(question).transform("sum")
+        prior = PRIOR_ANSWERS * team["size"] / team["n"]
+        found = ((own["errors"] + prior * team["errors"] / team["size"]) / (own["size"] + prior)).to_numpy()
+        # Half a step, since each of two workers would take back what the other has just taken.
+        rates = rates.copy()
+        rates[keys] = ((rates[keys] + found) / 2 if number else found).clip(LEAST_RATE, 1).round(6)
+    return rates
+
+
+def _rate_sums(parts: Sequence[Shelved], rates: Floats, is_first: bool) -> Iterator[tuple[int, pd.DataFrame]]:
+    for part in parts:
+        (one, other, terms), worker = part.pairs, part["worker_key"]
+        errors, size = np.tile(by_owner(terms, len(one))[:, :2].T, 2)
+        rows, partners = np.append(one, other), np.append(other, one)
+        theirs = rates[worker[partners]]
+        # A sound colleague says most of one's own errors. An answer counts once, however many it meets.
+        weight = (
+            part["is_as_submitted"][rows] * (1 - 0.9 * theirs) ** 2 / np.bincount(rows, minlength=1)[rows]
+        )
+        own = np.minimum(errors, size) / 2 if is_first else np.minimum(errors, size) - size * theirs
+        yield 0, tallied({"worker": worker[rows]}, errors=weight * own, size=weight * size, n=weight)
+        rows = np.flatnonzero(part["is_control"] & part["is_known"])
+        errors, size = by_owner(part.shelf.terms(part["truth"][rows], part["given"][rows]), len(rows))[
+            :, :2
+        ].T
+        yield (
+            0,
+            tallied(
+                {"worker": worker[rows]}, errors=np.minimum(errors, size), size=size, n=np.ones(len(rows))
+            ),
+        )

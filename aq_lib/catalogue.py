@@ -15,10 +15,12 @@ PAIRWISE = ("pairwise",)
 CHOICES = ("choice", "ordered", *PAIRWISE)
 SPANS = ("spans",)
 RANKING = ("ranking",)
+BOXES = ("boxes",)
+TEXT = ("text",)
 RANKED = PAIRWISE + RANKING
 RATING = ("rating",)
 MULTI_SELECT = ("multi_select",)
-EVERY_KIND = CHOICES + RATING + MULTI_SELECT + SPANS + RANKING
+EVERY_KIND = CHOICES + RATING + MULTI_SELECT + SPANS + RANKING + BOXES + TEXT
 
 
 @dataclass(frozen=True)
@@ -119,11 +121,13 @@ ONE_LABEL = {"votes": "every vote is the same label"}
 ONE_POSITION = {"votes": "every vote has the same position"}
 OF_JUDGES: dict[str, str | None] = {"worst_judge": None}
 NO_SPANS = dict.fromkeys([*MATRICES, "votes"], "nobody marks a span")
+NO_BOXES = dict.fromkeys([*MATRICES, "votes"], "nobody draws a box")
+NO_WORDS = dict.fromkeys([*MATRICES, "votes"], "there is no word")
 NO_REFERENCE_SPANS = dict.fromkeys(MATRICES, "the reference has no span")
 SPAN_ERRORS = {
-    "missed_rate": "that no marked span touches",
+    "missed_rate": "that were missed",
     "wrong_label_rate": "that were marked with another label",
-    "wrong_boundary_rate": "that were marked with other ends",
+    "wrong_boundary_rate": "that were marked with other ends, or loosely",
 }
 AVERAGED = {"precision": "precision", "recall": "recall", "f1": "F1", "fbeta": "F-beta"}
 
@@ -165,21 +169,46 @@ METRICS = {
     ),
     **{
         name: Metric(
-            f"The share of the reference's spans {fate}.",
+            f"The share of the reference's spans or objects {fate}.",
             NO_REFERENCE_SPANS,
-            kinds=SPANS,
+            kinds=SPANS + BOXES,
             is_error=True,
             is_also_per_label=True,
         )
         for name, fate in SPAN_ERRORS.items()
     },
     "extra_rate": Metric(
-        "The share of the marked spans that touch none of the reference.",
+        "The share of the marked spans or boxes that stand for nothing in the reference.",
         dict.fromkeys(MATRICES, "no span is marked"),
-        kinds=SPANS,
+        kinds=SPANS + BOXES,
         is_error=True,
         is_also_per_label=True,
     ),
+    "box_f1": Metric(
+        "F1 of boxes with the same label and an overlap of `min_iou`.",
+        NO_BOXES,
+        kinds=BOXES,
+        is_also_per_label=True,
+    ),
+    "mean_iou": Metric(
+        "The mean overlap of the boxes that match: their shared area over their joint one.",
+        dict.fromkeys(NO_BOXES, "no boxes match"),
+        kinds=BOXES,
+        is_also_per_label=True,
+    ),
+    "word_error_rate": Metric("The edits of words, for each word.", NO_WORDS, 0, inf, TEXT, is_error=True),
+    "character_error_rate": Metric("The same of characters.", NO_WORDS, 0, inf, TEXT, is_error=True),
+    **{
+        f"{name}_rate": Metric(
+            f"The words that were {name}, for each word of the reference.",
+            dict.fromkeys(MATRICES, "there is no word"),
+            0,
+            inf,
+            TEXT,
+            is_error=True,
+        )
+        for name in ("dropped", "added", "changed")
+    },
     "balanced_accuracy": Metric("The mean recall of the reference's classes.", ONE_REFERENCE),
     "mcc": Metric(
         "The correlation of the answers with the reference.",
@@ -190,19 +219,19 @@ METRICS = {
     "precision": Metric(
         "The share of the answers with this label that are right.",
         dict.fromkeys(MATRICES, "the label was never assigned"),
-        kinds=CHOICES + MULTI_SELECT + SPANS,
+        kinds=CHOICES + MULTI_SELECT + SPANS + BOXES,
         is_per_label=True,
     ),
     "recall": Metric(
         "The share of this label's cases that were found.",
         dict.fromkeys(MATRICES, "the label is never the reference"),
-        kinds=CHOICES + MULTI_SELECT + SPANS,
+        kinds=CHOICES + MULTI_SELECT + SPANS + BOXES,
         is_per_label=True,
     ),
     "f1": Metric(
         "The harmonic mean of precision and recall.",
         UNUSED_LABEL,
-        kinds=CHOICES + MULTI_SELECT + SPANS,
+        kinds=CHOICES + MULTI_SELECT + SPANS + BOXES,
         is_per_label=True,
     ),
     "fbeta": Metric("F1 with recall weighing `aq_beta` times as much.", UNUSED_LABEL, is_per_label=True),
@@ -495,6 +524,67 @@ HEADLINES = {
         "F1 between two workers, position by position.",
         "agreement",
     ),
+    "shipped_box_f1": Headline(
+        "best_vs_expert",
+        "box_f1",
+        "F1 of the boxes that ship",
+        0.8,
+        "How well they match the experts', where 1 is fully.",
+        "audit",
+    ),
+    "control_box_f1": Headline(
+        "vote_vs_control",
+        "box_f1",
+        "Box F1 on controls",
+        0.8,
+        "How well the boxes match the control's, where 1 is fully.",
+        "controls",
+    ),
+    "box_f1": Headline(
+        "votes",
+        "box_f1",
+        "Agreement on the boxes",
+        0.6,
+        "The share of one worker's boxes that another draws too.",
+        "agreement",
+    ),
+    "mean_iou": Headline(
+        "votes",
+        "mean_iou",
+        "Overlap of matching boxes",
+        report_note="It is 1 where two workers draw the very same box.",
+    ),
+    "shipped_word_error_rate": Headline(
+        "best_vs_expert",
+        "word_error_rate",
+        "Word errors in the texts that ship",
+        0.1,
+        "The share of the experts' words that they get wrong. Lower is better.",
+        "audit",
+    ),
+    "control_word_error_rate": Headline(
+        "vote_vs_control",
+        "word_error_rate",
+        "Word errors on controls",
+        0.2,
+        "The share of the control's words that are wrong. Lower is better.",
+        "controls",
+    ),
+    # Two workers who each get a tenth wrong differ on about a fifth.
+    "word_error_rate": Headline(
+        "votes",
+        "word_error_rate",
+        "Word errors between workers",
+        0.25,
+        "The share of the words on which two workers differ. Lower is better.",
+        "agreement",
+    ),
+    "character_error_rate": Headline(
+        "votes",
+        "character_error_rate",
+        "Character errors between workers",
+        report_note="The share of the characters on which two workers differ.",
+    ),
     "acceptance_rate": Headline(
         "reviews",
         "acceptance_rate",
@@ -545,6 +635,12 @@ WATCHED = {
     ("votes", "span_f1"): Watch("agreement", "vote_vs_verdict"),
     ("vote_vs_control", "span_f1"): Watch("span F1 on controls", "vote_vs_control"),
     ("verdict_vs_expert", "span_f1"): Watch("span F1 against experts", "vote_vs_expert"),
+    ("votes", "box_f1"): Watch("agreement", "vote_vs_verdict"),
+    ("vote_vs_control", "box_f1"): Watch("box F1 on controls", "vote_vs_control"),
+    ("verdict_vs_expert", "box_f1"): Watch("box F1 against experts", "vote_vs_expert"),
+    ("votes", "word_error_rate"): Watch("word errors between workers", "vote_vs_verdict"),
+    ("vote_vs_control", "word_error_rate"): Watch("word errors on controls", "vote_vs_control"),
+    ("verdict_vs_expert", "word_error_rate"): Watch("word errors against experts", "vote_vs_expert"),
 }
 
 # The metrics that findings, changes and the summary read. A large build has far more than they need.
@@ -552,7 +648,10 @@ REVIEWED = [
     *((headline.comparison, headline.metric) for headline in HEADLINES.values()),
     *WATCHED,
     *(("votes", name) for name in ("tie_rate", "percent_agreement")),
-    *(("reannotation_vs_original", name) for name in ("closeness", "micro_f1", "span_f1")),
+    *(
+        ("reannotation_vs_original", name)
+        for name in ("closeness", "micro_f1", "span_f1", "box_f1", "word_error_rate")
+    ),
     *[("verdict_vs_expert", "recall"), ("best_vs_expert", "mcc"), ("vote_vs_expert", "accuracy")],
     *[("vote_vs_control", "recall"), ("expert_vs_expert", "expert_agreement")],
 ]
@@ -565,9 +664,16 @@ def is_of_deliveries(comparison: str, metric: str) -> bool:
     [True, False]
     """
     if comparison == "votes":
-        return metric.endswith(("kappa", "alpha", "ac1", "agreement", "f1")) or metric.startswith("icc")
+        return metric.endswith(
+            ("kappa", "alpha", "ac1", "agreement", "f1", "iou", "error_rate")
+        ) or metric.startswith("icc")
     own = ("best_vs_expert", "verdict_vs_expert", "vote_vs_expert", "vote_vs_control", "reviews")
     return comparison in own and metric != "corrected_prevalence"
+
+
+def sign_of(metric: str) -> int:
+    """-1 for a metric of which less is better."""
+    return -1 if metric in METRICS and METRICS[metric].is_error else 1
 
 
 def declared(comparison: str, metric: str) -> Metric:
@@ -639,7 +745,7 @@ def _gate_rule(comparison: str, name: str) -> GateRule:
     if metric.is_per_label:
         return GateRule(comparison, name, (), kinds)
     return GateRule(
-        comparison, name, kinds, MULTI_SELECT * metric.is_per_option + SPANS * metric.is_also_per_label
+        comparison, name, kinds, MULTI_SELECT * metric.is_per_option + kinds * metric.is_also_per_label
     )
 
 

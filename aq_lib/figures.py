@@ -115,6 +115,21 @@ class Gate(NamedTuple):
         return catalogue.HEADLINES[self.gate].role if self.gate in catalogue.HEADLINES else None
 
     @property
+    def is_on_the_wrong_side(self) -> bool:
+        return (
+            rounded(self.value) > self.threshold
+            if self.is_upper_limit
+            else rounded(self.value) < self.threshold
+        )
+
+    def as_lower_limit(self) -> "Gate":
+        """A limit on a rate of errors, as one on the rate of what is right."""
+        if not self.is_upper_limit:
+            return self
+        ends = {"value": 1 - self.value, "ci_low": 1 - self.ci_high, "ci_high": 1 - self.ci_low}
+        return self._replace(threshold=rounded(1 - self.threshold), is_upper_limit=False, **ends)  # type: ignore[arg-type]
+
+    @property
     def stands_in_for_accuracy(self) -> bool:
         return self.is_built_in and self.role == "agreement"
 
@@ -156,6 +171,9 @@ class Evidence(NamedTuple):
     wrong_label_rate: float = nan
     wrong_boundary_rate: float = nan
     extra_rate: float = nan
+    dropped_rate: float = nan
+    added_rate: float = nan
+    changed_rate: float = nan
 
     @property
     def correlation(self) -> float:
@@ -438,10 +456,9 @@ class Figures:
         return next((gate.threshold for gate in self.gates if gate.gate == name), otherwise)
 
     def is_low_on(self, role: str) -> bool:
-        """Whether a figure with this role is under a limit that decides."""
+        """Whether a figure with this role misses a limit that decides."""
         return any(
-            gate.role == role and gate.is_decisive and rounded(gate.value) < gate.threshold
-            for gate in self.gates
+            gate.role == role and gate.is_decisive and gate.is_on_the_wrong_side for gate in self.gates
         )
 
     @property

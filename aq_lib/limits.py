@@ -12,6 +12,10 @@ MAX_OPTION_SETS = 50_000  # The alphas of sets compare every two that occur.
 MAX_RANKED_ITEMS = 2000  # A ranking's intervals need a matrix of all items by all items.
 MAX_ITEMS_OF_A_RANKING = 50  # They make 1,225 pairs, and nobody orders more by hand.
 MAX_PAIRED_VOTES = 50  # Of a task's rankings, boxes or texts. With more, each meets only so many others.
+MAX_WORDS = 20_000  # In one text, which is over two hours of speech.
+MAX_LETTERS = 200_000  # The same. Comparing two texts takes the product of their lengths.
+MAX_BOXES = 5000  # In one answer. Crowded public pictures have under a thousand.
+MAX_BOX_ROTATION = 0.5  # Degrees. Less is a slip of the mouse, and moves no corner far.
 MAX_OFFSET = 1_000_000_000  # Longer than any text. Larger numbers are ids or times.
 MAX_SLICES = 10  # Each is one more pass over the votes.
 MAX_SLICE_VALUES = 1000  # Each has a bootstrap of its own. More values are ids.
@@ -65,6 +69,10 @@ CLEAR_EMPTY_GAP = 0.4  # With this many more, blanks in a queue are hardly just 
 MAX_EDITED_SHARE = 0.05  # Answers that someone else saved last, or that started from a prediction.
 MIN_STRANGER_SHARE = 0.5  # Of the shared tasks. A worker with as many lone ones may have done the same list.
 MIN_FIXED_TICK_ANSWERS = 20  # Fewer can all have as many ticks by chance.
+MAX_FRACTION = 1.5  # Boxes that all end within this are in fractions of the picture, and may pass its edge.
+MAX_PERCENT = 110  # The same in percent.
+MAX_SMALL_ANSWER_SHARE = 0.5  # Of the others' answers, in that reach. With more, the pictures are small.
+MIXED_UNITS_FALSE_RATE = 0.001  # Per question.
 STRAY_MIN_ROWS = 10  # Fewer times have no bulk to be far from.
 STRAY_SHARE = 0.02  # Of the rows at each end, which may be strays.
 STRAY_MAX_ROWS = 100  # More rows than this are a real pilot, or work that resumed.
@@ -148,6 +156,9 @@ NEAR_POINT_SHARE = 0.25  # Of the scale: a value this close to a point has found
 
 # Control tasks
 SUSPECT_MIN_ANSWERS = 5  # Fewer people can all be wrong by chance.
+SUSPECT_LIKENESS_GAP = (
+    0.15  # Answers that are this much nearer to each other than to a control contradict it.
+)
 SUSPECT_RATING_GAP = 1.5  # Standard deviations of a control's answers, between their mean and its label.
 TOO_EASY_MIN_ANSWERS = 10  # Even a control that is 75% right often gets fewer in a row.
 OVEREXPOSED_MIN_REPEATS = 5  # A few repeats are accidents.
@@ -329,6 +340,7 @@ MAX_ADJUSTING_VALUES = 500  # The adjustment inverts a matrix of these. The larg
 
 # Diagnosis
 LOW_LONGITUDINAL_CLOSENESS = 0.2  # Two rounds that correlate by 0.6, as the limit on kappa asks.
+UNSTABLE_WORD_ERROR_RATE = 0.2  # Between two verdicts. It is twice what an audit allows each.
 WEAK_OPTION_CEILING = 0.6  # Of the interval, so that an option with two ticks is not named.
 WEAK_OPTION_ALPHA = 0.4  # As for kappa.
 SUBJECTIVE_MIN_AGREEMENT = 0.05  # Beyond chance. Where people may differ, it shows that they do not guess.

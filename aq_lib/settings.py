@@ -10,6 +10,8 @@ from dataclasses import dataclass, field
 from math import nan
 from typing import Any, NamedTuple, Self
 
+from .vocabulary.text import normalised
+
 # The names that aq_columns maps.
 ANNOTATION_COLUMNS = (
     *(
@@ -62,10 +64,13 @@ class Asked(NamedTuple):
     subjective: bool = False
     lower_is_better: bool = False
     ends: str = "exclusive"
+    min_iou: float = 0.5
     # What written answers mean. A meaning of None is no answer.
     answers: Mapping[str, Any] | None = None
     says_blank: bool = False
     is_declared: bool = False
+    # Those of aq_missing_labels, as they are matched.
+    missing: Sequence[str] = ()
 
 
 class Build(NamedTuple):
@@ -154,4 +159,8 @@ class Settings:
         given = self.questions.get(question, self.questions.get("*"))
         if given is None:
             return Asked()
-        return Asked(**{key: given[key] for key in Asked._fields if key in given}, is_declared=True)
+        return Asked(
+            **{key: given[key] for key in Asked._fields if key in given},
+            is_declared=True,
+            missing=[*map(normalised, self.missing_labels)],
+        )

@@ -43,6 +43,7 @@ class Input:
         yield from rows.periods(self.everything, self.settings)
         yield from exports.incomplete(self.exported)
         yield from exports.history(self.exported)
+        yield from exports.unnamed_workers(self.exported, "worker_id" in self.settings.columns)
         yield from experts.unknown_sample(self.everything)
         yield from form.question_names(self.questions, self.settings)
         yield from form.names_in_gates(self.questions, self.settings)

@@ -62,3 +62,14 @@ def history(counts: Counter[str]) -> Iterator[Problem]:
             "export does not hold what they were before, so any fix in them counts as the annotator's work."
         )
         yield Problem("edited_by_others", HINT, message, n)
+
+
+def unnamed_workers(counts: Counter[str], is_named_otherwise: bool) -> Iterator[Problem]:
+    if (n := counts["unnamed_workers"]) and not is_named_otherwise:
+        message = (
+            f"{n} answers name no worker, so they stand under (unnamed 1) and so on, and no figure about a "
+            "worker "
+            "holds. Export them from Labelbox again with the label details, or set aq_columns: {worker_id: "
+            "aq_file}."
+        )
+        yield Problem("unnamed_workers", DOUBT, message, n)

@@ -95,7 +95,8 @@ def too_many_classes(question: Question, uses: Sequence[Use]) -> Iterator[Proble
             f"{question.subject} has {n_labels(uses)} different labels in {n_answers} answers. Is the label "
             'column free text? Name the right one with aq_columns: {label: "its name"}. '
             f"Up to {limits.MAX_CLASSES} classes are allowed; declare rare ones in aq_labels. "
-            "If the answers are scores, give the question the kind rating in aq_questions.",
+            "If the answers are scores, give the question the kind rating in aq_questions, and if they are "
+            "transcripts the kind text.",
         )
 
 

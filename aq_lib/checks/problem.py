@@ -31,6 +31,7 @@ WARNING_CODES = (
     *("id_with_several_texts", "worker_meets_nobody", "unclear_silence", "empty_expert_labels"),
     *("judge_label_unused", "off_scale_values", "unclear_numbers", "looks_like_spans", "fixed_ticks"),
     *("unmarked_balanced_check", "tasks_without_system", "bad_rankings"),
+    *("bad_boxes", "bad_shapes", "mixed_units", "unnamed_workers"),
 )
 
 

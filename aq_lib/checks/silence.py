@@ -37,7 +37,7 @@ def unclear_blanks(
         and not short.n_all
         and _may_lack_rows(tallies.one("set_sizes"), n_workers)
         # Answers that were set aside leave tasks short too.
-        and tallies.outcome("bad_span") < short.n
+        and tallies.outcome("bad_span", "bad_box") < short.n
         # A row per tick shows only where some answer has two.
         and (tallies.outcome("further_tick") or not is_set_of_labels)
     ):

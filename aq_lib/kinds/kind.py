@@ -91,7 +91,16 @@ def _doubles(*names: str) -> dict[str, str]:
     return dict.fromkeys(names, "double")
 
 
-WORKER_SCORES = ("accuracy", "mae", "micro_f1", "span_precision", "span_recall", "span_f1")
+WORKER_SCORES = (
+    "accuracy",
+    "mae",
+    "micro_f1",
+    "span_precision",
+    "span_recall",
+    "span_f1",
+    "box_f1",
+    "word_error_rate",
+)
 # What a kind may yield, by the names of the parts of int_aq__fit.
 RESULTS: Mapping[str, Mapping[str, str]] = {
     "tasks": {"task_key": "bigint", "round": "integer", "best_key": "integer", "blind_key": "integer"}
@@ -109,6 +118,9 @@ RESULTS: Mapping[str, Mapping[str, str]] = {
     "spans": {"task_key": "bigint"}
     | dict.fromkeys(["span_start", "span_end", "label_key", "n"], "integer")
     | {"probability": "double", "is_best": "boolean"},
+    "boxes": {"task_key": "bigint", "label_key": "integer", "n": "integer", "is_best": "boolean"}
+    | _doubles("x_min", "y_min", "x_max", "y_max", "probability"),
+    "controls": {"task_key": "bigint", "question_key": "integer", "value": "double", "is_suspect": "boolean"},
     "rankings": schema_of(Ranked) | {"n": "bigint", "is_weighted": "boolean"},
     "open_pairs": {"question_key": "integer", "item": "string", "other_item": "string", "reason": "string"}
     | _doubles("value"),
@@ -133,6 +145,8 @@ class Kind(Protocol):
     is_choice: bool = False
     # An answer is any number of marks, whose labels are the question's classes.
     is_set: bool = False
+    # Its marks have a place, so a table may have a row for each.
+    is_placed: bool = False
     # Its marks have no place, so each label in a set is checked as a single label is.
     is_set_of_labels: bool = False
     # An audit must show each of its labels to be found. Otherwise it is enough that none is shown to be
@@ -189,6 +203,13 @@ class Kind(Protocol):
 
     def aggregate(self, work: Work) -> Iterator[Result]:
         """Fits the questions. It yields the `tasks`, the workers' `evidence`, and `compared_workers`."""
+
+    def of_deliveries(self, metrics: pd.DataFrame, questions: Mapping[int, int], z: float) -> pd.DataFrame:
+        """All metrics, with any that a delivery must take from its whole project.
+
+        `questions` are by delivery.
+        """
+        return metrics
 
     def explain(self, worker: Evidence, peers: Peers, action: str) -> str:
         """What its fit adds to the counts behind a worker's action."""

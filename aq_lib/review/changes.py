@@ -59,8 +59,12 @@ class Change(NamedTuple):
     is_unrecovered: bool = False
 
     @property
+    def is_worse(self) -> bool:
+        return catalogue.sign_of(self.metric) * self.difference < 0
+
+    @property
     def needs_action(self) -> bool:
-        return self.difference < 0 or self.is_level
+        return self.is_worse or self.is_level
 
 
 @dataclass(frozen=True)
@@ -92,7 +96,8 @@ def measures_of(
             )
             yield watched, Measure(each.value, each.n, each.value - each.ci_low, each.ci_high - each.value)
     for judge in judges:
-        for metric in ("cohen_kappa", "spearman", "leniency") if judge.n >= limits.THIN_TASKS else ():
+        metrics = ("cohen_kappa", "spearman", "leniency") if isnan(judge.floor) else ("accuracy",)
+        for metric in metrics if judge.n >= limits.THIN_TASKS else ():
             value, low, high = (getattr(judge, metric + end) for end in ("", "_ci_low", "_ci_high"))
             # On a scale, kappa would count a near miss as a full one.
             if not isnan(value) and (metric != "cohen_kappa" or isnan(judge.leniency)):
@@ -249,9 +254,12 @@ def with_lasting_falls(changes: Iterable[Change], latest: Mapping[Watched, Measu
     seen = set()
     for change in changes:
         watched = Watched._make(change[: len(Watched._fields)])
-        if change.is_alert and change.difference < 0 and not change.is_level and watched in latest:
+        if change.is_alert and change.is_worse and not change.is_level and watched in latest:
             floor = change.baseline + (1 - limits.RECOVERED_SHARE) * change.difference
-            if rounded(latest[watched].value - floor) < 0 and (watched, change.cause) not in seen:
+            if (
+                catalogue.sign_of(change.metric) * rounded(latest[watched].value - floor) < 0
+                and (watched, change.cause) not in seen
+            ):
                 seen.add((watched, change.cause))
                 change = change._replace(is_unrecovered=True)
         yield change

@@ -28,7 +28,15 @@ MOST_URGENT_FIRST = (
         "weak_slice",
         "weak_options",
     ),
-    *("span_errors", "position_bias", "low_expert_accuracy", "missed_class", "unchecked_class"),
+    *(
+        "span_errors",
+        "box_errors",
+        "text_errors",
+        "position_bias",
+        "low_expert_accuracy",
+        "missed_class",
+        "unchecked_class",
+    ),
     *("possible_clusters", "unstable_verdicts", "changed", "flagged_workers", "guessing_workers"),
     *(
         "uneven_leniency",

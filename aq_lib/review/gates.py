@@ -109,6 +109,8 @@ def _of_views(gate: Gate) -> Gate:
     """Where people may rightly differ, only the controls can fail a built-in limit."""
     if not gate.is_built_in or gate.role == "controls":
         return gate
+    if gate.is_upper_limit:
+        return gate._replace(status=PASS if gate.status == PASS else INCONCLUSIVE)
     threshold = limits.SUBJECTIVE_MIN_AGREEMENT if gate.role == "agreement" else gate.threshold
     return gate._replace(
         threshold=threshold, status=PASS if rounded(gate.ci_low) >= threshold else INCONCLUSIVE

@@ -65,7 +65,11 @@ class Sliced(NamedTuple):
     @property
     def is_behind(self) -> bool:
         headline = HEADLINES.get((self.comparison, self.metric))
-        return bool(headline and headline.role) and self.label_key is None and self.difference < 0
+        return (
+            bool(headline and headline.role)
+            and self.label_key is None
+            and catalogue.sign_of(self.metric) * self.difference < 0
+        )
 
     @property
     def is_weak(self) -> bool:
@@ -83,7 +87,9 @@ def compared(rows: pd.DataFrame, crossed: pd.DataFrame, confidence: float) -> pd
     if rows.empty:
         return rows
     rows = _against_the_rest(rows.fillna({"label_key": 0}).reset_index(drop=True), confidence)
-    is_plain = _is_clear(rows, rows["widening"]) & (rows["difference"] < 0)
+    is_plain = _is_clear(rows, rows["widening"]) & (
+        rows["metric"].map(catalogue.sign_of) * rows["difference"] < 0
+    )
     rows = _within_other_slices(rows, crossed, z_of(confidence))
     is_different, is_of_mix = _is_clear(rows, rows["widening"]), _may_be_of_mix(rows)
     # Consistency rests on the workers' skills, which hard tasks lower everywhere. Alone, it shows nothing.
@@ -187,7 +193,7 @@ def _may_be_of_mix(rows: pd.DataFrame) -> "pd.Series[bool]":
 def weakest_slice(weak: Iterable[tuple[Scope, Sliced]]) -> Iterator[Finding]:
     ordered = sorted(
         (
-            rounded(row.difference),
+            -abs(rounded(row.difference)),
             scope.slice,
             scope.slice_value,
             HEADLINES[row.comparison, row.metric].title.lower(),
@@ -197,7 +203,8 @@ def weakest_slice(weak: Iterable[tuple[Scope, Sliced]]) -> Iterator[Finding]:
     )
     for _, name, value, title, row in ordered[:1]:
         rest = (
-            f"which is {figure(-row.difference)} less than the rest has on like tasks"
+            f"which is {figure(abs(row.difference))} {'less' if row.difference < 0 else 'more'} than the "
+            "rest has on like tasks"
             if row.is_adjusted
             else f"against {figure(row.value - row.difference)} for the rest"
         )

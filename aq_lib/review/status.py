@@ -27,7 +27,7 @@ def decision_of(figures: Figures, doubts: Sequence[str] = (), missed: Finding | 
     `doubts` are the codes of the warnings that block one, and `missed` is about a class that may be missed.
     """
     gates = sorted((gate for gate in figures.gates if gate.is_decisive), key=_weight)
-    is_promising = any(_is_promising(gate, figures) for gate in gates)
+    is_promising = any(_is_promising(gate.as_lower_limit(), figures) for gate in gates)
     for gate in gates:
         if gate.status == FAIL and not (gate.stands_in_for_accuracy and is_promising):
             return Decision(FAIL, gate.gate, gate)

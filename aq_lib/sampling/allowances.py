@@ -20,9 +20,10 @@ KEYS = ["scope_key", "comparison", "metric", "label_key"]
 RANKS = "ranks"
 AUDITED = ("best_vs_expert", "verdict_vs_expert", "vote_vs_expert")
 # The figures that an allowance for the experts' error applies to: each kind's own score.
-SCORES = ("accuracy", "closeness", "micro_f1", "span_f1")
+SCORES = ("accuracy", "closeness", "micro_f1", "span_f1", "box_f1")
 # A rating that is guessed has this closeness, although none is the least.
 GUESSED_CLOSENESS = -1
+GUESSED_ERRORS = dict.fromkeys(["word_error_rate", "character_error_rate"], 1)
 # Intervals that have a formula, and the resampled metrics whose widening by clusters they take.
 KINDRED = {"consistency": "credibility", "position_bias": "prevalence", "corrected_prevalence": "prevalence"}
 
@@ -52,7 +53,9 @@ def with_unaudited(
     ends = {}
     for end, side in (("ci_low", "lowest"), ("ci_high", "highest")):
         bounds = {name: getattr(each, side) for name, each in catalogue.METRICS.items()}
-        bound = rows["metric"].map(bounds | ({"closeness": GUESSED_CLOSENESS} if side == "lowest" else {}))
+        bound = rows["metric"].map(
+            bounds | ({"closeness": GUESSED_CLOSENESS} if side == "lowest" else GUESSED_ERRORS)
+        )
         moved = rows[end] + share * (bound.replace([-np.inf, np.inf], nan) - rows[end])
         ends[end] = rows[end].where(share.isna(), np.minimum(moved, rows[end]) if side == "lowest" else moved)
     return rows.assign(**ends)

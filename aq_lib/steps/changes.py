@@ -111,7 +111,7 @@ def _witnesses(
                     comparison,
                     watch.witness,
                     scale,
-                    known(ratio(1 - found.value, error_rate), 1),
+                    known(ratio((catalogue.sign_of(metric) > 0) - found.value, error_rate), 1),
                 )
 
 

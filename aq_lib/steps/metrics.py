@@ -11,8 +11,8 @@ from .. import catalogue
 from ..checks.problem import Tally
 from ..engines import Engine, Part, Table
 from ..figures import Audit, Checked, ClassCheck, ClassMix, Estimate, Reviewed, Scope, Unaudited, Widening
+from ..kinds import KINDS
 from ..kinds.kind import RESULTS
-from ..kinds.rating.deliveries import on_the_projects_scale
 from ..records import frame, schema_of, stacked
 from ..review import slices
 from ..review.deliveries import deciding_metrics
@@ -136,7 +136,8 @@ def measure_scopes(
         ).itertuples(False)
     ]
     delivered_to = {scope.scope_key: scope.question_key for scope in listed if scope.is_delivery}
-    measured = on_the_projects_scale(measured, delivered_to, z_of(settings.confidence))
+    for name in sorted({scope.kind for scope in questions}):
+        measured = KINDS[name].of_deliveries(measured, delivered_to, z_of(settings.confidence))
     effects = allowances.cluster_effects(measured, _typed(found.get("by_task", NONE)))
     measured = _with_allowances(engine, measured, problems, listed, effects)
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import pandas as pd
@@ -80,7 +81,13 @@ def review_scopes(
     gates: Table,
     queue: Table,
 ) -> Table:
-    places = {scope.scope_key: scope for scope in scopes_of(engine, scopes)}
+    suspects = grouped(_suspect_controls(engine, controls, fit), lambda each: each.question_key)
+    places = {
+        scope.scope_key: scope._replace(n_suspect=len(suspects[scope.scope_key]))
+        if scope.is_whole_project
+        else scope
+        for scope in scopes_of(engine, scopes)
+    }
     biases = {
         (each.scope_key, each.worker_key): each for each in engine.records(fit, SideBias, part="side_bias")
     }
@@ -96,9 +103,6 @@ def review_scopes(
     )
     sliced = (each for each in engine.records(metrics, Sliced, part="slices") if each.is_behind)
     behind = grouped(((places[each.scope_key], each) for each in sliced), lambda each: each[0].question_key)
-    suspects = grouped(
-        engine.records(controls, todos.SuspectControl, is_suspect=True), lambda each: each.question_key
-    )
     judges = grouped(
         engine.records(metrics, JudgeScores, part="judges", is_main=True), lambda each: each.scope_key
     )
@@ -241,6 +245,17 @@ def _figures(
         )
         for key, each in ((each.scope.scope_key, each) for each in known)
     ]
+
+
+def _suspect_controls(engine: Engine, controls: Table, fit: Table) -> list[todos.SuspectControl]:
+    """SQL has found those whose answers can be equal, and their kind's fit the others."""
+    found = engine.records(controls, todos.SuspectControl, is_suspect=True)
+    fitted = engine.read(fit, ["task_key", "value"], part="controls", is_suspect=True)
+    if len(fitted):
+        tasks = engine.select(controls, ["task_key", "task_id", "question_key"], is_suspect=False)
+        named = engine.split([tasks], lambda rows: rows.merge(fitted.rename(columns={"value": "accuracy"})))
+        found += named.total(partial(records, record=todos.SuspectControl), [])
+    return found
 
 
 def _contestants(engine: Engine, fit: Table, leads: Sequence[Lead]) -> dict[int, list[Contestant]]:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from math import nan
 from typing import NamedTuple
 
 import pandas as pd
@@ -42,6 +43,8 @@ class MeaningRow(NamedTuple):
     match_text: str | None = None
     control_label: str | None = None
     control_match_text: str | None = None
+    # Of a set whose marks have a place: how far they reach.
+    extent: float = nan
 
 
 class LabelRow(NamedTuple):
@@ -257,7 +260,13 @@ def _meanings(spellings: Sequence[Spelling], named: Named, readings: Mapping[int
             given, control, set_aside_as = reading.vocabulary.meaning(row.label, row.control_label)
             keys = row.spelling_key, question.question_key, set_aside_as, given.label_key
             found.append(
-                MeaningRow(*keys, control.label_key if control else None, *texts(given), *texts(control))
+                MeaningRow(
+                    *keys,
+                    control.label_key if control else None,
+                    *texts(given),
+                    *texts(control),
+                    given.position,
+                )
             )
     return frame(found, MeaningRow)
 

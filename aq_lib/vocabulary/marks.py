@@ -12,7 +12,7 @@ class Mark(NamedTuple):
 
     # As written. It is None for a piece that cannot be read.
     label: str | None
-    place: tuple[int, ...] = ()
+    place: tuple[float, ...] = ()
     is_use: bool = True
     # What is wrong with one that cannot be read, if that is a usual fault.
     flaw: str = ""

@@ -32,6 +32,7 @@ LARGE = {
         {"part": "rankings", "judge_key": 0},
         {"part": "rankings", "item_group": 1},
         {"part": "overlap", "n": 1},
+        {"part": "controls", "is_suspect": True},
     ],
 }
 

@@ -93,7 +93,7 @@ def test_each_limit_has_a_reason_and_a_use():
 
 
 def test_each_finding_has_a_place_in_the_diagnosis_and_in_the_manual():
-    codes = set(re.findall(r'Finding\(\s*"(\w+)"', python_in("review", "kinds")))
+    codes = set(re.findall(r'Finding\(\s*"(\w+)"', python_in("review", "kinds", "leaderboards")))
     assert codes == set(MOST_URGENT_FIRST)
     assert {code for code in codes if f"`{code}`" not in (ROOT / "docs" / "findings.md").read_text()} == set()
 

@@ -7,6 +7,7 @@ A kind fits a `Model` to each of its questions. The chain does the rest, and kno
     vectors.py      most of that, for answers that are vectors of numbers
     shelf.py        answers that are scored two at a time, and their workers' error rates
     paired.py       the model and the kind of those
+    controls.py     how the crowd does on their controls
     comparisons.py  which answers are set against what
     metrics.py      each scope's metrics and intervals
     experts.py      how well two experts agree

@@ -1,8 +1,9 @@
 """What every graded kind does once its questions are fitted."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from ... import limits
@@ -10,6 +11,7 @@ from ...blocks import Blocks
 from ...figures import Figures, Finding
 from ...records import stacked
 from ...stats.bootstrap import Bootstrap
+from ...words import known, percent, rounded
 from ..kind import Result, Work
 from .answers import Answers
 from .metrics import scope_metrics
@@ -69,3 +71,25 @@ def changes_between_rounds(
     figures: Figures, metric: str, limit: float = limits.LOW_LONGITUDINAL_KAPPA
 ) -> bool:
     return figures.metric("reannotation_vs_original", metric).ci_high < limit
+
+
+def commonest_error(
+    figures: Figures, errors: Mapping[str, tuple[str, str]], things: str
+) -> Iterator[tuple[str, str]]:
+    """A diagnosis and its advice, if a figure is low. `errors` have both by the field of `Evidence`.
+
+    These are against the best answers, since a majority's verdict drops what most workers miss.
+    """
+    if figures.workers and any(map(figures.is_low_on, ("agreement", "controls", "audit"))):
+        weights = [worker.n_judged for worker in figures.workers]
+        rates = {
+            name: float(
+                np.average([known(getattr(each, name), 0) for each in figures.workers], weights=weights)
+            )
+            for name in errors
+        }
+        name = max(rates, key=lambda name: rounded(rates[name]))
+        yield (
+            f"The commonest error is {errors[name][0]}, on about {percent(rates[name])} of the {things}.",
+            errors[name][1],
+        )

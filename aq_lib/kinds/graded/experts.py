@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ... import catalogue
 from ...stats.bootstrap import Bootstrap
 from ..kind import Work
 from .answers import Answers
@@ -24,6 +25,8 @@ def expert_agreement(work: Work, prepare: Prepare, models: Models, metric: str) 
     rows = rows[(rows["metric"] == metric) & rows["label_key"].isna()]
     # The distance of two ratings holds the error of both, and a reliability only that of one.
     ends = {name: (1 + rows[name]) / 2 for name in ("value", "ci_low", "ci_high") if metric == "closeness"}
+    if catalogue.METRICS[metric].is_error:
+        ends = {"value": 1 - rows["value"], "ci_low": 1 - rows["ci_high"], "ci_high": 1 - rows["ci_low"]}
     return rows.assign(comparison="expert_vs_expert", metric="expert_agreement", **ends)
 
 

@@ -10,16 +10,17 @@ import pandas as pd
 from ...blocks import Blocks
 from ...figures import Evidence, Label
 from ...people.seen import Marks
-from ...records import grouped, records
+from ...records import grouped, records, stacked
 from ...settings import Asked
 from ...stats.arrays import Floats, Ints, Runs
 from ...stats.bootstrap import Bootstrap
 from ..kind import Kind, Result, Work
 from .answers import parts_of
 from .chain import measured
+from .controls import control_health, without_suspects
 from .experts import expert_agreement
 from .model import AGREEMENT, NO_LABEL, Model, Score, Side, Terms, Totals
-from .shelf import Shelf, Shelved, by_owner, error_rates
+from .shelf import Shelf, Shelved, by_owner, error_rates, likeness
 
 Sums = Mapping[str, Floats]
 NOT_IMAGINED = np.zeros(4)
@@ -32,8 +33,12 @@ class PairedModel(Model[Shelved]):
     names: Sequence[str]
     # Of those that `agree` gives, if they are others.
     agreement_names: Sequence[str] = ()
-    # The share of errors in a guess.
+    # Its score against an audit, and the share of errors in a guess.
+    score: str
     guess: float = 1
+
+    def __init__(self, near: float = 0) -> None:
+        self.near = near
 
     @abstractmethod
     def metrics(self, source: str, sums: Sums, imagined: Floats) -> dict[str, Floats]:
@@ -130,34 +135,32 @@ class PairedModel(Model[Shelved]):
 class PairedKind(Kind):
     is_set = True
     model: PairedModel
-    # Its score against an audit.
-    score: str
 
     @abstractmethod
     def shelf_of(self, texts: Sequence[str], labels: Mapping[str, Label], asked: Asked) -> Shelf:
         """Of these `match_text`s. The question's `labels` are by theirs, and may be left out."""
 
-    def fitted(self, blocks: Blocks[Sequence[Shelved]], work: Work) -> Blocks[Sequence[Shelved]]:
+    def fitted(
+        self, blocks: Blocks[Sequence[Shelved]], work: Work
+    ) -> tuple[Blocks[Sequence[Shelved]], list[Result]]:
+        """The blocks with their verdicts and best answers, and any results of its own."""
         rates = error_rates(blocks, work.workers)
-        return blocks.map(lambda parts: [part.decided(rates) for part in parts])
-
-    def listed(self, blocks: Blocks[Sequence[Shelved]], work: Work) -> Iterator[Result]:
-        """Its own results, beside those that every graded kind has."""
-        yield from ()
+        return blocks.map(lambda parts: [part.decided(rates) for part in parts]), []
 
     def compare_texts(self, references: Sequence[str], given: Sequence[str], asked: Asked) -> Floats:
         codes, texts = pd.factorize(np.array([*references, *given], object))
         terms = self.shelf_of(list(texts), {}, asked).terms(*np.split(codes, 2))
-        errors, size = by_owner(terms, len(given))[:, :2].T
-        return np.asarray(1 - np.minimum(errors / np.maximum(size, 1e-9), 1))
+        return likeness(terms, len(given))
 
     def aggregate(self, work: Work) -> Iterator[Result]:
         prepare = self._shelving(work)
-        blocks = self.fitted(work.answers(prepare), work)
+        blocks = work.answers(prepare)
+        yield "controls", blocks.map(lambda parts: stacked(map(control_health, parts)))
+        blocks, own = self.fitted(blocks.map(lambda parts: list(map(without_suspects, parts))), work)
         models = {each.question_key: self.model for each in work.questions}
         yield from measured(blocks, models, work)
-        yield "metrics", expert_agreement(work, prepare, models, self.score)
-        yield from self.listed(blocks, work)
+        yield "metrics", expert_agreement(work, prepare, models, self.model.score)
+        yield from own
 
     def _shelving(self, work: Work) -> Callable[[pd.DataFrame], Sequence[Shelved]]:
         labels = grouped(records(work.labels, Label), lambda each: each.question_key)

@@ -117,6 +117,12 @@ def by_owner(terms: Terms, size: int) -> Floats:
     )
 
 
+def likeness(terms: Terms, size: int) -> Floats:
+    """Of each owner's two answers, from 0 to 1."""
+    errors, sizes = by_owner(terms, size)[:, :2].T
+    return np.asarray(1 - np.minimum(errors / np.maximum(sizes, 1e-9), 1))
+
+
 def error_rates(blocks: Blocks[Sequence[Shelved]], workers: pd.DataFrame) -> Floats:
     """By worker key. Two answers differ by about the sum of their workers' errors, and a control by one's.
 

@@ -11,7 +11,6 @@ import numpy as np
 import pandas as pd
 
 from ... import limits
-from ...blocks import Blocks
 from ...checks.problem import DOUBT, ERROR, WARNING, Problem, Tallies
 from ...figures import Evidence, Figures, Finding, Label, Peers, Question
 from ...leaderboards.results import first_answers, ranked, ranking_notes
@@ -39,7 +38,7 @@ TROUBLES = Troubles(
 
 
 class RankingModel(PairedModel):
-    names, guess = TERMS, 0.5
+    names, score, guess = TERMS, "accuracy", 0.5
     # Kappa counts each unit the same, and alpha each vote.
     agreement_names = (
         "errors",
@@ -94,7 +93,7 @@ class Ranking(PairedKind):
     likeness = Likeness(0.5, 0.8)
     words = Words("an item that aq_labels does not declare", team_answer="the best ranking")
     tolerance = OF_ERROR_RATES._replace(behind_gap=0.1, sound_gap=0.3)
-    model, score = RankingModel(), "accuracy"
+    model = RankingModel()
 
     def parse(self, text: str, asked: Asked) -> list[Mark]:
         return reading.marks_in(text)
@@ -128,10 +127,11 @@ class Ranking(PairedKind):
     def shelf_of(self, texts: Sequence[str], labels: Mapping[str, Label], asked: Asked) -> Orders:
         return Orders.of(texts, labels)
 
-    def listed(self, blocks: Blocks[Sequence[Shelved]], work: Work) -> Iterator[Result]:
+    def aggregate(self, work: Work) -> Iterator[Result]:
+        yield from super().aggregate(work)
         own = grouped(records(work.labels, Label), lambda each: each.question_key)
         labels = {key: {each.match_text: each for each in found} for key, found in own.items()}
-        return ranked(work.evaluated(partial(_comparisons, labels=labels)), work, has_queue=False)
+        yield from ranked(work.evaluated(partial(_comparisons, labels=labels)), work, has_queue=False)
 
     def explain(self, worker: Evidence, peers: Peers, action: str) -> str:
         own, usual = ((1 - each) / 2 for each in (worker.informedness, peers.informedness))

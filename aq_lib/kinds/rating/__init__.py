@@ -21,6 +21,7 @@ from ..graded.experts import expert_agreement
 from ..graded.vectors import with_contrasts
 from ..kind import Kind, Result, Words, Work
 from . import reliability, scale
+from .deliveries import on_the_projects_scale
 from .leniency import Ratings, fit_workers
 from .model import RatingModel, near_of
 
@@ -74,6 +75,9 @@ class Rating(Kind):
                 if name == "metrics" and isinstance(rows, pd.DataFrame):
                     yield "overlap", reliability.rater_plans(rows, list(models))
             yield "metrics", expert_agreement(work, parts_of, models, "closeness")
+
+    def of_deliveries(self, metrics: pd.DataFrame, questions: Mapping[int, int], z: float) -> pd.DataFrame:
+        return on_the_projects_scale(metrics, questions, z)
 
     def explain(self, worker: Evidence, peers: Peers, action: str) -> str:
         usual = peers.loss_in_place_of(worker)

@@ -26,9 +26,9 @@ from ...figures import Evidence, Figures, Finding, Label, Peers, Question
 from ...records import grouped, records, stacked
 from ...settings import Asked
 from ...vocabulary.marks import Mark, Match, Use
-from ...words import known, percent, rounded
+from ...words import known, percent
 from ..graded.answers import parts_of
-from ..graded.chain import Troubles, changes_between_rounds, measured, troubles
+from ..graded.chain import Troubles, changes_between_rounds, commonest_error, measured, troubles
 from ..graded.experts import expert_agreement
 from ..kind import Kind, Result, Words, Work
 from . import reading
@@ -60,7 +60,7 @@ class Spans(Kind):
     name = "spans"
     keys = ("start", "end", "ends")
     blanks = ("answer", "missing", "no_row")
-    is_set = True
+    is_set = is_placed = True
     words = Words(team_answer="the best spans")
 
     def parse(self, text: str, asked: Asked) -> list[Mark]:
@@ -119,24 +119,9 @@ class Spans(Kind):
                 "The experts mark the same spans as the workers, but nearly always with other ends.",
                 "Check that both count offsets alike: ends in aq_questions applies to both.",
             )
-        elif figures.workers and any(map(figures.is_low_on, ("agreement", "controls", "audit"))):
-            # Against the best spans, since a majority's verdict drops the spans that most workers miss.
-            weights = [worker.n_judged for worker in figures.workers]
-            rates = {
-                name: float(
-                    np.average(
-                        [known(getattr(worker, name), 0) for worker in figures.workers], weights=weights
-                    )
-                )
-                for name in ERRORS
-            }
-            name = max(rates, key=lambda name: rounded(rates[name]))
-            error, advice = ERRORS[name]
-            yield Finding(
-                "span_errors",
-                f"The commonest error is {error}, on about {percent(rates[name])} of the spans.",
-                advice,
-            )
+        else:
+            for words in commonest_error(figures, ERRORS, "spans"):
+                yield Finding("span_errors", *words)
 
 
 def _listed(parts: Sequence[Marked]) -> pd.DataFrame:

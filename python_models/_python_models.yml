@@ -6,7 +6,7 @@ models:
       materialized: "{{ 'aq_table' if target.type in ['duckdb', 'postgres'] else 'table' }}"
       python_version: "3.11"
       # Databricks has these, and would install them anew.
-      packages: "{{ (['numpy', 'pandas', 'pyarrow'] if target.type == 'snowflake' else []) | as_native }}"
+      packages: "{{ (['numpy', 'pandas', 'pyarrow'] + ['scipy'] * (\"'boxes'\" in var('aq_questions', '') | string) + ['rapidfuzz'] * (\"'kind': 'text'\" in var('aq_questions', '') | string) if target.type == 'snowflake' else []) | as_native }}"
       # A SQL warehouse runs no Python, and dbt-databricks would look for an all-purpose cluster.
       submission_method: >-
         {{ 'session' if target.type == 'aqspark' else 'serverless_cluster' if '/warehouses/' in target.get('http_path') | string else 'all_purpose_cluster' }}

@@ -60,7 +60,10 @@ def declarations() -> dict[str, Any]:
         "retired_tables": retired_tables.NAMES,
         "formula_patterns": spreadsheets.PATTERNS,
         "kinds": {
-            name: {key: getattr(kind, key) for key in ("keys", "blanks", "is_choice", "is_set", "is_ranked")}
+            name: {
+                key: getattr(kind, key)
+                for key in ("keys", "blanks", "is_choice", "is_set", "is_ranked", "is_placed")
+            }
             for name, kind in KINDS.items()
         },
         "headline_metrics": {

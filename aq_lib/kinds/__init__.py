@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from .boxes import Boxes
 from .choice import Choice
 from .kind import Kind
 from .multi_select import MultiSelect
@@ -9,7 +10,9 @@ from .pairwise import Pairwise
 from .ranking import Ranking
 from .rating import Rating
 from .spans import Spans
+from .text import Text
 
 KINDS: Mapping[str, Kind] = {
-    kind.name: kind for kind in (Choice(), Rating(), MultiSelect(), Pairwise(), Spans(), Ranking())
+    kind.name: kind
+    for kind in (Choice(), Rating(), MultiSelect(), Pairwise(), Spans(), Ranking(), Boxes(), Text())
 }

@@ -41,6 +41,8 @@
             {{ return('has ' ~ key ~ ': ' ~ value ~ '. Give a number.') }}
         {% elif key in ['weighting', 'subjective', 'lower_is_better'] and value is not boolean %}
             {{ return('has ' ~ key ~ ': ' ~ value ~ '. Write true or false.') }}
+        {% elif key == 'min_iou' and (value is not number or not 0.05 <= value <= 0.95) %}
+            {{ return('has min_iou: ' ~ value ~ '. Give a number from 0.05 to 0.95.') }}
         {% elif key == 'ends' and value not in ['exclusive', 'inclusive'] %}
             {{ return('has ends: ' ~ value ~ '. Write exclusive or inclusive.') }}
         {% elif key == 'answers' and (value is not mapping or value.values() | reject('string') | select('iterable') | list) %}
@@ -78,9 +80,10 @@
     {{ return(kind in annotation_quality.declared_questions().values() | map(attribute='kind')) }}
 {% endmacro %}
 
-{% macro asks_sets() %}
+{# Whether one is of a kind with this attribute. #}
+{% macro asks_kinds(attribute) %}
     {% set asked = annotation_quality.declared_questions().values() | map(attribute='kind') | list %}
-    {{ return(annotation_quality.kinds().items() | selectattr('1.is_set') | selectattr(0, 'in', asked) | list | length > 0) }}
+    {{ return(annotation_quality.kinds().items() | selectattr('1.' ~ attribute) | selectattr(0, 'in', asked) | list | length > 0) }}
 {% endmacro %}
 
 {# Whether a question may be of any kind whose attribute has this value, such as `is_set` true. #}

@@ -34,7 +34,7 @@ models:
       - {name: latest_period, data_type: string, description: "On the row of `all`: the latest complete period, or else the last one."}
       - {name: latest_status, data_type: string, description: "That period's status."}
       - &question {name: question, data_type: string, description: "The question that was answered; `label` where there is no form."}
-      - {name: kind, data_type: string, description: "`choice`, `rating`, `multi_select`, `pairwise`, `ranking` or `spans`. The columns of other kinds are NULL."}
+      - {name: kind, data_type: string, description: "`choice`, `rating`, `multi_select`, `pairwise`, `ranking`, `spans`, `boxes` or `text`. The columns of other kinds are NULL."}
       - {name: ordinal_alpha, data_type: *double, description: "For ratings and ordered labels: Krippendorff's alpha with the ordinal distance."}
       - {name: interval_alpha, data_type: *double, description: "For ratings: the same with the squared difference."}
       - {name: mean_rating, data_type: *double, description: "The mean of the tasks' mean ratings."}
@@ -58,6 +58,14 @@ models:
       - {name: n_to_check, data_type: bigint, description: "On the rows of `all` and the tested period: the further random checks that would probably decide. It is 0 once decided, and NULL if the figure is too near its limit."}
       - {name: rank_reliability, data_type: *double, description: "For a leaderboard: the share of the spread of its scores that is not noise."}
       - {name: leaders, data_type: string, description: "On the row of `all`, with systems or ranked items: who is ahead, who is level, and what would tell."}
+      - {name: box_f1, data_type: *double, description: "For boxes: F1 between workers."}
+      - {name: mean_iou, data_type: *double, description: "The mean overlap of the boxes that match."}
+      - {name: shipped_box_f1, data_type: *double, description: "F1 of best boxes that did not see the random audit, against that audit."}
+      - {name: control_box_f1, data_type: *double, description: "F1 of the boxes drawn on controls."}
+      - {name: word_error_rate, data_type: *double, description: "For texts: the word edits between two workers, over their mean length."}
+      - {name: character_error_rate, data_type: *double, description: "The same of characters."}
+      - {name: shipped_word_error_rate, data_type: *double, description: "That of the best texts against the random audit."}
+      - {name: control_word_error_rate, data_type: *double, description: "That of the texts for controls."}
 
   - name: aq_metrics
     description: "One row per project, question, period, comparison, metric and label."
@@ -234,7 +242,7 @@ models:
       - {name: expert_span_f1, data_type: *double, description: "Their F1 against random expert labels."}
       - {name: expert_span_precision, data_type: *double, description: "The share of their spans that experts confirm."}
       - {name: expert_span_recall, data_type: *double, description: "The share of the experts' spans that they found."}
-      - {name: missed_rate, data_type: *double, description: "The share of the best spans on their tasks that they missed. This and the next three are of the whole project."}
+      - {name: missed_rate, data_type: *double, description: "The share of the best spans or boxes on their tasks that they missed. This and the next three are of the whole project."}
       - {name: wrong_label_rate, data_type: *double, description: "The share that they gave another label."}
       - {name: wrong_boundary_rate, data_type: *double, description: "The share that they gave other ends."}
       - {name: extra_rate, data_type: *double, description: "The share of their own spans that touch no best span."}
@@ -246,6 +254,15 @@ models:
       - {name: weak_questions, data_type: string, description: "The questions on which their action is `retrain` or `remove`."}
       - {name: camp, data_type: string, description: "`A`, `B` and so on, where the team falls into groups that differ in a steady way. Of the whole project."}
       - {name: n_checked, data_type: bigint, description: "Their answers that an expert or a reviewer saw. Of the whole project."}
+      - {name: control_box_f1, data_type: *double, description: "For boxes: their F1 against control labels."}
+      - {name: mv_box_f1, data_type: *double, description: "For boxes: their F1 against verdicts."}
+      - {name: expert_box_f1, data_type: *double, description: "For boxes: their F1 against random expert labels."}
+      - {name: control_word_error_rate, data_type: *double, description: "For texts: their word error rate against control labels."}
+      - {name: mv_word_error_rate, data_type: *double, description: "For texts: their word error rate against verdicts."}
+      - {name: expert_word_error_rate, data_type: *double, description: "For texts: their word error rate against random expert labels."}
+      - {name: dropped_rate, data_type: *double, description: "The share of the best texts' words that they dropped, over the whole project."}
+      - {name: added_rate, data_type: *double, description: "The words that they added, for each of those."}
+      - {name: changed_rate, data_type: *double, description: "The share that they changed."}
 
   - name: aq_worker_pairs
     description: "One row per project, question and pair of workers with enough shared tasks."
@@ -310,7 +327,7 @@ models:
       - {name: commonest_answer, data_type: string, description: "The crowd's commonest answer."}
       - {name: n_answers, data_type: bigint, description: "Scored answers, one per worker."}
       - {name: n_repeats, data_type: bigint, description: "Later answers by the same workers."}
-      - {name: accuracy, data_type: *double, description: "The share of scored answers that are right."}
+      - {name: accuracy, data_type: *double, description: "The share of scored answers that are right; for rankings, boxes and texts, how alike they are to its label."}
       - {name: is_suspect, data_type: boolean, description: "The crowd contradicts the control label."}
       - {name: is_too_easy, data_type: boolean, description: "Everyone gets it right."}
       - {name: is_overexposed, data_type: boolean, description: "The same workers meet it again and again."}
@@ -428,6 +445,22 @@ models:
       - {name: n, data_type: bigint, description: "Answers that compare it."}
       - {name: item_group, data_type: integer, description: "Items that comparisons connect share a group, and 1 is the largest. Scores of different groups cannot be compared."}
       - {name: is_weighted, data_type: boolean, description: "Whether unreliable workers counted for less."}
+
+  - name: aq_boxes
+    description: "One row per project, question, task and object that a worker or an expert drew."
+    config: {tags: [aq_accuracy]}
+    columns:
+      - *project
+      - *question
+      - *task_id
+      - {name: x_min, data_type: *double, description: "The left edge, in the input's unit."}
+      - {name: y_min, data_type: *double, description: "The top edge."}
+      - {name: x_max, data_type: *double, description: "The right edge."}
+      - {name: y_max, data_type: *double, description: "The bottom edge."}
+      - {name: label, data_type: string, description: "The object's likeliest label."}
+      - {name: n_votes, data_type: integer, description: "The workers who drew it."}
+      - {name: probability, data_type: *double, description: "The chance that it is real and has that label; NULL where nothing checks any box."}
+      - {name: is_best, data_type: boolean, description: "Whether it ships."}
 
   - name: aq_systems
     description: "One row per project, question, scorer, system and label."

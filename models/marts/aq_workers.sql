@@ -6,6 +6,7 @@ select
     {{ aq.columns('skills', 'control_balanced_accuracy control_macro_f1 control_mcc') }},
     {{ aq.columns('skills', 'mv_balanced_accuracy mv_macro_f1 mv_mcc skill') }},
     {% for side in ['control', 'mv', 'expert'] %}
+        {{ aq.columns('profiles', side ~ '_box_f1 ' ~ side ~ '_word_error_rate') }},
         coalesce(skills.{{ side }}_accuracy, profiles.{{ side }}_pair_accuracy) as {{ side }}_accuracy,
     {% endfor %}
     {{ aq.columns('profiles', 'seconds_per_task is_too_fast is_often_overdue is_volume_outlier') }},
@@ -14,7 +15,7 @@ select
     {{ aq.columns('profiles', 'mv_micro_f1 expert_micro_f1 control_span_f1 mv_span_f1 expert_span_f1') }},
     {{ aq.columns('profiles', 'expert_span_precision expert_span_recall is_position_biased') }},
     {{ aq.columns('fitted', 'estimated_accuracy leniency noise missed_rate') }},
-    {{ aq.columns('fitted', 'wrong_label_rate wrong_boundary_rate extra_rate') }},
+    {{ aq.columns('fitted', 'wrong_label_rate wrong_boundary_rate extra_rate dropped_rate added_rate changed_rate') }},
     {{ aq.columns('actions', 'action action_reason form_action weak_questions informedness camp n_checked') }},
     cast(coalesce(skills.n_votes, 0) as bigint) as n_votes,
     cast(coalesce(skills.control_n_answers, profiles.control_n, 0) as bigint) as n_control,

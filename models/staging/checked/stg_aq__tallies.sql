@@ -262,6 +262,9 @@ with
     fact('empty_tasks', 'set_tasks where n_answers > 1', none, named, n='count(case when n_empty = n_answers then 1 end)', n_among='count(case when is_disputed then 1 end)', n_all='count(case when is_disputed and n_empty > 0 then 1 end)'),
     fact('expert_silence', experts ~ ' as experts inner join set_tasks using (project, question, task_id)', 'silence', named, name="coalesce(silence, '')", n_among='sum(n_answers)', n_all='sum(n_empty)'),
 ]) if has_sets %}
+    {% set extents = "(select question_key, extent, coalesce('worker ' || worker_id, 'the experts') as whose from (select project, question, label, worker_id from %s where set_aside_as is null union all select project, question, label, null from %s) as given inner join %s as written using (project, question, label) inner join %s as meant using (spelling_key) where extent > 0 and (worker_id is null) = (written.source = 'expert')) as extents"
+        % (aq.rows(), experts, ref('stg_aq__spellings'), '(select spelling_key, question_key, extent from %s) ' % ref('stg_aq__vocabulary')) %}
+    {% do facts.append(fact('extent', extents, 'whose', name='whose', n_among='count(case when extent <= %s then 1 end)' % limits.max_fraction, n_all='count(case when extent <= %s then 1 end)' % limits.max_percent)) if aq.asks_kind('boxes') %}
     {% set files = "(select description, 'all' as project from %s where description like '{\"counts\"%%') as files" % ref('stg_aq__files') if target.type == 'duckdb' %}
     {% do facts.append(fact('export', files, 'description', 'project', example='description')) if files %}
     {% do facts.append(fact('slice_values', ref('stg_aq__slice_members'), 'slice', name='slice', n='count(distinct scope_key)')) if aq.slice_columns() %}

@@ -19,7 +19,7 @@ with
     ),
 
     {% if has_sets %}
-        {% set has_spans = aq.uses_kind('spans') %}
+        {% set has_spans = aq.uses_kinds('is_placed', true) %}
         checked as (
             select
                 *,

@@ -13,7 +13,7 @@
 select {{ columns | join(', ') }}, false as is_gathered, {{ unpaired }}
 from {{ rows }}
 where {{ kind }} != 'pairwise' and not {{ aq.kind_has('is_set', kind) }}
-{% if aq.asks_sets() %}
+{% if aq.asks_kinds('is_set') %}
     union all
     select *, {{ unpaired }}
     from ({{ aq.gathered_sets(rows, columns) }}) as sets

@@ -18,7 +18,7 @@ import duckdb
 
 from .delimited import read_delimited
 from .json_records import DECODER, json_records
-from .platforms import WITH_OUR_NAMES, argilla, ground_truth
+from .platforms import WITH_OUR_NAMES, argilla, cvat, ground_truth
 from .records import RecordTables, Wanted, records_of
 from .sheet import ReadError, Sheet, Source, folded, literal_glob
 from .text import plain_utf8
@@ -173,6 +173,9 @@ def _read_sheet(source: Source, magic: bytes, records: RecordTables) -> Sheet | 
             or re.search(JSON_NAME, source.path.name)
         ):
             table = records.add(source, json_records(path))
+            return table.sheet() if table else None
+        if start.startswith(("<?xml", "<annotations")):
+            table = records.add(source, cvat.records_in(path))
             return table.sheet() if table else None
         sheet = read_delimited(source, path)
     if not records.wants([title.strip() for title in sheet.header]):

@@ -101,7 +101,7 @@ FLAGGED = {
     "id_spelling.csv": ({}, 'task "1" and "1.0"', None, None),
     "rounded_ids.csv": ({}, "rounded by a spreadsheet", None, None),
     "no_usable_row.csv": ({}, "task_id may be the wrong column", None, None),
-    "prodigy_text_input.jsonl": ({}, "free text or boxes: user_input", None, None),
+    "prodigy_text_input.jsonl": ({}, "free text or polygons: user_input", None, None),
 }
 
 

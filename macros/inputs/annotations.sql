@@ -29,6 +29,7 @@
     {% for name, column in chosen.items() if name != 'label' and not (name == 'task_id' and chosen.get('items')) %}
         {% do columns.update({name: column}) %}
     {% endfor %}
+    {% do columns.update(label=columns.get('label') or annotation_quality.no_label(table)) %}
     {% for name in ['task_id', 'worker_id', 'label'] if not columns.get(name) %}
         {% do annotation_quality.stop_for_missing(
             table, name, 'Name the right one with aq_columns: {' ~ name ~ ': "its name"}'

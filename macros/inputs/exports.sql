@@ -7,10 +7,10 @@
     {{ return(asked == 'auto' or (asked is none and annotation_quality.is_file(input) and not input.endswith('.parquet'))) }}
 {% endmacro %}
 
-{# dbt picks its models before any file is read. So that a plain sheet does not pay for every kind, they are ready unasked only for JSON. #}
+{# dbt picks its models before any file is read. So that a plain sheet does not pay for every kind, they are ready unasked only for JSON and XML. #}
 {% macro takes_any_kind() %}
     {% set asked, input = var('aq_questions', none), annotation_quality.input_name('aq_annotations') | string | lower %}
-    {{ return(asked == 'auto' or (asked is none and input.endswith(('json', 'jsonl', 'json.gz', 'jsonl.gz', '*')))) }}
+    {{ return(asked == 'auto' or (asked is none and input.endswith(('json', 'jsonl', 'json.gz', 'jsonl.gz', 'xml', '*')))) }}
 {% endmacro %}
 
 {# What stg_aq__settings found, in the form of aq_questions. #}
@@ -54,7 +54,7 @@
     {% set limits, found = annotation_quality.limits(), [] %}
     {% set shapes = {
         'spans': '^\\[ *(\\[ *"?[0-9]|[{].*start(Offset|_offset)?" *:)',
-        'ranking': '^\\[? *[{]"ranker"',
+        'boxes': '^\\[? *[{].*"rectanglelabels"', 'ranking': '^\\[? *[{]"ranker"',
         'other': '^\\[? *[{]|^\\[ *\\[',
         'multi_select': '^\\[.*[,\\]].*\\]$|\n',
     } %}
@@ -81,7 +81,7 @@
         {% set kind = ('rating' if seen.n_distinct >= limits.min_scale_points else 'choice') if answer.kind == 'score'
             else answer.kind if answer.kind
             else 'spans' if seen.n_spans else 'rating' if seen.n_rating else 'pairwise' if seen.n_pairwise
-            else 'ranking' if seen.n_ranking else 'other' if seen.n_other or not seen.n
+            else 'boxes' if seen.n_boxes else 'ranking' if seen.n_ranking else 'other' if seen.n_other or not seen.n
             else 'text' if is_text and 2 * seen.n_multi_select < seen.n
             else 'multi_select' if seen.n_multi_select else 'choice' %}
         {% do found.append(dict(answer, kind=kind, is_main=answer.get('is_main', true), is_tick=not seen.n_words)) %}
@@ -107,7 +107,7 @@
     {% set usable = layout.answers | rejectattr('kind', 'in', ['text', 'other']) | list %}
     {% set main = usable | rejectattr('is_main', 'false') | list or usable %}
     {% if not main %}
-        {% do annotation_quality.stop(table.title ~ ' has only answers that cannot be scored, such as free text or boxes: ' ~ annotation_quality.some_of(layout.answers | map(attribute='name')) ~ '.') %}
+        {% do annotation_quality.stop(table.title ~ ' has only answers that cannot be scored, such as free text or polygons: ' ~ annotation_quality.some_of(layout.answers | map(attribute='name')) ~ '. Give a transcript the kind text in aq_questions.') %}
     {% elif main | length > 1 %}
         {% do annotation_quality.stop_for_choice(table, main | map(attribute='label') | list) %}
     {% endif %}

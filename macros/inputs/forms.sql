@@ -91,9 +91,9 @@
     {{ return("case when coalesce(%s, null) is not null then 'answered' when coalesce(%s) is null then 'silent' end" % (needed | join(', '), all | join(', ')) if 0 < needed | length < all | length else none) }}
 {% endmacro %}
 
-{# The columns that pairs and spans have beside their answer, as far as those kinds are in use. #}
+{# The columns that pairs, spans and boxes have beside their answer, as far as those kinds are in use. #}
 {% macro kind_column_names() %}
-    {{ return(['left_item', 'right_item'] * annotation_quality.uses_kind('pairwise') + ['span_start', 'span_end', 'span_piece'] * annotation_quality.uses_kind('spans')) }}
+    {{ return(['left_item', 'right_item'] * annotation_quality.uses_kind('pairwise') + ['span_start', 'span_end', 'span_piece'] * annotation_quality.uses_kinds('is_placed', true)) }}
 {% endmacro %}
 
 {# Those columns of a table, each followed by a comma. `question` is SQL, or none where there is one question. #}
@@ -109,14 +109,15 @@
         {% set kind, key, usual = sources[ours] %}
         {% set read = annotation_quality.as_name if kind == 'pairwise' else annotation_quality.if_padded if key == 'piece' else annotation_quality.as_measure %}
         case
-            {% for name, asked in annotation_quality.declared_questions().items() if asked.kind == kind and asked.get(key, '') is not none %}
+            {% for name, asked in annotation_quality.declared_questions().items() if (asked.kind == kind and asked.get(key, '') is not none) or (asked.kind == 'boxes' and key in ['start', 'end']) %}
                 {% set named = annotation_quality.listed(asked.get(key)) %}
                 {% if must_exist %}
                     {% do annotation_quality.named_columns(table, named, 'Correct the ' ~ key ~ ' of ' ~ name ~ ' in aq_questions.') %}
                 {% endif %}
                 when
                     {{ 'true' if not question else annotation_quality.per_question(question, 'name') ~ ' = ' ~ annotation_quality.literal(name) }}
-                then {{ read(annotation_quality.find_column(table, named + usual)) }}
+                then
+                    {{ annotation_quality.box_corner(table, asked, key == 'end', must_exist) if asked.kind == 'boxes' else read(annotation_quality.find_column(table, named + usual)) }}
             {% else %} when false then {{ annotation_quality.as_string('null') }}
             {% endfor %}
         end as {{ ours }},

@@ -42,7 +42,7 @@
         {% endif %}
     {% endfor %}
     {% set named = annotation_quality.find_column(table, annotation_quality.listed(chosen.get('question')) + ['question']) %}
-    {% set label = annotation_quality.find_column(table, ['label'] + annotation_quality.listed(chosen.get('label'))[:1]) %}
+    {% set label = annotation_quality.find_column(table, ['label'] + annotation_quality.listed(chosen.get('label'))[:1]) or annotation_quality.no_label(table) %}
     {% if wide and not (named and label) %}
         {{ return({'question': annotation_quality.computed('questions.aq_question'), 'label': annotation_quality.column_of_question(wide), 'joined': annotation_quality.joined_to_questions(wide)}) }}
     {% endif %}

@@ -13,7 +13,7 @@
 #}
 {% macro gathered_sets(rows, columns) %}
     {% set aq, asked = annotation_quality, 'over (partition by project, question)' %}
-    {% set has_spans, is_marked = aq.asks_kind('spans'), "label not in ('', '(none)', '(not asked)')" %}
+    {% set has_spans, is_marked = aq.asks_kinds('is_placed'), "label not in ('', '(none)', '(not asked)')" %}
     {% set is_marked = is_marked ~ ' or span_start is not null' * has_spans %}
     {% set keys = ['project', 'question', 'task_id', 'worker_id', 'batch', 'round', 'assignment_id', 'set_aside_as', 'is_approved']
         + ['is_targeted', 'is_balanced', 'is_round_overruled', 'is_model', 'is_expert'] %}
@@ -52,7 +52,7 @@
         read as (
             select
                 {{ aq.replacing(columns, {
-                    'set_aside_as': "case when is_span and is_bad then 'bad_span' else set_aside_as end",
+                    'set_aside_as': "case when is_span and is_bad then case %s when 'boxes' then 'bad_box' else 'bad_span' end else set_aside_as end" % aq.kind_of('question'),
                     'label': "case when is_span and is_bad then '[' || %s || ']' else coalesce(no_answer, label) end" % (aq.span_text() if has_spans else "''"),
                 }) }},
                 is_tick,

@@ -1,10 +1,8 @@
-{# One row's span as JSON, such as [0,2,"PER"]. Its text follows if that has spaces to be left out. #}
+{# One row's span as JSON, such as [0,2,"PER"]. Its text follows if that has spaces to be left out. A box has two numbers at each end. #}
 {% macro span_text() -%}
     '['
-    || replace(coalesce(span_start, ''), ',', '.')
-    || ','
-    || replace(coalesce(span_end, ''), ',', '.')
-    || {{ annotation_quality._next_text("coalesce(nullif(nullif(label, ''), '(none)'), 'span')") }}
+    || replace(replace(coalesce(span_start, '') || ';' || coalesce(span_end, ''), ',', '.'), ';', ',')
+    || {{ annotation_quality._next_text("coalesce(nullif(label, '(none)'), '')") }}
     || coalesce({{ annotation_quality._next_text('span_piece') }}, '')
     || ']'
 {%- endmacro %}
@@ -26,6 +24,8 @@
 {% macro is_bad_span() -%}
     {%- set start, end = annotation_quality.as_number('span_start'), annotation_quality.as_number('span_end') -%}
     case
+        when {{ annotation_quality.kind_of('question') }} = 'boxes'
+        then span_start is not null and span_end is null
         when coalesce(span_start, span_end) is null
         then label not in ('', '(none)') and count(span_start) over (partition by question, label) > 0
         else
@@ -47,7 +47,7 @@
 {# Whether a row is one span of its answer, or marks nothing, in a table with a row per span. #}
 {% macro is_span_row(question) -%}
     (
-        {{ annotation_quality.kind_of(question) }} = 'spans'
+        {{ annotation_quality.kind_has('is_placed', annotation_quality.kind_of(question)) }}
         and (
             span_start is not null
             or (

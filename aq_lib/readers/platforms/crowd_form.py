@@ -23,6 +23,8 @@ def answers_of(form: Record) -> Found:
                 for span in objects(value["entities"])
             ]
             found[name] = spans, "spans"
+        elif "boundingBoxes" in value:
+            found[name] = value["boundingBoxes"] or "(none)", "boxes"
         elif _is_ticks(value):
             group, own = groups.get(name, (name if len(value) > 1 else "choice", None))
             ticked = [own or (name if option == "on" else option) for option, tick in value.items() if tick]

@@ -1,7 +1,7 @@
 """What the platforms' readers share."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from hashlib import blake2b
@@ -17,7 +17,7 @@ Found = dict[str, tuple[Any, str | None]]
 # Columns that a reader adds: which questions a row was asked, a digest of its task's content, and a score
 # that stands for a name.
 FORM, CONTENT, SCORE = "aq.form", "aq.content", "aq.score"
-SETS = ("multi_select", "spans")
+SETS = ("multi_select", "spans", "boxes")
 
 
 class Number(str):
@@ -152,6 +152,25 @@ def span(start: Any, end: Any, label: Any, *, piece: Any = None, within: Any = N
         if isinstance(piece, str) and piece != piece.strip():
             start, end = (Number(each) for each in trimmed_span(int(start), int(end), piece))
     return [start, end, label]
+
+
+def file_workers(export: Export) -> Iterator[Rewrite]:
+    """Where a file is a worker, they are named by its name or, if names recur, by the folders that differ."""
+    files = [file.with_suffix("") for file in export.asked_by_file]
+    shared = (
+        set.intersection(*(set(file.parts) for file in files))
+        if len({file.name for file in files}) < len(files)
+        else None
+    )
+    names = (
+        file.name if shared is None else "/".join(part for part in file.parts if part not in shared)
+        for file in files
+    )
+    yield Rewrite(
+        "worker_id",
+        ("worker_id",),
+        {(str(file),): name or file.name for file, name in zip(export.asked_by_file, names, strict=True)},
+    )
 
 
 def moment(written: Any) -> float:

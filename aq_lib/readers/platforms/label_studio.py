@@ -145,6 +145,12 @@ def _person(value: Any) -> Any:
 
 def _answers(results: Any, export: Export, declares: bool = True) -> Answers:
     answers: Answers = {}
+    # A plain rectangle gets its label from another result with its id.
+    labels = {
+        each.get("id"): found
+        for each in objects(results)
+        if "x" in (each.get("value") or ()) and (found := at(each, "value", "labels"))
+    }
     for result in objects(results):
         name, value, type_ = str(result.get("from_name")), result.get("value"), result.get("type", "")
         if not isinstance(value, dict):
@@ -160,6 +166,20 @@ def _answers(results: Any, export: Export, declares: bool = True) -> Answers:
             kind, (found,), is_whole = "ranking", lists.values(), True
         elif (spans := _spans(result)) is not None:
             kind, found = "spans", spans
+        elif type_ in ("rectanglelabels", "rectangle"):
+            kind, found = (
+                "boxes",
+                [
+                    {"labels": labels.get(result.get("id"))}
+                    | value
+                    | {key: result.get(key) for key in ("original_width", "original_height")}
+                ],
+            )
+        elif type_ == "textarea" and value.keys() == {"text"}:
+            kind, found = (
+                "text",
+                [" ".join(value["text"]) if isinstance(value["text"], list) else value["text"]],
+            )
         else:
             kind, found = "text" if type_ == "textarea" else "other", []
         item = result.get("item_index") if kind not in ("text", "other") else None

@@ -1,6 +1,6 @@
-"""Labelbox's export: classifications and text entities.
+"""Labelbox's export: classifications, text entities and boxes.
 
-It must include the label details, which name the labeller.
+Its label details name the labeller. Without them, a label goes by its place among those of its data row.
 """
 
 from collections.abc import Hashable, Iterator
@@ -36,7 +36,9 @@ def rows(record: Record, export: Export) -> Iterator[Record]:
         # A step of the workflow is about the data row, and does not say whose label was at fault.
         if len(labels) > 1 and _review(history, "action", "created_at"):
             export.parts.add("workflow_history")
-        for label, own in zip(labels, read, strict=True):
+        for place, (label, own) in enumerate(zip(labels, read, strict=True), 1):
+            worker = at(label, "label_details", "created_by")
+            export.shared.counts["unnamed_workers"] += not worker
             form, details = export.form(*own.contexts), label.get("performance_details")
             status = _review(objects(at(label, "label_details", "reviews")), "review_action", "reviewed_at")
             status = status or (_review(history, "action", "created_at") if len(labels) == 1 else None)
@@ -52,7 +54,7 @@ def rows(record: Record, export: Export) -> Iterator[Record]:
                 "data_row": record["data_row"],
                 "task_id": record["data_row"].get("id"),
                 "project": project.get("name"),
-                "worker_id": at(label, "label_details", "created_by"),
+                "worker_id": worker or f"(unnamed {place})",
                 "submitted_at": at(label, "label_details", "created_at"),
                 "duration_seconds": at(details, "seconds_to_create"),
                 "status": status,
@@ -94,12 +96,15 @@ class _Label:
         for drawn in objects(annotations.get("objects")):
             start, last = at(drawn, "location", "start"), at(drawn, "location", "end")
             is_entity = drawn.get("annotation_kind") == "TextEntity" and str(last).isdigit()
-            export.asked_in[project].add("entities" if is_entity else "objects")
+            box = drawn.get("bounding_box") if "page_number" not in drawn else None
+            export.asked_in[project].add("entities" if is_entity else "boxes" if box else "objects")
             export.parts.update(str(each.get("name")) for each in objects(drawn.get("classifications")))
             if is_entity:
                 # Its end is the last character, and ours the one after.
                 marked = span(start, int(last) + 1, drawn.get("name"), piece=at(drawn, "location", "token"))
                 self.found.setdefault("entities", ([], "spans"))[0].append(marked)
+            elif box:
+                self.found.setdefault("boxes", ([], "boxes"))[0].append(box | {"label": drawn.get("name")})
             else:
                 self.found["objects"] = None, "other"
 
@@ -114,7 +119,7 @@ class _Label:
             elif "checklist_answers" in answer:
                 self.found[name] = [option.get("name") for option in options], "multi_select"
             else:
-                self.found[name] = None, "text"
+                self.found[name] = at(answer, "text_answer", "content"), "text"
             self.export.asked_in[context].add(name)
             for option in options:
                 # Several ticked options may each have a question of the same name.

@@ -228,11 +228,13 @@ class Lead(NamedTuple):
     label: str | None = None
     # The further prompts or comparisons that would set the first two apart. It is 0 if they are.
     n_more: float = 0
-    # Why more of the same would not: `side`, `raters` or `prompts`.
+    # Why more of the same would not: `side`, `raters`, `prompts` or `unlisted`.
     obstacle: str | None = None
     is_checked: bool = True
     is_of_systems: bool = False
     is_lowest_first: bool = False
+    # A JSON list of the systems with which the leader shares no prompt.
+    strangers: str = "[]"
 
 
 class Severity(NamedTuple):

@@ -314,6 +314,8 @@ WHOLE_RUN_SHARE = 0.5  # Of a period's tasks. A model with rows for more was mea
 SCALE_BANDS = 5  # Each is checked as a class is.
 QUOTA_SLACK = 0.03  # Of their mean. Labels whose counts in a check are this near were drawn to be equal.
 JUDGE_MIN_SKILL = 0.2  # Below it, a judge owes its accuracy to one common answer.
+FLAWLESS_RECALL = 0.99  # From here on, it hardly matters by which side's labels a check was drawn.
+MAX_SHORT_RANKINGS = 0.2  # With more that lack an item of their task, workers list only their best.
 JUDGE_GOOD_SKILL = 0.6  # The usual start of substantial agreement, where no second person sets the bar.
 
 # Systems and leaderboards

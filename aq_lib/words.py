@@ -56,3 +56,7 @@ def some_names(names: Sequence[str]) -> str:
     """
     more = len(names) - limits.MAX_LISTED_WORKERS
     return ", ".join(names[: limits.MAX_LISTED_WORKERS]) + (f" and {more} more" if more > 0 else "")
+
+
+# More of these is better. Of any other label, a system only has more or less.
+GOOD_LABELS = ("pass", "passed", "correct", "good", "acceptable", "safe", "helpful", "yes", "true", "1")

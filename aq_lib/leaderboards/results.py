@@ -17,7 +17,9 @@ from .boards import by_ranker, leaderboards
 SIDES = ("left_item", "right_item")
 
 
-def ranked(blocks: Blocks[pd.DataFrame], work: Work, has_queue: bool) -> Iterator[Result]:
+def ranked(
+    blocks: Blocks[pd.DataFrame], work: Work, has_queue: bool, obstacles: Mapping[int, str] | None = None
+) -> Iterator[Result]:
     """The blocks hold evaluated rows with their two items, and what `boards` needs to know of each."""
     named = sorted(blocks.total(_items, set[tuple[int, str]](), operator.or_))
     items = {
@@ -42,9 +44,8 @@ def ranked(blocks: Blocks[pd.DataFrame], work: Work, has_queue: bool) -> Iterato
     for key, judge in (min(own) for own in grouped(boards, lambda each: each[0]).values()):
         board, widenings = boards[key, judge]
         is_in = board.items["item_group"] == 1
-        leads.append(
-            Lead(key, judge, None, board.n_to_tell, "side" if board.is_side_in_the_way else None, not judge)
-        )
+        obstacle = (obstacles or {}).get(key, "side" if board.is_side_in_the_way else None)
+        leads.append(Lead(key, judge, None, board.n_to_tell, obstacle, not judge))
         wider += [(key, *each) for each in widenings.items()]
         if (
             not judge
@@ -84,7 +85,7 @@ def _numbered(rows: pd.DataFrame, named: list[tuple[int, str]], weighed: list[in
 
 def first_answers(rows: pd.DataFrame) -> pd.DataFrame:
     """Of the evaluated rows. A model's runs on a task each have a `share` of one answer."""
-    rows = rows[(rows["round"] == 1) & (rows["label_key"] > 0)]
+    rows = rows[(rows["round"] == 1) & (rows["label_key"] > 0) & ~rows["is_control"]]
     return rows.assign(share=1 / rows.groupby(["task_key", "worker_key"])["round"].transform("size"))
 
 

@@ -191,10 +191,12 @@ def _on_skill(judge: JudgeScores, margin: float) -> tuple[str, str]:
         return UNCLEAR, "It is not yet shown to match a person. More checked tasks will tell."
     if is_plausible and skill_low >= good:
         return YES, "It agrees well with the reference."
-    return (
-        UNCLEAR,
-        "It is not yet shown to agree well. Give some of its tasks to a second person or an expert.",
+    remedy = (
+        "Have experts check more tasks of each of its labels."
+        if judge.reference == "expert"
+        else "Give some of its tasks to a second person or an expert."
     )
+    return UNCLEAR, f"It is not yet shown to agree well. {remedy}"
 
 
 def _on_coverage(judge: JudgeScores) -> tuple[str, str] | None:

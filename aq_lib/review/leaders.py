@@ -1,5 +1,6 @@
 """Who is ahead among systems or items, who is level, and what would tell."""
 
+import json
 from collections.abc import Iterator, Sequence
 from math import isnan, nan
 from typing import NamedTuple
@@ -7,12 +8,14 @@ from typing import NamedTuple
 from .. import limits
 from ..figures import Figures, Finding, Lead
 from ..sampling.allowances import RANKS
-from ..words import figure, percent
+from ..words import GOOD_LABELS, figure, percent
 
 OBSTACLES = {
     "side": "They are shown on fixed sides, so only showing them in both orders would tell.",
     "raters": "They had other raters, so only giving both to the same raters would tell.",
     "prompts": "They share no prompts, so only running both on the same prompts would tell.",
+    "unlisted": "Workers list different items on one task, and an item that is left out neither wins nor "
+    "loses. Put the rest last, as in a > b > c = d.",
 }
 
 
@@ -48,7 +51,8 @@ def leaders_of(lead: Lead, table: Sequence[Contestant], judge: str | None) -> st
     if len(table) < 2:
         return None
     first, *others = in_order(table)
-    level = [each.name for each in others if each.rank_low == 1]
+    strangers = json.loads(lead.strangers)
+    level = [each.name for each in others if each.rank_low == 1 and each.name not in strangers]
     measure = (
         f'the highest share of "{lead.label}"'
         if lead.label is not None
@@ -64,22 +68,25 @@ def leaders_of(lead: Lead, table: Sequence[Contestant], judge: str | None) -> st
         else "does best on the prompts that they share,"
     )
     if first.rank_high == 1:
+        ahead = "ahead of" if lead.label is None or lead.label.lower() in GOOD_LABELS else "above"
+        whom = others[0].name if len(others) == 1 else "all others"
         said = (
-            f"{first.name} {start} and is clearly ahead of "
-            f"{others[0].name if len(others) == 1 else 'all others'}."
+            f"{first.name} {start} and is "
+            f"{'clearly ' if lead.is_checked and not lead.obstacle else ''}{ahead} {whom}."
         )
+        more = ""
     else:
-        level = level or [others[0].name]
+        level = level or [others[0].name] * (not strangers)
+        standing = [f"is level with {_listed(level)}"] if level else []
+        standing += [f"cannot be compared with {_listed(strangers)}"] if strangers else []
+        said = f"{first.name} {start} but {' and '.join(standing)}."
         more = (
             f"The first two are so close that over {limits.MOST_TO_TELL:,} more prompts would not tell."
             if isnan(lead.n_more)
             else f"About {lead.n_more:,.0f} more prompts would tell the first two apart, if their gap is "
             "real."
         )
-        said = (
-            f"{first.name} {start} but is level with {_listed(level)}. "
-            f"{OBSTACLES.get(lead.obstacle or '', more)}"
-        )
+    said = f"{said} {OBSTACLES.get(lead.obstacle or '', more)}".rstrip()
     if judge is None:
         return said
     basis = "corrected by the tasks that people checked" if lead.is_checked else "taken at its word"

@@ -47,6 +47,9 @@ class CheckSet(NamedTuple):
         of_labels, of_truth = _unevenness(self.by_label[is_open]), _unevenness(self.checked.sum())
         if min(of_labels, of_truth) > limits.QUOTA_SLACK:
             return UNEVEN
+        # With hardly a mistake, both ways of weighing give the same.
+        if of_labels <= limits.QUOTA_SLACK and self.mean_recall >= limits.FLAWLESS_RECALL:
+            return PER_LABEL
         return PER_LABEL if of_labels < of_truth else BALANCED if of_truth < of_labels else EITHER
 
     @property

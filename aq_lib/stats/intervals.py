@@ -41,11 +41,13 @@ def wilson(share: Numbers, n: Any, z: Any) -> Numbers:
     return end
 
 
-def mean_interval(value: Numbers, variance: Any, n: Any, z: Any, lowest: Any = 0) -> tuple[Numbers, Numbers]:
+def mean_interval(
+    value: Numbers, variance: Any, n: Any, z: Any, lowest: Any = 0, miss: float = 0.5
+) -> tuple[Numbers, Numbers]:
     """Of the mean of n numbers from `lowest` to 1, with their population variance.
 
     It is Wilson's interval at the number of yes-or-no answers that would be as precise. Half an observation
-    at each end of the range keeps a small, uniform sample from looking certain:
+    at each end of the range keeps a small, uniform sample from looking certain. The low one weighs `miss`:
 
     >>> [round(float(end), 2) for end in mean_interval(1.0, 0.0, 10, 1.96)]
     [0.69, 1.0]
@@ -53,7 +55,7 @@ def mean_interval(value: Numbers, variance: Any, n: Any, z: Any, lowest: Any = 0
     span = 1 - lowest
     share = (value - lowest) / span
     steadied = variance / span**2 + (share**2 + (1 - share) ** 2) / (2 * n)
-    n_effective = n * (n * share + 0.5) * (n * (1 - share) + 0.5) / (n + 1) ** 2 / steadied
+    n_effective = n * (n * share + 0.5) * (n * (1 - share) + miss) / (n + 1) ** 2 / steadied
     low, high = (lowest + span * wilson(share, n_effective, side) for side in (-z, z))
     return np.fmax(lowest, np.fmin(value, low)), np.fmin(1, np.fmax(value, high))
 

@@ -25,7 +25,11 @@ def judge_scores(cells: Columns, z: float, floor: float = nan) -> dict[str, Any]
     effect = design_effect(cells, model if np.isnan(error).all() else np.nan_to_num(error))
     size, n_paired = (count / effect for count in counts.values())
     accuracy, difference, human_accuracy = _mean(model, n), _mean(model - human, n), _mean(human, n)
-    kappa, kappa_variance, chance, human_chance = cohen_kappa(cells["reference_key"], cells["model_key"], n)
+    kappa, kappa_variance, chance, human_chance = cohen_kappa(
+        cells["reference_key"], cells["model_key"], n * size / n.sum()
+    )
+    # A miss costs kappa more, the rarer the class.
+    miss = max(known(ratio(0.25, 1 - chance), 0), 0.5)
     if not isnan(floor):
         kappa, chance, human_chance = nan, floor, floor
     # A blank is a miss, but has no place on a scale.
@@ -35,9 +39,9 @@ def judge_scores(cells: Columns, z: float, floor: float = nan) -> dict[str, Any]
     margin = z * sqrt(_variance(error, n) / max(size - 1, 1))
 
     def interval(
-        name: str, value: float, variance: float, count: float, lowest: float = -1
+        name: str, value: float, variance: float, count: float, lowest: float = -1, miss: float = 0.5
     ) -> dict[str, float]:
-        ends = (nan, nan) if isnan(value) else mean_interval(value, variance, count, z, lowest)
+        ends = (nan, nan) if isnan(value) else mean_interval(value, variance, count, z, lowest, miss)
         return {f"{name}ci_low": float(ends[0]), f"{name}ci_high": float(ends[1])}
 
     found = {
@@ -58,7 +62,7 @@ def judge_scores(cells: Columns, z: float, floor: float = nan) -> dict[str, Any]
         "spread": sqrt(_variance(cells["reference_value"], n)),
         **interval("", difference, _variance(model - human, n), n_paired),
         **interval("accuracy_", accuracy, _variance(model, n), size, lowest=0),
-        **interval("cohen_kappa_", kappa, kappa_variance, size),
+        **interval("cohen_kappa_", kappa, kappa_variance, size, miss=miss),
         # Bonett and Wright's variance.
         **interval("spearman_", spearman, (1 + spearman**2 / 2) * (1 - spearman**2) ** 2, size),
         **interval("concordance_", concordance, (1 - concordance**2) ** 2, size),

@@ -51,6 +51,7 @@ EVALUATED = [
     *PLACE,
     *("round", "truth_key", "verdict_key", "weight", "rating", "true_rating", "prompt_draw", "cluster_draw"),
     *("is_model", "is_as_submitted", "is_audited", "is_random", "is_balanced", "is_picked", "cluster_key"),
+    "is_control",
     *(f"bundle_{trial}" for trial in TRIALS),
 ]
 

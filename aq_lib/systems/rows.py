@@ -79,13 +79,15 @@ def tables_of(
     low, high, severity = pairs.value - bar * errors, pairs.value + bar * errors, None
     more = n_to_tell(pairs.value, errors, pairs.n, confidence, n_comparisons)
     if shifts:
-        is_shown, may_move = shifts.matter(errors)
-        # The interval then holds the difference both with the raters' part and without it.
+        # The interval holds the difference both with the raters' part and without it.
         fair, reach = pairs.value - shifts.value, bar * np.hypot(errors, shifts.error)
-        low, high = (
-            np.where(may_move, np.minimum(low, fair - reach), low),
-            np.where(may_move, np.maximum(high, fair + reach), high),
+        was_different, low, high = (
+            low * high > 0,
+            np.minimum(low, fair - reach),
+            np.maximum(high, fair + reach),
         )
+        is_shown, may_move = shifts.matter(errors)
+        may_move |= was_different & (low * high <= 0)
         more, size = (
             np.where(may_move, np.nan, more),
             may_move * np.where(is_shown, shifts.value, 1e-6 * shifts.error),

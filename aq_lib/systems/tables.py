@@ -1,5 +1,6 @@
 """The figures of every question, scorer and label. Tasks stay in their blocks, and only sums travel."""
 
+import json
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass, field
 from functools import partial
@@ -18,6 +19,7 @@ from ..records import frame, grouped, schema_of, stacked
 from ..stats.arrays import Floats
 from ..stats.orders import widening
 from ..stats.sums import named_totals, tallied
+from ..words import GOOD_LABELS, known
 from . import correction, severity
 from .rows import Figures, Tables, tables_of
 from .sums import pair_sums, system_sums
@@ -37,9 +39,6 @@ DIFFERENCES = (
     | {"other_system": "string", "is_different": "boolean", "n_to_tell": "bigint"}
 )
 SEVERITIES = schema_of(Severity)
-# The summary compares systems on the first of these labels that there is, or else on the commonest.
-GOOD_LABELS = ("pass", "passed", "correct", "good", "acceptable", "safe", "helpful", "yes", "true", "1")
-
 Block = Mapping[int, Scored]
 Named = Iterator[tuple[tuple[Any, ...], pd.DataFrame]]
 
@@ -90,16 +89,10 @@ def system_tables(
             *(judge for own in plan.corrections.values() for judge, *_ in own.query("n_checked > 0").index),
         }
         tried[key] = scorer, label = _speaker(tables, checked, labels["match_text"].to_dict())
-        lead = Lead(
-            key,
-            scorer,
-            labels["label"].get(label),
-            *_to_tell(tables[scorer, label]),
-            scorer in checked,
-            True,
-            sign < 0,
+        lead = Lead(key, scorer, labels["label"].get(label), **_to_tell(tables[scorer, label]))
+        leads.append(
+            lead._replace(is_checked=scorer in checked, is_of_systems=True, is_lowest_first=sign < 0)
         )
-        leads.append(lead)
         if (HUMANS, label) in tables and (moved := tables[HUMANS, label].severity):
             severities.append(moved._replace(question_key=key))
     yield from ((name, stacked(rows)) for name, rows in found.items())
@@ -221,18 +214,20 @@ def _speaker(
 ) -> tuple[int, int]:
     """The scorer that says most of the systems, and the label to compare them on.
 
-    The people speak before a judge that is hardly surer, or that nobody has checked.
+    That is the first good label that there is, or else the commonest. The people speak before a judge that is
+    hardly surer, or that nobody has checked.
     """
 
-    def sureness(scorer: int) -> tuple[bool, int, float, int]:
-        rows = pd.concat(own.systems for (each, _), own in tables.items() if each == scorer)
-        width = (rows["ci_high"] - rows["ci_low"]).fillna(np.inf).mean()
-        return (
-            scorer not in checked,
-            -len(rows),
-            round(width * (1 if scorer == HUMANS else limits.SURER_JUDGE), 9),
-            scorer,
+    def sureness(scorer: int) -> tuple[bool, int, float, float, int]:
+        own = [found for (each, _), found in tables.items() if each == scorer]
+        systems, differences = (
+            pd.concat(each.systems for each in own),
+            pd.concat(each.differences for each in own),
         )
+        gaps = differences["ci_high"] - differences["ci_low"]
+        width = gaps.mean() if gaps.notna().any() else (systems["ci_high"] - systems["ci_low"]).mean()
+        width = known(width, np.inf) * (1 if scorer == HUMANS else limits.SURER_JUDGE)
+        return scorer not in checked, -len(systems), gaps.isna().sum(), round(width, 9), scorer
 
     def preference(label: int) -> tuple[int, float]:
         text = texts.get(label)
@@ -243,18 +238,16 @@ def _speaker(
     return scorer, min(sorted(label for each, label in tables if each == scorer), key=preference)
 
 
-def _to_tell(tables: Tables) -> tuple[float, str | None]:
+def _to_tell(tables: Tables) -> dict[str, Any]:
     """Of the leader, against the nearest system that it is not shown to beat."""
-    order = tables.systems.sort_values(["rank", "system_id"])["system_id"].tolist()
-    rows = (
-        tables.differences[tables.differences["system_id"] == order[0]]
-        .set_index("other_system")
-        .loc[order[1:]]
-    )
+    first, *others = tables.systems.sort_values(["rank", "system_id"])["system_id"]
+    rows = tables.differences[tables.differences["system_id"] == first].set_index("other_system").loc[others]
+    found = {"strangers": json.dumps(rows.index[rows["n"] == 0].tolist())}
     for rival in rows[~rows["is_different"]].head(1).to_dict("records"):
         is_moved = tables.severity and np.isnan(rival["n_to_tell"])
-        return rival["n_to_tell"], "prompts" if not rival["n"] else "raters" if is_moved else None
-    return 0, None
+        obstacle = "prompts" if not rival["n"] else "raters" if is_moved else None
+        return found | {"n_more": rival["n_to_tell"], "obstacle": obstacle}
+    return found | {"obstacle": "raters" if tables.severity and np.isnan(tables.severity.value) else None}
 
 
 def _trial_sums(block: Block, plans: Mapping[int, Plan], tried: Mapping[int, tuple[int, int]]) -> Named:

@@ -42,6 +42,10 @@ class Scored:
     ) -> dict[int, "Scored"]:
         found = {}
         for key, own in rows[rows["system_id"].notna() & (rows["round"] == 1)].groupby("question_key"):
+            # A control that is no other system's real prompt may be made up, and leaving it out favours none.
+            own = own[own["prompt_draw"].isin(own["prompt_draw"][~own["is_control"]])]
+            if own.empty:
+                continue
             question, (task, _) = int(str(key)), pd.factorize(own["task_key"], sort=True)
             own = own.assign(task=task).astype({"rating": float})
             tasks = own.drop_duplicates("task").sort_values("task", ignore_index=True)[OF_TASK]

@@ -49,6 +49,7 @@ RANKINGS = {
     "bad": stack(
         PLAIN, pd.DataFrame({"task_id": 0, "worker_id": list("xyz"), "label": ["m1", "m1 > M1", "[m1, "]})
     ),
+    "best two": PLAIN.assign(label=PLAIN["label"].str[:7]),
     "judged": stack(
         PLAIN, ranked_items(np.linspace(15, -15, 5), 150, 1).assign(worker_id="judge", worker_kind="model")
     ),
@@ -158,3 +159,10 @@ def test_label_studios_rankings_are_read_as_such(tmp_path):
     assert set(
         build(tmp_path, aq_annotations=tmp_path / "tasks.json").succeeded().table("aq_tasks")["verdict"]
     ) == {"b > a > c"}
+
+
+def test_workers_who_list_only_their_best_are_pointed_out(built):
+    said = [
+        built.row("aq_scorecard", project=name, period="all")["leaders"] for name in ("best two", "plain")
+    ]
+    assert ["left out" in each for each in said] == [True, False]

@@ -26,6 +26,7 @@ SCORES = rated_systems([1, 0], 800, seed=2)
 FAVOURED = SCORES.assign(
     worker_id="judge", worker_kind="model", label=(SCORES["label"] + 2 * (SCORES["system"] == "s1")).round()
 )
+TWINS = judged_systems([0.8, 0.8], [(1, 1), (1, 1)], 400, 400).query("worker_kind == 'human'")
 TICKS = pd.DataFrame(
     [
         (task, system, f"w{n}", label)
@@ -54,6 +55,10 @@ LABELS = {
         MODEL, TRUTH.groupby([MODEL["system"].to_numpy(), MODEL["label"].to_numpy()]).head(150)
     ),
     "alone": MODEL,
+    # The second system's failures were picked as controls.
+    "controls": TWINS.assign(
+        control_label=TWINS["label"].where((TWINS["system"] == "s1") & (TWINS["label"] == "fail"))
+    ),
 }
 
 
@@ -216,3 +221,12 @@ def test_translations_have_their_published_means(real_data, tmp_path):
     found = built.rows("aq_system_differences", system="Facebook-AI").set_index("other_system")
     assert found["difference"]["Online-W"] == pytest.approx(-0.0665, abs=5e-5)
     assert list(found["is_different"][["Online-W", "Nemo"]]) == [False, True]
+
+
+def test_outputs_that_were_picked_as_controls_still_count(built):
+    shares = (TWINS["label"] == "pass").groupby(TWINS["system"]).mean()
+    assert list(systems(built, "controls", label="pass")["value"]) == pytest.approx(list(shares))
+
+
+def test_systems_that_share_no_prompts_are_not_called_level(built):
+    assert "but cannot be compared with s1." in card(built, "apart")["leaders"]

@@ -342,6 +342,8 @@ def check_set(table):
         ([[80, 20], [5, 95]], "per_label"),
         ([[70, 3], [30, 97]], "balanced"),
         ([[95, 5], [5, 95]], "either"),
+        ([[99, 1], [1, 99]], "per_label"),
+        ([[98, 2], [2, 98]], "either"),
         ([[50, 10], [10, 130]], "uneven"),
         ([[8, 1], [1, 9]], None),
     ],
@@ -356,3 +358,11 @@ def test_weights_restore_the_shares():
     share = (0.1 - 0.02) / (0.8 - 0.02)
     found = check_set([[80, 2], [20, 98]]).truth_weights()
     assert found == pytest.approx({1: 2 * share, 2: 2 - 2 * share}, abs=1e-5)
+
+
+def test_a_flawless_check_of_a_rare_class_bounds_kappa_as_its_specificity_does():
+    """200 checks of each class, where one class is 5% of the work."""
+    cells = tasks([1, 2], [1, 2], [nan, nan], [200, 200]) | {"weight": np.array([0.1, 1.9])}
+    alarms = 0.95 * (1 - proportion_confint(200, 200, method="wilson")[0])
+    worst = cohens_kappa(np.array([[0.05, 0], [alarms, 0.95 - alarms]]), return_results=False)
+    assert judge_scores(cells, 1.96)["cohen_kappa_ci_low"] == pytest.approx(worst, abs=0.02)

@@ -19,6 +19,7 @@ from ...records import grouped, records, stacked
 from ...settings import Asked
 from ...stats.arrays import Floats, Ints, Runs, numbered
 from ...stats.chance import beyond_chance
+from ...stats.sums import named_totals
 from ...vocabulary.marks import Mark, Match
 from ...words import percent
 from ..graded.chain import Troubles, changes_between_rounds, troubles
@@ -118,9 +119,8 @@ class Ranking(PairedKind):
             yield Problem(
                 "bad_rankings",
                 DOUBT if n > limits.MAX_BAD_SPAN_SHARE * tallies.outcome() else WARNING,
-                f"{n} answers have fewer than two items, or one item twice, and are set aside. Write the "
-                "items from best to "
-                "worst, as in b > a = c, or as a JSON list.",
+                f"{n} answers are no ranking of two or more different items, and are set aside. Write the "
+                "items from best to worst, as in b > a = c, or as a JSON list.",
                 n,
             )
 
@@ -131,7 +131,12 @@ class Ranking(PairedKind):
         yield from super().aggregate(work)
         own = grouped(records(work.labels, Label), lambda each: each.question_key)
         labels = {key: {each.match_text: each for each in found} for key, found in own.items()}
-        yield from ranked(work.evaluated(partial(_comparisons, labels=labels)), work, has_queue=False)
+        blocks = work.evaluated(partial(_comparisons, labels=labels))
+        short = named_totals(
+            blocks, lambda rows: [(0, rows.assign(n=1).groupby("question_key")[["is_short", "n"]].sum())]
+        )[0]
+        unlisted = short.index[short["is_short"] > limits.MAX_SHORT_RANKINGS * short["n"]]
+        yield from ranked(blocks, work, has_queue=False, obstacles=dict.fromkeys(unlisted, "unlisted"))
 
     def explain(self, worker: Evidence, peers: Peers, action: str) -> str:
         own, usual = ((1 - each) / 2 for each in (worker.informedness, peers.informedness))
@@ -162,16 +167,22 @@ def _comparisons(rows: pd.DataFrame, labels: Mapping[int, Mapping[str, Label]]) 
         ids, texts = pd.factorize(own["text"])
         orders = Orders.of(list(texts), labels[question])
         (owner, one, other, sign), names = orders.pairs(ids), np.array(orders.names, object)
+        sizes, task = orders.sizes[ids], own["task_key"].to_numpy(np.int64)
+        answer, items = orders.items(ids)
+        n_listed = pd.Series(items).groupby(task[answer]).nunique()[task].to_numpy()
         kept = own.filter(regex="^(question_key|worker_key|is_model|cluster_|bundle_|share)").iloc[owner]
         return kept.assign(
             left_item=names[one],
             right_item=names[other],
             left_share=(1 + sign) / 2,
             side=0,
-            n_items=orders.sizes[ids[owner]],
+            n_items=sizes[owner],
+            is_short=((sizes < n_listed) & ~own["is_model"].to_numpy())[owner],
         )
 
     found = stacked(
         of_question(own, int(str(key))) for key, own in first_answers(rows).groupby("question_key")
     )
-    return found if len(found) else pd.DataFrame(columns=["question_key", "left_item", "right_item"])
+    return (
+        found if len(found) else pd.DataFrame(columns=["question_key", "left_item", "right_item", "is_short"])
+    )

@@ -58,6 +58,11 @@ class Orders:
     def _rows(self, ids: Ints) -> tuple[Ints, Ints]:
         return ranges((self.sizes.cumsum() - self.sizes)[ids], self.sizes[ids])
 
+    def items(self, ids: Ints) -> tuple[Ints, Ints]:
+        """Each with its place in `ids`."""
+        owner, rows = self._rows(ids)
+        return owner, self.item[rows]
+
     def pairs(self, ids: Ints) -> Pairs:
         """An owner is a place in `ids`."""
         owner, rows = self._rows(ids)

@@ -79,7 +79,7 @@ with
     ),
     answers as (
         select
-            {{ aq.replacing(columns, dict(usual, is_fitted='true', is_control='true', is_known='not is_suspect', truth_key='control_key')) }}
+            {{ aq.replacing(columns, dict(usual, is_fitted='true', is_control='true', is_evaluated=aq.has_systems(), is_known='not is_suspect', truth_key='control_key')) }}
         from {{ aq.control_answers() }} as controls
         inner join
             (select task_key, is_suspect from {{ ref('int_aq__control_health') }}) as health using (task_key)

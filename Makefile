@@ -88,6 +88,7 @@ benchmark-shapes: .venv/dev.stamp
 
 benchmark-kinds: .venv/dev.stamp
 	$(BENCHMARK)/speed.py kinds 1000000
+	$(BENCHMARK)/speed.py media 1000000
 	$(BENCHMARK)/speed.py systems 1000000
 
 benchmark-report: .venv/dev.stamp

@@ -156,9 +156,8 @@ NEAR_POINT_SHARE = 0.25  # Of the scale: a value this close to a point has found
 
 # Control tasks
 SUSPECT_MIN_ANSWERS = 5  # Fewer people can all be wrong by chance.
-SUSPECT_LIKENESS_GAP = (
-    0.15  # Answers that are this much nearer to each other than to a control contradict it.
-)
+# Answers that are this much nearer to each other than to a control contradict it.
+SUSPECT_LIKENESS_GAP = 0.15
 SUSPECT_RATING_GAP = 1.5  # Standard deviations of a control's answers, between their mean and its label.
 TOO_EASY_MIN_ANSWERS = 10  # Even a control that is 75% right often gets fewer in a row.
 OVEREXPOSED_MIN_REPEATS = 5  # A few repeats are accidents.

@@ -16,6 +16,7 @@ import pandas as pd
 from contests import rated_systems
 from evaluations import Marker, simulate_pairs, simulate_spans
 from forms import QUESTIONS, simulate_form, team
+from media import drawn_boxes, transcripts
 from runner import write_parquet
 from simulator import Period, crowd, simulate
 
@@ -103,10 +104,7 @@ def write_evaluation(votes: int, path: Path, kind: str) -> None:
         rows = simulate_pairs(np.linspace(2, -2, 200), tasks, overlap, shape.workers, shape.workers // 10)
     else:
         rows = simulate_spans([Marker(0.1, 0.1, 0.1)] * shape.workers, int(tasks / 1.86), overlap)[0]
-    weeks = pd.factorize(rows["task_id"])[0] % shape.periods
-    write_parquet(
-        rows.assign(submitted_at=np.datetime64("2026-01-05T12:00:00") + weeks * np.timedelta64(7, "D")), path
-    )
+    _write_weekly(rows, shape.periods, path)
 
 
 def write_long_form(votes: int, path: Path) -> dict[str, Any]:
@@ -143,3 +141,21 @@ def write_label_studio(answers: int, path: Path) -> None:
 
 def write_systems(votes: int, path: Path) -> None:
     write_parquet(rated_systems(np.linspace(1, -1, 100), votes // 300, 3, usual_shape(votes).workers), path)
+
+
+def write_media(size: int, path: Path, kind: str) -> None:
+    """About as many boxes, or as many transcripts."""
+    shape = usual_shape(size)
+    rates = np.random.default_rng(0).uniform(0.02, 0.15, (shape.workers, 4))
+    if kind == "boxes":
+        rows = drawn_boxes(rates.tolist(), round(size / 3.75 / shape.votes_per_task), shape.votes_per_task)[0]
+    else:
+        rows = transcripts((rates[:, :3] / 2).tolist(), size // shape.votes_per_task, shape.votes_per_task)[0]
+    _write_weekly(rows, shape.periods, path)
+
+
+def _write_weekly(rows: pd.DataFrame, periods: int, path: Path) -> None:
+    weeks = pd.factorize(rows["task_id"])[0] % periods
+    write_parquet(
+        rows.assign(submitted_at=np.datetime64("2026-01-05T12:00:00") + weeks * np.timedelta64(7, "D")), path
+    )

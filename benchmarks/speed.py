@@ -6,6 +6,7 @@ speed.py json 1000000            reading a Label Studio export, beside the last 
 speed.py alone 50000000          with DuckDB's memory limited to 4 GB
 speed.py postgres 1000000        on PostgreSQL beside DuckDB, from a table of the same types
 speed.py kinds 1000000           as many answers of each kind, beside single labels
+speed.py media 1000000           as many boxes and a fifth as many transcripts, and best texts beside ROVER
 speed.py report 1000000          writing and opening the report, of one project and of 100
 speed.py history 100000          100 projects with a year of nightly history, beside the same with one night's
 speed.py deliveries 1000000      1,000 deliveries, beside the same audited work without them
@@ -31,7 +32,9 @@ import numpy as np
 import pandas as pd
 
 from aq_lib.blocks import MemoryBlocks
+from aq_lib.kinds.text.texts import Texts
 from aq_lib.leaderboards.boards import by_ranker, leaderboards
+from aq_lib.stats.arrays import Runs
 from engines import project_with
 from forms import QUESTIONS
 from harness import DBT, ROOT, released, write_profile
@@ -44,11 +47,13 @@ from shapes import (
     write_form,
     write_label_studio,
     write_long_form,
+    write_media,
     write_systems,
 )
 
 RELEASES = ("efbfa71", "882e83f")
 TURNS = 3
+ROVER_TEXTS = 20_000
 READING = ("run", "--select", "+stg_aq__problems")
 
 
@@ -256,6 +261,36 @@ def kinds(votes: int) -> None:
         time_rankings(path)
 
 
+def media(votes: int) -> None:
+    with votes_file(usual_shape(votes)) as path, multiprocessing.Pool(1) as pool:
+        single = timed_build(path.parent, aq_annotations=path)
+        report(f"{votes:,} single labels", single)
+        for kind, size in [("boxes", votes), ("text", votes // 5)]:
+            pool.apply(write_media, (size, path, kind))
+            cost = timed_build(
+                Path(tempfile.mkdtemp(dir=path.parent)),
+                aq_annotations=path,
+                aq_questions={"label": {"kind": kind}},
+            )
+            report(f"{size:,} of {kind}", cost, f"{cost.seconds / single.seconds:.1f} times as long")
+        time_best_texts(pd.read_parquet(path).head(ROVER_TEXTS))
+
+
+def time_best_texts(rows: pd.DataFrame) -> None:
+    from crowdkit.aggregation.texts.rover import ROVER
+
+    start = time.perf_counter()
+    Texts.of(rows["label"].tolist()).voted(
+        np.arange(len(rows)), Runs(rows["task_id"].to_numpy()), np.full(len(rows), 0.1)
+    )
+    middle = time.perf_counter()
+    ROVER(str.split, " ".join).fit_predict(rows.rename(columns={"task_id": "task", "label": "text"}))
+    print(
+        f"  Best texts of {len(rows):,}: {middle - start:.2f} s; crowd-kit's ROVER "
+        f"{time.perf_counter() - middle:.1f} s"
+    )
+
+
 def shapes(votes: int) -> None:
     with tempfile.TemporaryDirectory() as name:
         report("demo", timed_build(Path(name)))
@@ -314,6 +349,7 @@ def main() -> None:
         "shapes": shapes,
         "postgres": on_postgres,
         "kinds": kinds,
+        "media": media,
         "report": reports,
     }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)

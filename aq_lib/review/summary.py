@@ -209,7 +209,7 @@ def metric_line(name: str, found: Estimate | Gate, gate: Gate | None) -> str:
         )
         is_outranked = not gate.is_decisive and gate.status != PASS
         verdict = f"{gate.status} ({limit} {gate.threshold:g}){', outranked' if is_outranked else ''}"
-    return f"  {name:<19} {text:<26} {verdict}".rstrip()
+    return f"  {name:<23} {text:<26} {verdict}".rstrip()
 
 
 def _buying_lines(entry: Entry) -> Iterator[str]:

@@ -172,7 +172,8 @@ def test_each_vendor_is_judged_on_its_own_answers(built, kind, design):
     good, bad = (delivery(built, f"{kind}_{design}", name) for name in ("good", "bad"))
     assert (good["status"], bad["status"]) == ("pass", "fail")
     assert good["decided_by"] == bad["decided_by"] and good["gate"].startswith("shipped_")
-    assert good["value"] > 0.9 and bad["value"] < 0.5 and good["n_to_check"] == bad["n_to_check"] == 0
+    of_good, of_bad = (1 - each["value"] if kind == "text" else each["value"] for each in (good, bad))
+    assert of_good > 0.9 and of_bad < 0.5 and good["n_to_check"] == bad["n_to_check"] == 0
     assert good["n_checked"] == 0.6 * good["n_tasks"] == (240 if design == "shared" else 120)
 
 

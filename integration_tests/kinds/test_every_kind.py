@@ -171,7 +171,8 @@ def test_an_answer_as_it_is_shown_reads_as_itself_in_any_case(kind):
     rng = np.random.default_rng(0)
     texts = [DRAWS[kind](rng) for _ in range(50)]
     known = vocabulary(kind, [*texts, *texts, *map(str.upper, texts)])
-    assert [known.answer(text.upper()).label for text in texts] == texts
+    # A text keeps its worker's spelling, and is folded only when it is compared.
+    assert [known.answer(text if kind == "text" else text.upper()).label for text in texts] == texts
     assert len({known.answer(text).match_text for text in texts}) == len(set(texts))
 
 
@@ -194,5 +195,6 @@ def test_any_text_is_an_answer_or_is_set_aside_with_a_reason(kind):
         "undeclared_label",
         "bad_span",
         "bad_ranking",
+        "bad_box",
     }
     assert all(each.label.encode() for each in answers if not each.set_aside_as)

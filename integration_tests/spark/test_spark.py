@@ -35,6 +35,9 @@ FOR_FEW_ROWS = {
 }
 # The larger project fills every mart.
 NOT_IN_THE_DEMO = [
+    "aq_boxes",
+    "aq_systems",
+    "aq_system_differences",
     "aq_deliveries",
     "aq_input_warnings",
     "aq_judge_confusion",

@@ -7,6 +7,8 @@ from itertools import combinations, pairwise, product
 import numpy as np
 import pandas as pd
 
+from media import edits, n_matches
+
 COLOURS = ["red", "green", "Grün", 'it\'s "blue"']
 
 
@@ -62,6 +64,34 @@ def _kendall(answer, truth):
     return (len(given & due) - len(given - due)) / len(due)
 
 
+def _boxes(rng):
+    """Three that do not overlap."""
+    corners = 100 * np.column_stack(np.divmod(rng.choice(64, 3, replace=False), 8))
+    return _written([x, y, x + 60, y + 40, COLOURS[rng.integers(4)]] for x, y in corners.tolist())
+
+
+def _slipped_boxes(rng, answer):
+    """One is left out, and the others move a little."""
+    boxes = json.loads(answer)
+    del boxes[rng.integers(3)]
+    return _written([*(np.array(box[:4]) + rng.integers(-9, 10, 4)).tolist(), box[4]] for box in boxes)
+
+
+def _box_f1(answer, truth):
+    given, due = ([] if each == "(none)" else json.loads(each) for each in (answer, truth))
+    return 2 * n_matches(given, due) / (len(given) + len(due))
+
+
+def _words(rng, n=8):
+    return " ".join(f"{COLOURS[each % 3]}{each}" for each in rng.integers(300, size=n))
+
+
+def _slipped_text(rng, answer):
+    words, place = answer.split(), rng.integers(8)
+    words[place : place + rng.integers(3)] = _words(rng, rng.integers(3)).split()
+    return " ".join(words)
+
+
 def _neighbour(*scale):
     def slipped(rng, answer):
         place = scale.index(answer)
@@ -90,6 +120,8 @@ DRAWS = {
     "pairwise": lambda rng: ["left", "right", "tie"][rng.integers(3)],
     "spans": _spans,
     "ranking": lambda rng: " > ".join(rng.permutation(COLOURS)),
+    "boxes": _boxes,
+    "text": _words,
 }
 # Each turns the truth into an answer that is nearly right.
 SLIPS = {
@@ -99,6 +131,8 @@ SLIPS = {
     "pairwise": _neighbour("left", "tie", "right"),
     "spans": _slipped_spans,
     "ranking": _slipped_ranking,
+    "boxes": _slipped_boxes,
+    "text": _slipped_text,
 }
 # Each scores an answer against the truth. More is better.
 MERITS = {
@@ -107,6 +141,8 @@ MERITS = {
     "multi_select": {"f1": _f1_of(lambda answer: set(answer.split("|")))},
     "pairwise": {"accuracy": operator.eq},
     "ranking": {"kendall": _kendall},
+    "boxes": {"box_f1": _box_f1},
+    "text": {"edits": lambda answer, truth: -edits(answer.split(), truth.split())},
     "spans": {
         "span_f1": _f1_of(lambda answer: set(map(tuple, json.loads(answer)))),
         "overlap_f1": _f1_of(_positions),

@@ -10,6 +10,8 @@ import pandas as pd
 
 import contests
 import designs
+import media
+from any_kind import simulate_kind
 from cases import OF_THE_RUN
 from evaluations import Marker, simulate_pairs, simulate_spans, swapped
 from forms import QUESTIONS, Rater, long_shape, simulate_form, team
@@ -26,7 +28,8 @@ RELEASED_SETTINGS = {
 }
 AWKWARD_SETTINGS = RELEASED_SETTINGS | {
     "aq_columns": {"question": "criterion", "system": "system"},
-    "aq_questions": RELEASED_SETTINGS["aq_questions"] | {"order": {"kind": "ranking"}},
+    "aq_questions": RELEASED_SETTINGS["aq_questions"]
+    | {"order": {"kind": "ranking"}, "objects": {"kind": "boxes"}, "heard": {"kind": "text"}},
     "aq_deliveries": ["vendor", "batch"],
     "aq_costs": {"vote": 0.05, "expert_label": 1},
 }
@@ -106,8 +109,8 @@ def with_designs(inputs: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
 
 
 def later_kinds() -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Systems by a judge with blanks and runs, raters who keep to one system, a balanced check and
-    rankings.
+    """Systems by a judge with blanks and runs, raters who keep to one system, a balanced check,
+    rankings, boxes in rows and in lists, and transcripts.
     """
     judged = contests.judged_systems([0.6, 0.7], [(0.5, 1), (0.9, 0.9)], 150, 40).replace({"s0": "It's"})
     judged.loc[::17, "label"] = ""
@@ -115,16 +118,27 @@ def later_kinds() -> tuple[pd.DataFrame, pd.DataFrame]:
     rated["worker_id"] += rated["system"].where(rated["task_id"] > 9, "")
     orders = contests.ranked_items([1, 0, -1, 0], 40, 3)
     said, checked = contests.drawn_check("marked", 0, each=30)
+    boxes, true_boxes = media.drawn_boxes([(0.1, 0.1, 0.05, 0.1), (0.6, 0.1, 0, 0)] * 3, 60, 3)
+    texts, true_texts = media.transcripts([(0.05, 0.02, 0.1)] * 6, 60, 3)
     parts = {
         ("systems", "label"): pd.concat([judged, judged.head(20).assign(label="fail")]),
         ("systems", "score"): rated,
         ("systems", "order"): pd.concat([orders, orders[::3].assign(worker_id="judge", worker_kind="model")]),
         ("balanced", "label"): said,
+        ("rows", "objects"): boxes.assign(x_max=boxes["x_max"].mask(boxes.index == 3, -99)).fillna(""),
+        ("lists", "objects"): simulate_kind("boxes", [0.9, 0.5] * 3, 40, 3, slips=True)[0].iloc[:, :3],
+        ("speech", "heard"): texts.assign(label=texts["label"].str.replace("st", "\u00df \u4f60, ")),
     }
-    answers = pd.concat(
-        rows.astype(str).assign(project=key[0], criterion=key[1]) for key, rows in parts.items()
+    audits = {
+        ("balanced", "label"): checked,
+        ("rows", "objects"): true_boxes.head(80),
+        ("speech", "heard"): true_texts.head(20),
+    }
+    answers, experts = (
+        pd.concat(rows.astype(str).assign(project=key[0], criterion=key[1]) for key, rows in own.items())
+        for own in (parts, audits)
     )
-    return answers, checked.astype(str).assign(project="balanced", criterion="label")
+    return answers, experts
 
 
 def with_real_data(inputs: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:

@@ -6,7 +6,7 @@
     {% for key, names in usual.items() if not asked.get({'x_max': 'width', 'y_max': 'height'}.get(key)) %}
         {% do found.update({key: annotation_quality.find_column(table, annotation_quality.listed(asked.get(key)) + [key] + names)}) %}
     {% endfor %}
-    {{ return(found) }}
+    {{ return(found if found.x_min and found.y_min else {}) }}
 {% endmacro %}
 
 {# SQL for a row's near corner or far one, as x;y. A row with no area has only the near one. #}
@@ -20,7 +20,7 @@
         {% do n.update({axis ~ '_max': '(%s + %s)' % (n[axis ~ '_min'], n[size])}) %}
     {% endfor %}
     {% set corner = "coalesce(%s, '') || ';' || coalesce(%s, '')" % ((aq.as_string(n.x_max), aq.as_string(n.y_max)) if is_far else (aq.as_string(n.x_min), aq.as_string(n.y_min))) %}
-    {% set given = 'coalesce(%s, %s, %s, %s) is not null' % (aq.as_measure(columns.x_min), aq.as_measure(columns.y_min), aq.as_measure(columns.get('x_max')), aq.as_measure(columns.get('y_max'))) %}
+    {% set given = 'coalesce(%s, %s, %s, %s) is not null' % (aq.as_measure(columns.get('x_min')), aq.as_measure(columns.get('y_min')), aq.as_measure(columns.get('x_max')), aq.as_measure(columns.get('y_max'))) %}
     {{ return('case when %s then %s end' % ('%s > %s and %s > %s' % (n.x_max, n.x_min, n.y_max, n.y_min) if is_far else given, corner)) }}
 {% endmacro %}
 

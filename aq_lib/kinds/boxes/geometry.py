@@ -52,7 +52,7 @@ def iou_of(one: Floats, other: Floats) -> Floats:
     return np.asarray((shared / (areas - shared)).round(12))
 
 
-def steps(sizes: Ints, most: int) -> Iterator[slice]:
+def batches(sizes: Ints, most: int) -> Iterator[slice]:
     """Runs of rows whose sizes add up to about `most`. There is always one."""
     starts = np.flatnonzero(np.diff((sizes.cumsum() - sizes) // most, prepend=-1)).tolist() or [0]
     return map(slice, starts, [*starts[1:], None])
@@ -73,7 +73,7 @@ def overlapping(one: Drawn, other: Drawn, least: float) -> Edges:
         for side in (-1, 1)
     )
     found = []
-    for step in steps(last - first, CANDIDATES_PER_STEP):
+    for step in batches(last - first, CANDIDATES_PER_STEP):
         rows, places = ranges(first[step], (last - first)[step])
         rows, places = rows + step.start, order[places]
         iou = iou_of(one.corners.take(rows, 1), other.corners.take(places, 1))
@@ -95,7 +95,7 @@ def matched(edges: Edges, owners: Ints) -> Edges:
     if len(rest):
         sparse, graphs = (library(name, "boxes") for name in ("scipy.sparse", "scipy.sparse.csgraph"))
         groups = Runs(owners[edges.one[rest]])
-        for step in steps(groups.sizes, EDGES_PER_STEP):
+        for step in batches(groups.sizes, EDGES_PER_STEP):
             rows = rest[groups.starts[step][0] :][: groups.sizes[step].sum()]
             one, other = (np.unique(side[rows], return_inverse=True)[1] for side in edges[:2])
             # Each box may also go to a column of its own, at a cost that no closeness makes up for.

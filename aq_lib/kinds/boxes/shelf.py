@@ -14,7 +14,7 @@ from ...stats.arrays import Flags, Floats, Ints, Runs, numbered, ranges
 from ...vocabulary.text import NOTHING
 from ..graded.model import Terms
 from ..graded.shelf import COMMON, Voted
-from .geometry import Drawn, matched, overlapping, steps
+from .geometry import Drawn, batches, matched, overlapping
 from .objects import Objects, objects_of
 from .reading import written
 
@@ -70,7 +70,7 @@ class BoxShelf:
 
     def terms(self, reference: Ints, assigned: Ints) -> Terms:
         found = []
-        for step in steps(self.sizes[reference] + self.sizes[assigned], BOXES_PER_STEP):
+        for step in batches(self.sizes[reference] + self.sizes[assigned], BOXES_PER_STEP):
             own = self._terms(self.boxes(reference[step]), self.boxes(assigned[step]))
             found.append(own._replace(owner=own.owner + step.start))
         return Terms._make(map(np.concatenate, zip(*found, strict=True)))

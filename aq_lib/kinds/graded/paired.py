@@ -20,7 +20,7 @@ from .chain import measured
 from .controls import control_health, without_suspects
 from .experts import expert_agreement
 from .model import AGREEMENT, NO_LABEL, Model, Score, Side, Terms, Totals
-from .shelf import Shelf, Shelved, by_owner, error_rates, likeness
+from .shelf import Shelf, Shelved, by_owner, error_rates, likeness, with_audit
 
 Sums = Mapping[str, Floats]
 NOT_IMAGINED = np.zeros(4)
@@ -144,7 +144,7 @@ class PairedKind(Kind):
         self, blocks: Blocks[Sequence[Shelved]], work: Work
     ) -> tuple[Blocks[Sequence[Shelved]], list[Result]]:
         """The blocks with their verdicts and best answers, and any results of its own."""
-        rates = error_rates(blocks, work.workers)
+        rates = with_audit(blocks, error_rates(blocks, work.workers))
         return blocks.map(lambda parts: [part.decided(rates) for part in parts]), []
 
     def compare_texts(self, references: Sequence[str], given: Sequence[str], asked: Asked) -> Floats:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
+from itertools import islice, product
 from typing import NamedTuple, Protocol, Self
 
 import numpy as np
@@ -23,6 +23,8 @@ RATE_ROUNDS = 4
 # Imagined answers of the usual quality, beside a worker's own.
 PRIOR_ANSWERS = 3
 LEAST_RATE = 0.01
+# What the votes say of a worker counts for so many audited answers.
+AUDIT_PRIOR_ANSWERS = 20
 
 
 class Voted(NamedTuple):
@@ -76,6 +78,11 @@ class Shelved(Answers):
         pairs = Pairs(one, other, shelf.terms(given[one], given[other]))
         return cls(columns | {"given": given, "truth": np.maximum(truth, 0)}, shelf, pairs)
 
+    @property
+    def folds(self) -> Ints:
+        """1 or 2 for an audited task, and else 0."""
+        return np.where(self["is_audited"], 1 + self["draw"] % 2, 0)
+
     def with_side(self, name: str, rates: Floats | None = None) -> Self:
         """Controls get no answer of the team."""
         rows, ids, probability = (
@@ -85,14 +92,15 @@ class Shelved(Answers):
         )
         shelf, tasks = self.shelf, Runs(self.tasks.of_row[rows])
         if len(rows):
-            shelf, *found = shelf.voted(
-                self["given"][rows], tasks, None if rates is None else rates[self["worker_key"][rows]]
-            )
+            own = None if rates is None else rates[self.folds[rows], self["worker_key"][rows]]
+            shelf, *found = shelf.voted(self["given"][rows], tasks, own)
             ids[rows], probability[rows] = (each[tasks.of_row] for each in found)
         return replace(self, columns=self.columns | {name: ids, "probability": probability}, shelf=shelf)
 
     def decided(self, rates: Floats) -> Self:
-        """The rates owe nothing to the audit, so the best answers are blind until the truth replaces them."""
+        """A task's rates owe nothing to its own audit, so its best answer is blind until the truth replaces
+        it.
+        """
         own = self.with_side("verdict").with_side("blind", rates)
         return replace(
             own, columns=own.columns | {"best": np.where(own["is_known"], own["truth"], own["blind"])}
@@ -142,6 +150,23 @@ def error_rates(blocks: Blocks[Sequence[Shelved]], workers: pd.DataFrame) -> Flo
         rates = rates.copy()
         rates[keys] = ((rates[keys] + found) / 2 if number else found).clip(LEAST_RATE, 1).round(6)
     return rates
+
+
+def with_audit(blocks: Blocks[Sequence[Shelved]], rates: Floats) -> Floats:
+    """[fold, worker key]. Fold 0 has seen the whole audit, and each other fold the rest of it."""
+
+    def audited(parts: Sequence[Shelved]) -> Iterator[tuple[int, pd.DataFrame]]:
+        for part, fold in product(parts, range(3)):
+            rows = np.flatnonzero((part.folds > 0) & (part.folds != fold))
+            wrong = 1 - likeness(part.shelf.terms(part["truth"][rows], part["given"][rows]), len(rows))
+            yield fold, tallied({"worker": part["worker_key"][rows]}, wrong=wrong, n=np.ones(len(rows)))
+
+    found = np.tile(rates, (3, 1))
+    for fold, sums in named_totals(blocks, audited).items():
+        keys = sums.index.get_level_values(0).to_numpy(np.int64)
+        own = (sums["wrong"] + AUDIT_PRIOR_ANSWERS * rates[keys]) / (sums["n"] + AUDIT_PRIOR_ANSWERS)
+        found[fold, keys] = own.clip(LEAST_RATE, 1).round(6)
+    return found
 
 
 def _rate_sums(parts: Sequence[Shelved], rates: Floats, is_first: bool) -> Iterator[tuple[int, pd.DataFrame]]:

@@ -106,7 +106,7 @@ class Orders:
         return [texts[place] for place in places]
 
     def voted(self, ids: Ints, tasks: Runs, rates: Floats | None) -> Voted:
-        """Items go by the pairs that they win, and then by how clearly.
+        """Items go by the pairs that they win. In the best ranking, a narrow win counts for less.
 
         A pair that most call level is half won.
         """
@@ -121,8 +121,8 @@ class Orders:
         )
         task = np.tile(tasks.of_row[owner[first]], 2)
         place, heads = numbered(task, np.append(one[first], other[first]))
-        wins, margin = (np.bincount(place, np.append(each, -each)) for each in (np.sign(lead), lead))
-        level, _ = numbered(task[heads], -wins, -np.round(margin * 1e6) * (rates is not None))
+        won = np.sign(lead) if rates is None else np.tanh(lead)
+        level, _ = numbered(task[heads], -np.round(np.bincount(place, np.append(won, -won)) * 1e7))
         items, sizes = np.append(one[first], other[first])[heads], np.bincount(task[heads])
         shelf = replace(
             self,

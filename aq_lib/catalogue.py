@@ -129,6 +129,14 @@ SPAN_ERRORS = {
     "wrong_label_rate": "that were marked with another label",
     "wrong_boundary_rate": "that were marked with other ends, or loosely",
 }
+SPELLINGS = {
+    "f1": "F1",
+    "fbeta": "F-beta",
+    "mcc": "MCC",
+    "mae": "mean error",
+    "rmse": "usual error",
+    "ac1": "AC1",
+}
 AVERAGED = {"precision": "precision", "recall": "recall", "f1": "F1", "fbeta": "F-beta"}
 
 METRICS = {
@@ -185,7 +193,7 @@ METRICS = {
         is_also_per_label=True,
     ),
     "box_f1": Metric(
-        "F1 of boxes with the same label and an overlap of `min_iou`.",
+        "F1 of boxes with the same label and enough overlap.",
         NO_BOXES,
         kinds=BOXES,
         is_also_per_label=True,
@@ -197,7 +205,9 @@ METRICS = {
         is_also_per_label=True,
     ),
     "word_error_rate": Metric("The edits of words, for each word.", NO_WORDS, 0, inf, TEXT, is_error=True),
-    "character_error_rate": Metric("The same of characters.", NO_WORDS, 0, inf, TEXT, is_error=True),
+    "character_error_rate": Metric(
+        "The edits of characters, for each character.", NO_WORDS, 0, inf, TEXT, is_error=True
+    ),
     **{
         f"{name}_rate": Metric(
             f"The words that were {name}, for each word of the reference.",
@@ -234,7 +244,7 @@ METRICS = {
         kinds=CHOICES + MULTI_SELECT + SPANS + BOXES,
         is_per_label=True,
     ),
-    "fbeta": Metric("F1 with recall weighing `aq_beta` times as much.", UNUSED_LABEL, is_per_label=True),
+    "fbeta": Metric("F1 in which recall has a weight of your choice.", UNUSED_LABEL, is_per_label=True),
     **{
         f"macro_{name}": Metric(f"The plain mean of the labels' {title}.", ONE_REFERENCE)
         for name, title in AVERAGED.items()
@@ -295,7 +305,9 @@ METRICS = {
     "jaccard_alpha": Metric(
         "Krippendorff's alpha of sets, with Jaccard's distance.", ONE_LABEL, -1, kinds=MULTI_SELECT
     ),
-    "masi_alpha": Metric("The same with the stricter MASI distance.", ONE_LABEL, -1, kinds=MULTI_SELECT),
+    "masi_alpha": Metric(
+        "Krippendorff's alpha of sets, with the stricter MASI distance.", ONE_LABEL, -1, kinds=MULTI_SELECT
+    ),
     "micro_f1": Metric(
         "F1 over the ticks of all options.",
         dict.fromkeys(MATRICES, "neither side ticks an option"),
@@ -309,7 +321,7 @@ METRICS = {
     ),
     "credibility": Metric("The mean share of a task's votes that equal its verdict.", ONE_LABEL),
     "consistency": Metric("The mean posterior of the verdicts. It is not accuracy.", ONE_LABEL),
-    "tie_rate": Metric("The share of tasks whose vote is tied.", ONE_LABEL, is_error=True),
+    "tie_rate": Metric("The share of tasks whose votes split evenly.", ONE_LABEL, is_error=True),
     "prevalence": Metric(
         "The label's share of the verdicts.",
         {"votes": None},
@@ -340,7 +352,7 @@ METRICS = {
         kinds=EVERY_KIND,
     ),
     "mean_skill": Metric(
-        "The mean of the workers' skills. It has the range of `aq_skill_metric`.",
+        "The mean of the workers' skills.",
         {"votes": None},
         lowest=-1,
         no_data_reason="no worker has a skill",
@@ -747,6 +759,40 @@ def _gate_rule(comparison: str, name: str) -> GateRule:
     return GateRule(
         comparison, name, kinds, MULTI_SELECT * metric.is_per_option + kinds * metric.is_also_per_label
     )
+
+
+class Measure(NamedTuple):
+    """A metric in a labelling lead's words."""
+
+    title: str
+    meaning: str
+
+
+def measure_of(comparison: str, metric: str) -> Measure:
+    """
+    >>> measure_of("votes", "fleiss_kappa").title, measure_of("vote_vs_control", "macro_f1").title
+    ('Agreement beyond chance', 'Macro F1 (answers to control tasks)')
+    """
+    own = next(
+        (each for each in HEADLINES.values() if (each.comparison, each.metric) == (comparison, metric)), None
+    )
+    name = " ".join(SPELLINGS.get(word, word) for word in metric.split("_"))
+    title = (
+        name[0].upper() + name[1:] + f" ({COMPARISONS[comparison].title.lower()})" * (comparison != "votes")
+    )
+    return Measure(own.title if own else title, (own and own.report_note) or METRICS[metric].meaning)
+
+
+def gate_measure(gate: str) -> Measure:
+    """
+    >>> gate_measure("shipped_recall:spam").title
+    'Recall (best labels against experts) of "spam"'
+    """
+    name, _, label = gate.partition(":")
+    if name not in gate_rules():
+        return Measure("Age of the newest vote", "It is counted in days.")
+    found = measure_of(*gate_rules()[name][:2])
+    return found._replace(title=found.title + f' of "{label}"' * bool(label))
 
 
 class MetricRow(NamedTuple):

@@ -404,6 +404,8 @@ class Finding(NamedTuple):
     advice: str
     # The further random checks that would settle it.
     n_to_check: int = 0
+    # It is about the plain verdicts, which are not what ships.
+    is_of_verdicts: bool = False
 
 
 @dataclass(frozen=True)

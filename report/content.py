@@ -3,6 +3,7 @@
 Nothing is measured here: rows are only counted, chosen and ordered.
 """
 
+import json
 import re
 from collections import defaultdict
 from dataclasses import dataclass
@@ -12,22 +13,27 @@ import duckdb
 
 from aq_lib.catalogue import HEADLINES
 from report.marts import ReportError, rows
+from report.wording import plainly
 
 # The most rows of one list, and of one kind of list over all questions, that a page opens quickly with.
 MOST_ROWS = 20_000
 MOST_ROWS_IN_ALL = 200_000
-MOST_EXAMPLES = 5
+MOST_DIFFERENCES, MOST_DIFFERENCES_IN_ALL = 5000, 20_000
+MOST_BUILDS = 60
+TARGETS = [0.8, 0.85, 0.9, 0.95, 0.98, 0.99]
 MOST_CONFUSIONS = 8
 MOST_VOTES_SHOWN = 30
-MOST_LETTERS = 2000
+MOST_LETTERS, MOST_ANSWER_LETTERS = 2000, 20_000
 RATING_BINS = 20
 
+SENTENCES = ("reason", "todo", "message", "diagnosis", "stand_in_reason", "advice")
 WHOLE = "where period = 'all'"
 SHOWN = " or ".join(
     f"(comparison = '{each.comparison}' and metric = '{each.metric}')" for each in HEADLINES.values()
 )
 TASK = "project, question, task_id"
 WORKER = "project, question, worker_id"
+PLAIN_TEXT = r"trim(regexp_replace(lower({}), '[^\pL\pN]+', ' ', 'g'))"
 WITH_VOTES = f"left join ballots using ({TASK})"
 # What a slice's report holds, from `votes`, which then has only that slice's.
 OWN = {
@@ -37,8 +43,8 @@ OWN = {
         order by action != 'remove', action != 'retrain', n_votes desc, worker_id""",
     "worker_periods": f"""
         select {WORKER}, period, control_accuracy, mv_accuracy, control_mae, mv_mae,
-            coalesce(control_micro_f1, control_span_f1) as control_f1, coalesce(mv_micro_f1,
-                mv_span_f1) as mv_f1
+            coalesce(control_micro_f1, control_span_f1, control_box_f1) as control_f1,
+            coalesce(mv_micro_f1, mv_span_f1, mv_box_f1) as mv_f1, control_word_error_rate, mv_word_error_rate
         from aq_workers semi join people using ({WORKER})
         inner join (select project, question, period, period_number from aq_scorecard)
             using (project, question, period)
@@ -47,12 +53,15 @@ OWN = {
     "worker_confusions": f"""
         select {WORKER}, best_label, label, count(*) as n, sum(count(*))
             over (partition by {WORKER}, best_label) as n_due
-        from votes where round = 1 group by {WORKER}, best_label, label
+        from votes semi join (from aq_scorecard where kind in ('choice', 'pairwise', 'rating',
+        'multi_select')) using (project, question)
+        where round = 1 group by {WORKER}, best_label, label
         qualify label != best_label and row_number() over (partition by {WORKER}
             order by label = best_label, n desc, best_label, label) <= {MOST_CONFUSIONS}
         order by worker_id, n desc, best_label, label""",
-    "examples": f"select * from examples {WITH_VOTES} order by place, worker_id",
-    "queues": f"select * from queued {WITH_VOTES} order by rank, queue, task_id",
+    "mistakes": f"select * exclude (place) from mistakes {WITH_VOTES} order by place, worker_id",
+    "queues": f"select * rename (reason as why) from queued {WITH_VOTES} left join shipped using ({TASK}) "
+    "order by rank, queue, task_id",
     "ratings": f"""
         with rated as (
             select project, question, label, try_cast(label as double) as value from votes
@@ -77,11 +86,32 @@ SLICE = {
 }
 PROJECT = {
     "cards": """
-        select * exclude (built_at) from aq_scorecard where period = 'all' or is_tested
+        select * exclude (built_at, diagnosis, advice) from aq_scorecard where period = 'all' or is_tested
         order by project, question, period != 'all'""",
     "periods": """
-        select project, question, period, status, n_tasks from aq_scorecard
-            where period_number is not null order by period_number""",
+        select project, question, period, status, reason, is_held, n_tasks from aq_scorecard
+        where period_number is not null order by period_number""",
+    "held": """
+        select project, question, task_id, tasks.period, left(best_label, 200) as best_label from aq_tasks as
+        tasks semi join (select project, question, period as held from aq_scorecard where is_held) as own
+            on (tasks.project, tasks.question) = (own.project, own.question) and held in ('all', tasks.period)
+        where round = 1 order by task_id""",
+    "builds": f"""
+        select project, question, built_at, status, gate, value, ci_low, ci_high, n_tasks from aq_history
+        where is_tested qualify count(*) over (partition by project, question) > 1
+            and row_number() over (partition by project, question order by built_at desc) <= {MOST_BUILDS}
+        order by built_at desc""",
+    "targets": f"""
+        with targets as (
+            select distinct project, question, unnest([target_accuracy, {", ".join(map(str, TARGETS))}]) as
+            target from aq_overlap_plan where expected_accuracy is not null)
+        select project, question, target, n_votes, adaptive_votes, cost, adaptive_cost
+        from targets left join (
+            select project, question, target, n_votes, adaptive_votes, cost, adaptive_cost
+            from targets inner join aq_overlap_plan using (project, question)
+            where round(expected_accuracy, 10) >= target
+            qualify row_number() over (partition by project, question, target order by n_votes) = 1
+        ) using (project, question, target) order by target""",
     "deliveries": "from aq_deliveries order by not is_tested, status, delivery",
     "todos": "from aq_todos order by rank",
     "gates": "from aq_gates where is_tested order by status = 'pass', status, gate",
@@ -149,7 +179,8 @@ def read(connection: duckdb.DuckDBPyConnection, limit: Limit) -> Questions:
         connection, f"select count(*) as n from aq_scorecard {WHOLE} and project in (from projects)"
     )
     most = max(min(MOST_ROWS, MOST_ROWS_IN_ALL // max(size["n"], 1)), 100)
-    _choose_tasks(connection, limit, most)
+    n_mistakes = max(min(MOST_DIFFERENCES, MOST_DIFFERENCES_IN_ALL // max(size["n"], 1)), 100)
+    _choose_tasks(connection, limit, most, n_mistakes)
     questions: Questions = defaultdict(dict)
     # Rows that tie go by their other columns, so that every engine gives the same page.
     lists = {name: f"{query}, columns(*)" for name, query in (SLICE if limit.slice else PROJECT).items()}
@@ -165,9 +196,23 @@ def read(connection: duckdb.DuckDBPyConnection, limit: Limit) -> Questions:
         ).fetchall():
             listing = questions[project, question].setdefault(name, {"columns": columns, "rows": []})
             listing["rows"].append(
-                [round(value, 5) + 0.0 if isinstance(value, float) else value for value in values]
+                [_shown(column, value) for column, value in zip(columns, values, strict=True)]
             )
     return {key: lists for key, lists in questions.items() if "cards" in lists}
+
+
+def _shown(column: str, value: Any) -> Any:
+    """Figures are rounded as in the package's sentences, and those sentences are put in the lead's words."""
+    if isinstance(value, float):
+        return round(value, 6) + 0.0
+    if column in SENTENCES and value is not None:
+        return plainly(value)
+    if column == "remarks":
+        return [
+            each | {name: plainly(each[name]) for name in ("diagnosis", "advice")}
+            for each in json.loads(value)
+        ]
+    return json.loads(value) if column == "error_rates" and value else value
 
 
 def _some(connection: duckdb.DuckDBPyConnection, name: str, mart: str) -> str:
@@ -206,8 +251,8 @@ def _choose_votes(connection: duckdb.DuckDBPyConnection, limit: Limit) -> None:
         create temp table people as select distinct {WORKER} from votes""")
 
 
-def _choose_tasks(connection: duckdb.DuckDBPyConnection, limit: Limit, most: int) -> None:
-    """The tasks that the page shows, and their votes."""
+def _choose_tasks(connection: duckdb.DuckDBPyConnection, limit: Limit, most: int, n_mistakes: int) -> None:
+    """The tasks that the page shows, and their votes. Each worker and each mix-up gets its turn."""
     is_own = f"""({TASK}) in (select ({TASK}) from votes)
         and (reviewed_worker_id is null or (project, question,
             reviewed_worker_id) in (select ({WORKER}) from people))"""
@@ -215,22 +260,33 @@ def _choose_tasks(connection: duckdb.DuckDBPyConnection, limit: Limit, most: int
         create temp table queued as
         from aq_queue where ({is_own}) or {not limit.slice};
 
-        create temp table examples as
-        select {WORKER}, task_id, label, best_label, expert_label is not null
-            as is_expert, left(task_text, {MOST_LETTERS}) as task_text,
-            row_number() over (partition by {WORKER} order by expert_label is null,
-                round(best_label_probability, 9) desc, round(best_value_error, 9), task_id) as place
+        create temp view shipped as
+        select {TASK}, left(best_label, {MOST_ANSWER_LETTERS}) as best_label from aq_tasks where round = 1;
+        create temp table differing as
+        select {WORKER}, task_id, label, best_label, expert_label is not null as is_expert, task_text,
+        left_item, right_item, kind, row_number() over (order by expert_label is null,
+                round(best_label_probability, 9) desc, round(best_value_error, 9), task_id, worker_id) as turn
         from (from votes where round = 1 and label != best_label)
-        inner join (select {TASK}, task_text, best_label_probability, best_value_error
+        inner join (select {TASK}, task_text, left_item, right_item, best_label_probability, best_value_error
             from aq_tasks where round = 1) using ({TASK})
-        qualify place <= {MOST_EXAMPLES};
+        inner join (select project, question, kind from aq_scorecard {WHOLE}) using (project, question)
+        where kind != 'text' or {PLAIN_TEXT.format("label")} != {PLAIN_TEXT.format("best_label")};
+        create temp table mistakes as
+        select * exclude (kind, turn, share) replace (left(task_text, {MOST_LETTERS}) as task_text),
+            count(*) over (partition by project, question) as n_in_all,
+            row_number() over (partition by project, question order by share, turn) as place
+        from (
+            select *, least(row_number() over (partition by {WORKER} order by turn), if(kind in ('choice',
+            'pairwise'), row_number() over (partition by project, question, label, best_label order by turn),
+            null)) as share from differing)
+        qualify place <= {n_mistakes} and length(label) + length(best_label) <= {MOST_ANSWER_LETTERS};
         create temp table ballots as
         select {TASK}, count(*) as n_shown_votes,
-            list([worker_id, left(label, {MOST_LETTERS})] order by label,
+            list([worker_id, left(label, {MOST_ANSWER_LETTERS})] order by label,
                 worker_id)[:{MOST_VOTES_SHOWN}] as votes
         from votes semi join (
             select {TASK} from queued qualify row_number() over (partition by project, question,
                 queue order by rank) <= {most}
-            union all select {TASK} from examples
+            union all select {TASK} from mistakes
         ) using ({TASK})
         where round = 1 group by all""")

@@ -9,6 +9,7 @@ from aq_lib import catalogue
 from aq_lib.words import some_names
 from report.content import MOST_LETTERS, MOST_ROWS
 from report.marts import STAMPS, Marts, ReportError, Row, outdated_warning, rows
+from report.wording import plainly
 
 FOLDER = Path(__file__).parent / "static"
 # No mart has the rejected answers, or says which delivery an answer is in.
@@ -86,16 +87,16 @@ def render(marts: Marts, name: str, project: str | None) -> str:
 
 
 def _described(row: Row, errors: list[Row]) -> dict[str, Any]:
-    name = (row["gate"] or "").partition(":")[0]
-    rule, headline = catalogue.gate_rules().get(name), catalogue.HEADLINES.get(name)
-    metric = catalogue.METRICS[rule.metric] if rule else None
+    rule = catalogue.gate_rules().get((row["gate"] or "").partition(":")[0])
+    title, meaning = catalogue.gate_measure(row["gate"] or "")
     return row | {
         "verdict": VERDICTS[row["status"]],
         "rests_on": EVIDENCE[row["evidence"]],
         "is_measured": row["value"] is not None,
-        "title": headline.title if headline else row["gate"],
-        "meaning": metric.meaning if metric else "",
-        "side": "at most" if metric and metric.is_error else "at least",
+        "title": title,
+        "meaning": meaning,
+        "diagnosis": plainly(row["diagnosis"])[0],
+        "side": "at most" if rule and catalogue.METRICS[rule.metric].is_error else "at least",
         "errors": [
             each
             for each in errors

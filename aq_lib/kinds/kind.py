@@ -160,6 +160,8 @@ class Kind(Protocol):
     # With it, a model's answer is scored by `compare_texts`, and else as equal or not.
     likeness: Likeness | None = None
     words: Words = Words()
+    # The errors that it tells apart, by the field of `Evidence`, each with its name and its remedy.
+    errors: Mapping[str, tuple[str, str]] = {}
     tolerance: Tolerance = OF_DISTANCES
 
     def parse(self, text: str, asked: Asked) -> Sequence[Mark]:

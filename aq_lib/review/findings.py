@@ -163,6 +163,7 @@ def missed_class(figures: Figures) -> Iterator[Finding]:
             "missed_class",
             f'The verdicts miss {percent(1 - recall)} of the tasks that experts call "{label}".',
             "Cover that class in the guidelines and the controls.",
+            is_of_verdicts=True,
         )
 
 
@@ -187,7 +188,7 @@ def on_controls(figures: Figures) -> Iterator[Finding]:
         yield Finding(
             "suspect_controls",
             f"The controls are suspect: the crowd contradicts {scope.n_suspect} of {scope.n_controls}.",
-            "Check the control labels marked in aq_control_tasks before you judge any worker by them.",
+            "Check their labels. Until then, those controls count against no worker.",
         )
     if scope.n_too_easy > limits.TOO_EASY_CONTROLS_SHARE * scope.n_controls:
         yield Finding(
@@ -218,11 +219,11 @@ def on_workers(figures: Figures) -> Iterator[Finding]:
         )
     if n := figures.team.n_flagged:
         diagnosis = f"{counted(n, 'worker shows', 'workers show')} a red flag."
-        yield Finding("flagged_workers", diagnosis, "Review the flagged workers in aq_workers.")
+        yield Finding("flagged_workers", diagnosis, "Talk to each, since a flag is no proof.")
     if n := figures.team.n_to_remove:
         diagnosis = f"{counted(n, 'worker', 'workers')} cannot be told from guessing."
         yield Finding(
-            "guessing_workers", diagnosis, "Read action_reason and some answers before you remove anyone."
+            "guessing_workers", diagnosis, "Read the reason and some answers before you remove anyone."
         )
 
 
@@ -251,13 +252,17 @@ def _names(gates: Iterable[Gate]) -> str:
     return ", ".join(sorted(gate.gate for gate in gates))
 
 
-def _stated(gate: Gate) -> str:
+def figure_of(gate: Gate, least_digits: int = 2) -> str:
     """With as many digits as it takes to see on which side of the limit each figure lies."""
     ends = [end for end in (gate.value, gate.ci_low, gate.ci_high) if not isnan(end)]
-    digits = 3 if any(0 < abs(end - gate.threshold) < 0.01 for end in ends) else 2
+    digits = 3 if any(0 < abs(end - gate.threshold) < 0.01 for end in ends) else least_digits
     value, *interval = (figure(end, 0 if gate.gate == MAX_AGE else digits) for end in ends)
     within = f" ({' to '.join(interval)})" if len(set(interval)) > 1 else ""
-    return f"{gate.gate} is {value}{within}, against {gate.threshold:g}"
+    return value + within
+
+
+def _stated(gate: Gate) -> str:
+    return f"{gate.gate} is {figure_of(gate)}, against {gate.threshold:g}"
 
 
 def _led_by(first: Gate | None, gates: Sequence[Gate]) -> str:

@@ -44,6 +44,11 @@ class Card(NamedTuple):
     latest_status: str | None = None
     n_to_check: int | None = None
     leaders: str | None = None
+    reason: str | None = None
+    next_step: str | None = None
+    remarks: str | None = None
+    is_held: bool = False
+    error_rates: str | None = None
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ URGENCY = {
     **{"mend_input": 1, "hold_labels": 2, "check_controls": 3, "remove_workers": 4, "retrain_workers": 5},
     **{
         "refuse_deliveries": 1.5,
+        "lift_hold": 2.5,
         "look_into_change": 6,
         "weak_slice": 7,
         "send_expert_audit": 8,
@@ -85,12 +86,28 @@ def mend_input(blocking: Iterable[Problem]) -> Iterator[Todo]:
     )
 
 
-def hold_labels(failing: Sequence[Scope]) -> Iterator[Todo]:
-    """Of one question's scopes that fail."""
+def held(failing: Sequence[Scope]) -> list[Scope]:
+    """Of one question's scopes that fail. An older period stays with a whole project that does not."""
     whole = [scope for scope in failing if scope.is_whole_project]
-    for scope in whole or (scope for scope in failing if scope.is_recent):
-        source = "" if whole else f" from {scope.period}"
-        yield Todo("hold_labels", scope.n_tasks, f"Hold back the labels of {scope.n_tasks} tasks{source}.")
+    periods = [
+        scope
+        for scope in failing
+        if not scope.is_whole_project and (whole or scope.is_recent or scope.is_tested)
+    ]
+    return [scope for scope in whole if scope.is_tested] or periods
+
+
+def hold_labels(scopes: Sequence[Scope]) -> Iterator[Todo]:
+    if n := sum(scope.n_tasks for scope in scopes):
+        source = (
+            "" if scopes[0].is_whole_project else f" from {some_names([scope.period for scope in scopes])}"
+        )
+        yield Todo("hold_labels", n, f"Hold back the labels of {n:,} tasks{source}.")
+
+
+def lift_hold(scope: Scope, next_step: str | None) -> Iterator[Todo]:
+    if next_step:
+        yield Todo("lift_hold", scope.n_tasks, f"Prove the labels before they ship. {next_step}")
 
 
 def refuse_deliveries(deliveries: Iterable[Delivery]) -> Iterator[Todo]:

@@ -1,5 +1,6 @@
 """The step that gives each scope its status and diagnosis, and each project its to-dos."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -25,6 +26,8 @@ from ..figures import (
     SideBias,
     Team,
 )
+from ..kinds import KINDS
+from ..kinds.graded.chain import error_rates
 from ..people.records import Camps
 from ..records import frame, grouped, records, schema_of, stacked
 from ..review import todos
@@ -38,6 +41,7 @@ from ..review.history import Judged
 from ..review.judges import JudgeScores
 from ..review.leaders import Contestant, leaders_of
 from ..review.notices import Standing
+from ..review.reasons import next_step, reason_of, remarks_of
 from ..review.slices import Sliced, entangled_slice, weakest_slice
 from ..review.status import decision_of, evidence_of
 from ..review.summary import Card, Entry, Summary, summary_of
@@ -142,11 +146,16 @@ def review_scopes(
         leaders = lead and leaders_of(lead, table, names.get(lead.judge_key))
         found[0] = found[0]._replace(card=found[0].card._replace(leaders=leaders))
         questions.append(Standing(found, alerts[key], named[key], own[0].labels, deliveries[name]))
-        failing = [each.scope for each in found if each.card.status == FAIL]
         listed = [
             *todos.mend_input(blocking),
             *todos.refuse_deliveries(deliveries[name]),
-            *todos.hold_labels(failing),
+            *todos.hold_labels([each.scope for each in found if each.card.is_held]),
+            *(
+                todo
+                for each in found
+                if each.scope.is_tested
+                for todo in todos.lift_hold(each.scope, each.card.next_step)
+            ),
             *todos.check_controls(suspects[key]),
             *todos.look_into_changes(alerts[key], places),
             *todos.look_into_slices(scope for scope, _ in weak),
@@ -175,7 +184,10 @@ def review_scopes(
         project: todos.in_order(
             [
                 *own,
-                *todos.talk_to_workers(people[project]),
+                # Nobody is named on an input that may be misread.
+                *todos.talk_to_workers(
+                    [] if any(each.code == "mend_input" for each in own) else people[project]
+                ),
                 *todos.send_queues(
                     queued[project], prices[project], project in reviewing and settings.audit_rate is None
                 ),
@@ -297,6 +309,7 @@ def _cards(
     decisions = [decision_of(each, codes, hold) for each, hold in zip(scopes, holds, strict=True)]
     statuses = [(each.scope, decision.status) for each, decision in zip(scopes, decisions, strict=True)]
     failing = [scope.period for scope, status in statuses if scope.is_recent and status == FAIL]
+    held = todos.held([scope for scope, status in statuses if status == FAIL])
     latest = next(((scope.period, status) for scope, status in statuses if scope.is_latest), (None, None))
     for figures, decision, hold in zip(scopes, decisions, holds, strict=True):
         scope, is_whole = figures.scope, figures.scope.is_whole_project
@@ -324,6 +337,13 @@ def _cards(
             latest_period=latest[0] if is_whole else None,
             latest_status=latest[1] if is_whole else None,
             n_to_check=need.n_to_check,
+            reason=reason_of(outcome, found),
+            next_step=next_step(outcome, found),
+            remarks=remarks_of(outcome, found),
+            is_held=scope in held,
+            error_rates=json.dumps(rates)
+            if (rates := error_rates(figures, KINDS[scope.kind].errors))
+            else None,
         )
         yield Judged(scope, card, decision.gate, found)
 

@@ -388,12 +388,14 @@ def test_a_doubt_becomes_a_todo_of_its_rows():
 
 def test_labels_are_held_for_the_whole_project_or_else_for_recent_periods():
     periods = [Scope(2, period="w1", n_tasks=10), Scope(3, period="w2", n_tasks=20, is_recent=True)]
-    assert list(todos.hold_labels(periods)) == [
+    assert list(todos.hold_labels(todos.held(periods))) == [
         Todo("hold_labels", 20, "Hold back the labels of 20 tasks from w2.")
     ]
-    assert list(todos.hold_labels([*periods, Scope(n_tasks=30)])) == [
+    assert list(todos.hold_labels(todos.held([*periods, Scope(n_tasks=30, is_tested=True)]))) == [
         Todo("hold_labels", 30, "Hold back the labels of 30 tasks.")
     ]
+    # Where the latest period is tested and passes, only the periods that fail are held.
+    assert todos.held([*periods, Scope(n_tasks=90, is_tested=False)]) == periods
 
 
 def listed(found):

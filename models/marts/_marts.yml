@@ -66,6 +66,10 @@ models:
       - {name: character_error_rate, data_type: *double, description: "The same of characters."}
       - {name: shipped_word_error_rate, data_type: *double, description: "That of the best texts against the random audit."}
       - {name: control_word_error_rate, data_type: *double, description: "That of the texts for controls."}
+      - {name: reason, data_type: string, description: "What `decided_by` names, as a sentence with its figure."}
+      - {name: is_held, data_type: boolean, description: "Whether the to-dos hold back this row's labels, since they fail."}
+      - {name: remarks, data_type: string, description: "The other findings that bear on the labels that ship, as a JSON list."}
+      - {name: error_rates, data_type: string, description: "For spans, boxes and text: the workers' rate of each kind of error, as JSON."}
 
   - name: aq_metrics
     description: "One row per project, question, period, comparison, metric and label."

@@ -6,8 +6,8 @@
 select
     {{ annotation_quality.columns('scopes', 'project period period_start period_number is_tested') }},
     {{ annotation_quality.columns('scopes', 'n_tasks n_votes n_control data_through question kind') }},
-    {{ annotation_quality.columns('cards', 'status control_mix_distance diagnosis advice finding_codes') }},
-    {{ annotation_quality.columns('cards', 'evidence latest_period latest_status decided_by n_to_check leaders') }},
+    {{ annotation_quality.columns('cards', 'status control_mix_distance diagnosis advice finding_codes reason remarks') }},
+    {{ annotation_quality.columns('cards', 'evidence latest_period latest_status decided_by n_to_check leaders is_held error_rates') }},
     {{ annotation_quality.columns('cards', annotation_quality.headline_metrics() | join(' ')) }},
     scopes.read_at as built_at
 from {{ annotation_quality.part('int_aq__review', 'cards') }} as cards

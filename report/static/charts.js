@@ -1,12 +1,11 @@
-// Charts, drawn with Observable Plot. Shapes and words carry what colours do.
+// Charts. Those with axes are drawn with Observable Plot. Shapes and words carry what colours do.
 const [BLUE, RED, GREY, INK] = ["#2563a8", "#b3261e", "#77828f", "#1c2430"];
 const MOST_TICKS = 4;
 const MOST_CLASSES = 12;
 const MOST_MARKS = 60;
 
-// Cut in the middle, since long names often differ only at the end.
+// For the ticks of an axis. Long names often differ only at the end.
 const short = (name) => (name.length <= 20 ? name : `${name.slice(0, 9)}…${name.slice(-10)}`);
-const roomFor = (names) => 14 + 6.6 * Math.max(...names.map((name) => short(name).length));
 
 function chart(description, options) {
   const width = isPrinting ? 330 : Math.min(document.documentElement.clientWidth - 58, 520);
@@ -43,52 +42,52 @@ function trendChart(title, periods, series, limit, alerted = []) {
   });
 }
 
-// Rows of {name, value, low, high, isMarked}: a dot with its interval for each.
-function intervalChart(title, allRows, { format = score, rule } = {}) {
-  const rows = allRows.filter((row) => row.value != null).slice(0, MOST_MARKS).map((row, place) => ({ ...row, place }));
-  const isMarked = (row) => row.isMarked;
-  const tip = (row) => `${row.name}: ${format(row.value)} ${range(row.low, row.high, format)}`;
+// Rows of {name, value, low, high, isMarked}: a dot with its range for each. A name may be a link, and is never cut.
+function intervalChart(title, allRows, { format = score, rule, most = MOST_MARKS } = {}) {
+  const measured = allRows.filter((row) => row.value != null);
+  const rows = measured.slice(0, most);
+  const ends = rows.flatMap((row) => [row.value, row.low, row.high, rule, format === percent ? 0 : null]);
+  const x = d3.scaleLinear(d3.extent(ends), [3, 97]);
+  const mark = (kind, from, to = from) => from != null && to != null && element("i", { class: kind, style: `left: ${x(from)}%; width: ${x(to) - x(from)}%` });
+  const line = (row) => element("div", { role: "listitem" },
+    element("span", null, row.name),
+    element("span", { class: "track", "aria-hidden": "true" }, mark("rule", rule), mark("band", row.low, row.high), mark(row.isMarked ? "dot marked" : "dot", row.value)),
+    element("span", { class: "number" }, format(row.value), " ", element("span", { class: "note" }, range(row.low, row.high, format))));
   return rows.length > 0 && [
-    chart(title, {
-      height: 45 + 20 * rows.length, marginLeft: roomFor(rows.map((row) => row.name)), marginRight: 48, marginTop: 5, marginBottom: 38,
-      x: { grid: true, label: title, labelAnchor: "center", labelArrow: false, ticks: 4, tickFormat: format === percent ? "~%" : undefined, inset: 6 },
-      y: { type: "point", label: null, tickSize: 0, tickFormat: (place) => short(rows[place].name) },
-      marks: [
-        Plot.ruleX(rule == null ? [] : [rule], { stroke: INK, strokeDasharray: "4 4" }),
-        Plot.ruleY(rows.filter((row) => row.low != null), { y: "place", x1: "low", x2: "high", stroke: BLUE, strokeWidth: 5, strokeOpacity: 0.3 }),
-        Plot.dot(rows.filter((row) => !isMarked(row)), { y: "place", x: "value", fill: BLUE, r: 3.5, title: tip }),
-        Plot.dot(rows.filter(isMarked), { y: "place", x: "value", fill: RED, symbol: "diamond", r: 5, title: tip }),
-        Plot.text(rows, { y: "place", text: (row) => format(row.value), frameAnchor: "right", dx: 44 }),
-      ],
-    }),
-    allRows.length > MOST_MARKS && note(`The chart shows the first ${MOST_MARKS} of ${count(allRows.length)}.`),
+    element("div", { class: "ranges", role: "list", "aria-label": title }, rows.map(line)),
+    measured.length > most && note(`These are the first ${most} of ${count(measured.length)}.`),
   ];
 }
 
 const withInterval = (name) => (row) => ({ name: name(row), value: row.value, low: row.ci_low, high: row.ci_high, isMarked: row.is_different });
 
-function matrixChart(cells, reference, assigned) {
+// `leadsTo` may give the address of the tasks behind a cell.
+function matrixChart(cells, reference, assigned, leadsTo) {
   const totals = d3.rollup(cells, (own) => d3.sum(own, (cell) => cell.n), (cell) => cell.reference_label);
   const all = d3.sort(new Set(cells.flatMap((cell) => [cell.reference_label, cell.assigned_label])), (label) => -(totals.get(label) ?? 0));
   const labels = all.slice(0, MOST_CLASSES).sort((one, other) => one.localeCompare(other, "en", { numeric: true }));
-  const kept = cells.filter((cell) => labels.includes(cell.reference_label) && labels.includes(cell.assigned_label));
-  const share = (cell) => cell.n / totals.get(cell.reference_label);
-  const [at, room] = [{ x: "assigned_label", y: "reference_label" }, roomFor(labels)];
-  const isSlanted = room * labels.length > 240;
-  const below = isSlanted ? 30 + 0.7 * room : 40;
-  const axis = { type: "band", domain: labels, tickFormat: short, tickSize: 0 };
+  const found = d3.index(cells, (cell) => cell.reference_label, (cell) => cell.assigned_label);
+  const cell = (due, given) => {
+    const n = found.get(due)?.get(given)?.n;
+    const href = n && due !== given && leadsTo?.(due, given);
+    const title = n && `${due} as ${given}: ${count(n)}`;
+    return element("td", { title, style: n && `background: rgb(37 99 168 / ${(0.4 * n) / totals.get(due)})` }, n && (href ? element("a", { href, "aria-label": title }, count(n)) : count(n)));
+  };
   return [
-    chart(`${assigned} by ${reference}`, {
-      height: below + 5 + 28 * labels.length, marginLeft: room + 18, marginBottom: below, marginTop: 5, marginRight: 2,
-      x: { ...axis, label: assigned, tickRotate: isSlanted ? -40 : 0 }, y: { ...axis, label: reference },
-      color: { type: "linear", domain: [0, 1], range: ["#f4f7fb", "#174a85"] },
-      marks: [
-        Plot.cell(kept, { ...at, fill: share, title: (cell) => `${cell.reference_label} as ${cell.assigned_label}: ${count(cell.n)}` }),
-        Plot.text(kept, { ...at, text: (cell) => (cell.n < 1e4 ? count(cell.n) : d3.format(".2~s")(cell.n)), fill: (cell) => (share(cell) > 0.55 ? 0 : 1), className: "counts" }),
-      ],
-    }),
-    all.length > labels.length && note(`The chart shows the ${labels.length} commonest of ${count(all.length)} labels.`),
+    note(`Each row is one ${reference.toLowerCase()}, and each column one ${assigned.toLowerCase()}.`),
+    element("div", { class: "matrix" }, element("table", null,
+      element("tr", null, element("td"), labels.map((label) => element("th", { scope: "col" }, label))),
+      labels.map((due) => element("tr", null, element("th", { scope: "row" }, due), labels.map((given) => cell(due, given)))))),
+    all.length > labels.length && note(`These are the ${labels.length} commonest of ${count(all.length)} labels.`),
   ];
+}
+
+// A square for each period or build, the oldest first.
+function statusStrip(rows, name) {
+  return element("p", { class: "strip" }, rows.slice(-MOST_MARKS).map((row) => {
+    const [tone, text] = RESULTS[row.status];
+    return element("span", { class: tone, role: "img", title: `${name(row)}: ${text}`, "aria-label": `${name(row)}: ${text}` }, SIGNS[tone]);
+  }));
 }
 
 function barChart(title, rows) {

@@ -1,10 +1,17 @@
 // Tables. A column is [title, value, options], where `value` is a field or a function of the row.
 const PAGE_ROWS = matchMedia("(max-width: 760px)").matches ? 10 : 25;
 const PRINTED_ROWS = 100;
+// Each list's search, order and page, so that going back finds them.
+const listStates = new Map();
 
 const valueOf = ([, value], row) => (typeof value === "function" ? value(row) : row[value]);
 const figure = (title, value, format = score) => [title, value, { format, isNumber: true }];
-const status = (title, value) => [title, value, { show: (row) => badge(valueOf([title, value], row)) }];
+// It is one column on the page, and three in a download.
+const ranged = (title, value, low, high, format = score) => [title, value, {
+  isNumber: true, ends: [[`${title}, from`, low], [`${title}, to`, high]],
+  show: (row) => [format(row[value]), " ", element("span", { class: "note" }, range(row[low], row[high], format))],
+}];
+const status = (title, field, names = BADGES) => [title, (row) => names[row[field]]?.[1], { show: (row) => badge(row[field], names) }];
 
 function shown(column, row) {
   const { show, format } = column[2] ?? {};
@@ -27,7 +34,8 @@ function csvCell(value) {
   return `"${safe.replaceAll('"', '""')}"`;
 }
 
-function downloadButton(text, name, columns, rows) {
+function downloadButton(text, name, shownColumns, rows) {
+  const columns = shownColumns.flatMap((column) => [column, ...(column[2]?.ends ?? [])]);
   const onclick = () => {
     const lines = [columns.map(([title]) => title), ...rows().map((row) => columns.map((column) => valueOf(column, row)))];
     const file = new Blob(["\ufeff", lines.map((line) => line.map(csvCell).join(",") + "\r\n").join("")], { type: "text/csv" });
@@ -51,7 +59,11 @@ function list(name, allColumns, rows, { total, button } = {}) {
   }
   const table = element("table", { "aria-label": name });
   const holder = element("div", { class: "list", "data-name": name }, table);
+  const key = `${location.hash} ${name}`;
   const view = new DataTable(table, {
+    stateSave: true,
+    stateSaveCallback: (_, state) => listStates.set(key, state),
+    stateLoadCallback: () => listStates.get(key) ?? null,
     data: rows,
     order: [],
     autoWidth: false,

@@ -1,63 +1,56 @@
-// The first screen: ship or hold, and what to do this week.
-const MOST_REASONS = 3;
+// The first screen: ship or hold, why, and what to do this week.
+const MOST_REMARKS = 2;
+const MOST_LEADERS = 5;
 const MOST_PROJECTS_OPEN = 6;
-const urgency = (question) => (failsLately(question) ? 1 : { fail: 0, inconclusive: 2, pass: 3 }[question.tested.status]);
-const TODO_VIEWS = { mend_input: "input", check_controls: "controls", look_into_change: "changes", weak_slice: "details", hold_labels: "quality", refuse_deliveries: "week" };
+const urgency = (question) => Object.keys(DECISIONS).indexOf(decisionOf(question));
+const TODO_VIEWS = {
+  mend_input: "input", check_controls: "controls", look_into_change: "changes", weak_slice: "details",
+  hold_labels: "held", lift_hold: "quality", refuse_deliveries: "deliveries",
+};
 
-function decision(question) {
+// The reason has the figure of the limit that decided, so the other limits follow it.
+function otherLimits(question) {
+  const gates = question.rows("gates").filter((gate) => gate.is_decisive && gate.gate !== question.tested.decided_by && gate.value != null);
+  return element("ul", { class: "limits" }, gates.map((gate) =>
+    element("li", null, badge(gate.status, RESULTS), ` ${gateTitle(gate.gate)} is ${gateFigure(gate)}, and must be ${gateLimit(gate)}.`)));
+}
+
+function decision(question, isBrief = true) {
   const { whole, tested } = question;
-  const reasons = plainly(tested.diagnosis).lay;
-  const gates = question.rows("gates").filter((gate) => gate.is_decisive && gate.value != null).slice(0, 2);
-  const periods = [["Whole project", whole.status], whole.latest_period && [`Latest period (${whole.latest_period})`, whole.latest_status]].filter(Boolean);
+  const [deciding] = where(question.rows("gates"), { gate: tested.decided_by });
+  const parts = heldParts(question).filter((part) => part.period !== tested.period);
+  const periods = question.rows("periods");
   return element("section", { class: "card decision" },
-    element("h3", null, link(question, "quality", question.title), " ", decisionBadge(question)),
-    whole.leaders && paragraph(bold(whole.leaders), " ", link(question, "details", "See the table")),
-    paragraph(periods.map(([name, value]) => element("span", { class: "period" }, `${name}: `, badge(value, DECISIONS)))),
-    tested.period !== "all" && note(`The decision is that of period ${tested.period}.`),
-    paragraph(bold(EVIDENCE[tested.evidence])),
-    bullets([
-      ...gates.map((gate) => [
-        `${gateTitle(gate.gate)} is ${gateFigure(gate)}, and must be ${gateLimit(gate)}. `, element("span", { class: "note" }, meaningOf(gateMetric(gate.gate))),
-      ]),
-      ...reasons.filter((reason) => !/^(Misses the limit|Not yet shown|Accuracy is (barely m|unm)easured|Workers can agree)/.test(reason)).slice(0, MOST_REASONS),
-    ]));
+    element("h3", null, link(question, "quality", question.title), " ", badge(decisionOf(question), DECISIONS)),
+    whole.leaders && [paragraph(bold(whole.leaders), " ", link(question, "leaders", "See all")), isBrief && leadersChart(question, MOST_LEADERS)],
+    element("p", { class: "reason" }, explained(tested.reason)),
+    note(deciding && `${measureOf(gateMetric(deciding.gate))[1]} `, EVIDENCE[tested.evidence], tested.period !== "all" && ` The decision is that of period ${tested.period}.`),
+    parts.map((part) => paragraph(bold(`Hold the ${counted(part.n_tasks, "task")} of ${part.period}. `), explained(part.reason), " ", link(question, "held", "List them"))),
+    isBrief && [otherLimits(question), bullets(tested.remarks.map((remark) => remark.diagnosis[0]).filter(Boolean).slice(0, MOST_REMARKS))],
+    isBrief && periods.length > 1 && [note("The limits in each period, the oldest first:"), statusStrip(periods, (row) => row.period)],
+    isBrief && question.has("overlap") && paragraph(link(question, "votes", "How many votes a task needs")));
 }
 
 function todosOf(form) {
-  const todos = form.flatMap((question) => question.rows("todos").map((todo) => ({ ...todo, question }))).sort((one, other) => one.rank - other.rank);
+  const todos = d3.sort(form.flatMap((question) => question.rows("todos").map((todo) => ({ ...todo, question }))), (todo) => todo.rank);
   const item = ({ question, code, todo, is_of_form: isOfForm }) => {
     const isQueue = code.startsWith("send_");
     const view = TODO_VIEWS[code] ?? (isQueue ? "tasks" : "workers");
-    return [form.length > 1 && !isOfForm && bold(`${question.name}: `), plainly(todo).lay.join(" "), " ", link(question, view, "Open", ...(isQueue ? [code.slice(5)] : []))];
+    return [form.length > 1 && !isOfForm && bold(`${question.name}: `), todo[0], " ", link(question, view, "Open", ...(isQueue ? [code.slice(5)] : [])), todo[1] && technical(todo[1])];
   };
-  return card(`To do this week in ${form[0].project}`, todos.length ? bullets(todos.map(item), "ol") : paragraph("Nothing needs doing."));
+  const cost = d3.sum(todos, (todo) => todo.cost);
+  return todos.length > 0 && card(`To do this week${form[0].project === "default" ? "" : ` in ${form[0].project}`}`,
+    bullets(todos.map(item), "ol"), cost > 0 && paragraph(bold(`All of it costs ${money(cost)}.`)));
 }
 
-const DELIVERED = { pass: ["good", "Accept"], fail: ["bad", "Refuse"], inconclusive: ["open", "Not yet decided"] };
-
-function deliveriesOf(question) {
-  const rows = question.rows("deliveries");
-  return rows.length > 0 && card(`Deliveries in ${question.title}`, list("deliveries", [
-    ["Delivery", "delivery"], ["Decision", (row) => DELIVERED[row.status][1], { show: (row) => badge(row.status, DELIVERED) }],
-    ["Why", (row) => plainly(row.diagnosis).lay.join(" ")],
-    figure("Tasks", "n_tasks", count), figure("Checked", "n_checked", count), figure("To check", "n_to_check", count),
-  ], rows));
+function deliveriesCard(question) {
+  const rows = where(question.rows("deliveries"), { is_tested: true });
+  return rows.length > 0 && card(link(question, "deliveries", `Deliveries in ${question.title}`),
+    paragraph(d3.groups(rows, (row) => row.status).map(([value, own]) => element("span", { class: "period" }, badge(value, DELIVERED), ` ${count(own.length)}`))),
+    deliveriesChart(rows, MOST_LEADERS));
 }
 
-function sideBySide(form) {
-  const rows = form.flatMap((question) => {
-    const found = Object.values(about.headlines).filter((each) => each.role === "agreement")
-      .flatMap(({ comparison, metric }) => where(question.rows("metrics"), { comparison, metric, label: null }));
-    return found.slice(0, 1).map(withInterval(() => question.name));
-  });
-  return card("The questions side by side",
-    note("How well workers agree on each question, where 1 is always. Each kind of question has its own measure."), intervalChart("Agreement", rows));
-}
-
-function projectView(form) {
-  const worstFirst = d3.sort(form, urgency);
-  return [grid(worstFirst.map(decision), form.length > 1 && sideBySide(form)), [form.map(deliveriesOf), todosOf(form)]];
-}
+const projectView = (form) => grid(d3.sort(form, urgency).map((question) => decision(question)), form.map(deliveriesCard), todosOf(form));
 
 function sliceView(question) {
   const queues = d3.rollups(question.rows("queues"), (rows) => rows[0].total, (row) => row.queue);
@@ -75,16 +68,14 @@ function overview() {
     return [source, paragraph(`This report holds only ${about.slice.join(" ")}. Whether labels ship is decided for the whole project.`), questions.map(sliceView)];
   }
   const forms = d3.sort(d3.group(questions, (question) => question.project).values(), (form) => d3.min(form, urgency));
-  if (forms.length <= MOST_PROJECTS_OPEN) {
-    const parts = forms.map(projectView);
-    return [source, grid(parts.map(([cards]) => [...cards.children])), parts.map(([, todos]) => todos)];
-  }
-  return [source, card(null, list("projects", [
-    ["Project", "title", { show: (question) => link(question, "week", question.title) }],
-    ["Decision", (question) => decisionBadge(question).lastChild.data, { show: decisionBadge }],
-    ["Latest period", (question) => DECISIONS[question.whole.latest_status]?.[1]],
-    ["Rests on", (question) => question.tested.evidence.replace("agreement", "agreement alone")],
-    ["Why", (question) => plainly(question.tested.diagnosis).lay[0]],
-    ["To do first", (question) => plainly(question.rows("todos")[0]?.todo ?? "").lay[0]],
-  ], forms.flat()))];
+  const rows = forms.flat().map((question) => ({ question, decision: decisionOf(question) }));
+  const tally = forms.length > 1 && paragraph(d3.groups(d3.sort(rows, (row) => urgency(row.question)), (row) => row.decision).map(([value, own]) =>
+    element("span", { class: "period" }, badge(value, DECISIONS), ` ${own.length > MOST_PROJECTS_OPEN ? count(own.length) : own.map((row) => row.question.title).join(", ")}`)));
+  return [source, tally, forms.length <= MOST_PROJECTS_OPEN ? forms.map(projectView) : card(null, list("projects", [
+    ["Project", (row) => row.question.title, { show: (row) => link(row.question, "week", row.question.title) }],
+    status("Decision", "decision", DECISIONS),
+    ["Why", (row) => row.question.tested.reason[0]],
+    ["Rests on", (row) => row.question.tested.evidence.replace("agreement", "agreement alone")],
+    ["To do first", (row) => row.question.rows("todos")[0]?.todo[0]],
+  ], rows))];
 }

@@ -1,4 +1,4 @@
-// The tasks to send out, the controls, and how many votes a task needs.
+// The tasks to send out or to hold back, and the controls.
 const QUEUES = {
   relabel: ["Relabel", "Their labels are most in doubt. Get another vote on each."],
   expert_audit: ["Expert audit", "A random sample. An expert's labels for it show how right the labels are. Add its file to the expert labels."],
@@ -8,14 +8,6 @@ const QUEUES = {
   spot_check: ["Spot check", "A few tasks of each verdict, to read yourself."],
   control_candidate: ["New controls", "Everyone agrees on these, so they could become control tasks."],
 };
-
-function votesText(row) {
-  const groups = d3.groups(row.votes ?? [], ([, label]) => label).sort((one, other) => other[1].length - one[1].length);
-  const more = row.n_shown_votes > row.votes?.length ? `; and ${count(row.n_shown_votes - row.votes.length)} more` : "";
-  return groups.map(([label, own]) => `${label}: ${own.map(([worker]) => worker).join(", ")}`).join("; ") + more;
-}
-
-const VOTES = ["Votes", votesText];
 
 // The file has no verdict and no votes, which would sway whoever answers.
 function sendButton(question, queue, found) {
@@ -29,51 +21,42 @@ function sendButton(question, queue, found) {
 }
 
 function queueCard(question, queue) {
-  const parts = question.form.map((each) => where(each.rows("queues"), { queue }).map((row) => ({ ...row, asked: each.name })));
+  const parts = question.form.map((each) => where(each.rows("queues"), { queue }).map((row) => ({ ...row, asked: each })));
   const rows = d3.sort(parts.flat(), (row) => row.rank);
   return card(QUEUES[queue][0],
     note(QUEUES[queue][1], " Fill in the worker and the label in the downloaded file, and the next build can read it as it is."),
     list(queue, [
       figure("Place", "rank", count), ["Task", "task_id"], ["Text", "task_text"], ["Left", "left_item"], ["Right", "right_item"],
-      ...(question.form.length > 1 ? [["In doubt", "questions"], ["Votes are for", "asked"]] : []),
-      ["Verdict", "verdict"], VOTES, ["Worker to review", "reviewed_worker_id"], ["Why", (row) => capital(row.reason)],
+      ...(question.form.length > 1 ? [["In doubt", "questions"], ["Votes are for", (row) => row.asked.name]] : []),
+      bestColumn((row) => row.asked), votesColumn((row) => row.asked),
+      ["Worker to review", "reviewed_worker_id"], ["Why", (row) => capital(row.why)],
     ], rows, { total: d3.sum(parts, (own) => own[0]?.total ?? 0), button: (found) => sendButton(question, queue, found) }));
-}
-
-function overlapCard(question) {
-  const plan = question.rows("overlap");
-  if (!plan.length) return null;
-  const today = question.whole.n_votes / question.whole.n_tasks;
-  const { advice, reference, is_ceiling: isCeiling } = plan.at(-1);
-  return card("How many votes a task needs",
-    paragraph(`Today a task gets ${+today.toFixed(1)} votes. ${advice}`),
-    note(isCeiling ? "Nothing shows how often workers err together, so the curve is a ceiling. " : "",
-      reference === "icc" ? "It shows the reliability of a task's mean rating." : "Filled dots are measured against known answers, and open ones are foreseen."),
-    overlapChart(plan, today));
 }
 
 function tasksView(question, chosen) {
   const sizes = d3.rollup(question.form.flatMap((each) => d3.groups(each.rows("queues"), (row) => row.queue)), (own) => d3.sum(own, ([, rows]) => rows[0].total), ([queue]) => queue);
   const queues = Object.keys(QUEUES).filter((queue) => sizes.has(queue));
   // A form's questions share their queues, so on paper those stand once.
-  if (isPrinting && !chosen) return [question === question.form[0] && queues.map((queue) => queueCard(question, queue)), grid(overlapCard(question))];
+  if (isPrinting && !chosen) return question === question.form[0] && queues.map((queue) => queueCard(question, queue));
   const current = queues.includes(chosen) ? chosen : queues[0];
   const tab = (queue) => Object.assign(link(question, "tasks", `${QUEUES[queue][0]} (${count(sizes.get(queue))})`, queue), { ariaCurrent: queue === current ? "true" : null });
+  return [element("div", { class: "tabs queues" }, queues.map(tab)), queueCard(question, current)];
+}
+
+function heldView(question) {
   return [
-    element("div", { class: "tabs queues" }, queues.map(tab)),
-    current ? queueCard(question, current) : card(null, paragraph("No task needs to go out.")),
-    grid(overlapCard(question)),
+    heldParts(question).map((part) => paragraph(bold(part.period === "all" ? "" : `${part.period}: `), explained(part.reason))),
+    card("The tasks whose labels are held back", list("held", [["Task", "task_id"], ["Period", "period"], ["Best label", "best_label"]], question.rows("held"))),
   ];
 }
 
-function controlsView(question) {
-  const controls = question.rows("controls");
-  if (!controls.length) return card(null, paragraph("There are no control tasks. These are tasks whose right answer you know, mixed in to test the workers."));
+function controlsView(question, part) {
+  const [all, { due }] = [question.rows("controls"), chosenIn(part)];
   const findings = (row) => [row.is_suspect && "Suspect", row.is_too_easy && "Too easy", row.is_overexposed && "Seen too often"].filter(Boolean).join(", ");
-  return card("Control tasks",
-    paragraph(`The crowd contradicts ${count(where(controls, { is_suspect: true }).length)} of ${count(controls[0].total)}. Check the labels of those suspect ones before you judge a worker by them.`),
+  return card(due == null ? "Control tasks" : `Control tasks that are "${due}"`,
+    paragraph(`The crowd contradicts ${count(where(all, { is_suspect: true }).length)} of ${count(all[0].total)}. Those are suspect, and count against no worker.`),
     list("controls", [
       ["Task", "task_id"], ["Text", "task_text"], ["Finding", findings], ["Its label", "control_label"], ["Commonest answer", "commonest_answer"],
       figure("Answers", "n_answers", count), figure("Right", "accuracy", percent),
-    ], controls));
+    ], due == null ? all : where(all, { control_label: due }), due == null ? {} : { total: 0 }));
 }

@@ -83,6 +83,7 @@ class BoxModel(PairedModel):
 
 class Boxes(PairedKind):
     name = "boxes"
+    errors = ERRORS
     keys = ("x_min", "y_min", "x_max", "y_max", "width", "height", "min_iou")
     blanks = ("answer", "missing", "no_row")
     is_placed = True

@@ -128,7 +128,9 @@ def on_rounds(figures: Figures) -> Finding | None:
 def on_ties(figures: Figures) -> Finding | None:
     if (rate := figures.metric("votes", "tie_rate").value) > limits.MAX_TIE_RATE:
         return Finding(
-            "many_ties", f"{percent(rate)} of the verdicts are ties.", "Add a reviewer to tied tasks."
+            "many_ties",
+            f"The votes split evenly on {percent(rate)} of the tasks.",
+            "Get another vote on those tasks.",
         )
     return None
 

@@ -1,6 +1,6 @@
 """What every graded kind does once its questions are fitted."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -73,21 +73,24 @@ def changes_between_rounds(
     return figures.metric("reannotation_vs_original", metric).ci_high < limit
 
 
+def error_rates(figures: Figures, names: Iterable[str]) -> dict[str, float]:
+    """Of the workers, against the truth or else the best answers: a verdict drops what most workers miss."""
+    weights = [worker.n_judged for worker in figures.workers]
+    return {
+        name: round(
+            float(np.average([known(getattr(each, name), 0) for each in figures.workers], weights=weights)), 6
+        )
+        for name in (names if any(weights) else ())
+    }
+
+
 def commonest_error(
     figures: Figures, errors: Mapping[str, tuple[str, str]], things: str
 ) -> Iterator[tuple[str, str]]:
-    """A diagnosis and its advice, if a figure is low. `errors` have both by the field of `Evidence`.
-
-    These are against the best answers, since a majority's verdict drops what most workers miss.
-    """
-    if figures.workers and any(map(figures.is_low_on, ("agreement", "controls", "audit"))):
-        weights = [worker.n_judged for worker in figures.workers]
-        rates = {
-            name: float(
-                np.average([known(getattr(each, name), 0) for each in figures.workers], weights=weights)
-            )
-            for name in errors
-        }
+    """A diagnosis and its advice, if a figure is low."""
+    if (rates := error_rates(figures, errors)) and any(
+        map(figures.is_low_on, ("agreement", "controls", "audit"))
+    ):
         name = max(rates, key=lambda name: rounded(rates[name]))
         yield (
             f"The commonest error is {errors[name][0]}, on about {percent(rates[name])} of the {things}.",

@@ -58,6 +58,7 @@ ERRORS = {
 
 class Spans(Kind):
     name = "spans"
+    errors = ERRORS
     keys = ("start", "end", "ends")
     blanks = ("answer", "missing", "no_row")
     is_set = is_placed = True

@@ -59,6 +59,7 @@ class TextModel(PairedModel):
 
 class Text(PairedKind):
     name = "text"
+    errors = ERRORS
     blanks = ("missing", "answer")
     has_classes = False
     # Half of the words wrong is no use to anyone.

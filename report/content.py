@@ -34,6 +34,8 @@ SHOWN = " or ".join(
 TASK = "project, question, task_id"
 WORKER = "project, question, worker_id"
 PLAIN_TEXT = r"trim(regexp_replace(lower({}), '[^\pL\pN]+', ' ', 'g'))"
+# The page shows how such an answer differs, in place of the other votes.
+MARKED = ("spans", "boxes", "text")
 WITH_VOTES = f"left join ballots using ({TASK})"
 # What a slice's report holds, from `votes`, which then has only that slice's.
 OWN = {
@@ -59,7 +61,9 @@ OWN = {
         qualify label != best_label and row_number() over (partition by {WORKER}
             order by label = best_label, n desc, best_label, label) <= {MOST_CONFUSIONS}
         order by worker_id, n desc, best_label, label""",
-    "mistakes": f"select * exclude (place) from mistakes {WITH_VOTES} order by place, worker_id",
+    "mistakes": f"""
+        select * exclude (place, kind) replace (if(kind in {MARKED}, null, votes) as votes)
+        from mistakes {WITH_VOTES} order by place, worker_id""",
     "queues": f"select * rename (reason as why) from queued {WITH_VOTES} left join shipped using ({TASK}) "
     "order by rank, queue, task_id",
     "ratings": f"""
@@ -92,9 +96,10 @@ PROJECT = {
         select project, question, period, status, reason, is_held, n_tasks from aq_scorecard
         where period_number is not null order by period_number""",
     "held": """
-        select project, question, task_id, tasks.period, left(best_label, 200) as best_label from aq_tasks as
-        tasks semi join (select project, question, period as held from aq_scorecard where is_held) as own
-            on (tasks.project, tasks.question) = (own.project, own.question) and held in ('all', tasks.period)
+        select project, question, task_id, tasks.period, if(length(best_label) <= 200, best_label, null) as
+        best_label from aq_tasks as tasks semi join (select project, question, period as held from
+        aq_scorecard where is_held) as own on (tasks.project, tasks.question) = (own.project, own.question)
+        and held in ('all', tasks.period)
         where round = 1 order by task_id""",
     "builds": f"""
         select project, question, built_at, status, gate, value, ci_low, ci_high, n_tasks from aq_history
@@ -272,7 +277,7 @@ def _choose_tasks(connection: duckdb.DuckDBPyConnection, limit: Limit, most: int
         inner join (select project, question, kind from aq_scorecard {WHOLE}) using (project, question)
         where kind != 'text' or {PLAIN_TEXT.format("label")} != {PLAIN_TEXT.format("best_label")};
         create temp table mistakes as
-        select * exclude (kind, turn, share) replace (left(task_text, {MOST_LETTERS}) as task_text),
+        select * exclude (turn, share) replace (left(task_text, {MOST_LETTERS}) as task_text),
             count(*) over (partition by project, question) as n_in_all,
             row_number() over (partition by project, question order by share, turn) as place
         from (

@@ -85,7 +85,8 @@ def gates_of(
     gates = list(_judged(scope, limits, estimates))
     if is_subjective or is_leaderboard:
         gates = [gate for gate in gates if not (gate.is_built_in and gate.gate == "consistency")]
-        gates = [_of_views(gate) if is_subjective else _of_close_items(gate) for gate in gates]
+        gates = [_of_views(gate) if is_subjective else gate for gate in gates]
+        gates = [_of_close_items(gate) if is_leaderboard else gate for gate in gates]
     return [gate._replace(is_decisive=not is_outranked(gate, gates, scope.is_ordered)) for gate in gates]
 
 
@@ -109,12 +110,14 @@ def _of_views(gate: Gate) -> Gate:
     """Where people may rightly differ, only the controls can fail a built-in limit."""
     if not gate.is_built_in or gate.role == "controls":
         return gate
-    if gate.is_upper_limit:
-        return gate._replace(status=PASS if gate.status == PASS else INCONCLUSIVE)
-    threshold = limits.SUBJECTIVE_MIN_AGREEMENT if gate.role == "agreement" else gate.threshold
-    return gate._replace(
-        threshold=threshold, status=PASS if rounded(gate.ci_low) >= threshold else INCONCLUSIVE
+    least = limits.SUBJECTIVE_MIN_AGREEMENT
+    if gate.role == "agreement" and gate.gate != "rank_reliability":
+        gate = gate._replace(threshold=1 - least if gate.is_upper_limit else least)
+    is_met = (
+        status_of(Estimate(gate.value, gate.ci_low, gate.ci_high), gate.threshold, gate.is_upper_limit)
+        == PASS
     )
+    return gate._replace(status=PASS if is_met else INCONCLUSIVE)
 
 
 def _of_close_items(gate: Gate) -> Gate:

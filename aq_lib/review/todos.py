@@ -32,7 +32,7 @@ URGENCY = {
 ABOUT_WORKERS = {
     REMOVE: "Read the answers of those who seem to guess, and decide whether they stay",
     RETRAIN: "Retrain those who are behind",
-    "flagged": "Talk to those with a red flag",
+    "flagged": "Talk to those whose only sign is a red flag",
 }
 ABOUT_QUEUES = {
     "expert_audit": ("Have an expert label {}, to measure the labels that ship.", "task"),

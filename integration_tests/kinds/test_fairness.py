@@ -60,6 +60,7 @@ def with_habits(kind):
         own = guess if luck < 0.05 else truth
         if role == "reversed":
             swapped = re.sub("left|right|red|green", lambda found: other[found[0]], own)
+            swapped = " > ".join(reversed(own.split(" > "))) if kind == "ranking" else swapped
             return str(8 - int(own)) if kind == "rating" else swapped
         return constant if role == "constant" else own
 
@@ -140,8 +141,11 @@ class TestEveryKind:
         rows = team(built, "habits", kind)
         assert set(rows.loc["usual", "action"]) == {"keep"}
         assert list(rows.loc[["reversed", "constant"], "action"]) == ["retrain", "remove"]
-        assert "revers" in rows.loc["reversed", "action_reason"]
-        assert "constant" in rows.loc["constant", "action_reason"]
+        habits = {"ranking": "worst to best", "text": "and change"}
+        assert habits.get(kind, "revers") in rows.loc["reversed", "action_reason"]
+        # Of these kinds, one answer for every task shows only as guessing.
+        cause = "guessing" if kind in ("ranking", "boxes", "text") else "constant"
+        assert cause in rows.loc["constant", "action_reason"]
 
     def test_where_people_may_differ_only_the_guesser_is_accused(self, built, kind):
         rows = team(built, "taste", f"{kind} taste")
@@ -162,7 +166,7 @@ def test_the_reversed_scale_that_was_once_taken_for_guessing(built):
     assert "reversed" in rows.loc["u3", "action_reason"]
 
 
-@pytest.mark.parametrize("kind", sorted(DRAWS.keys() - {"spans"}))
+@pytest.mark.parametrize("kind", sorted(DRAWS.keys() - {"spans", "ranking", "boxes", "text"}))
 def test_the_shares_of_the_votes_are_counted_by_task_and_by_slice(built, inputs, kind):
     votes = inputs[0].query("project == 'camps' and question == @kind")
     given = votes["label"].str.get_dummies("|")

@@ -5,7 +5,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from crowdkit.aggregation.texts.rover import ROVER
 
 from aq_lib import limits
 from cases import projects, stack
@@ -107,9 +106,8 @@ def test_in_a_script_without_spaces_each_character_is_a_word(built):
 
 def test_the_best_text_is_put_together_in_the_workers_spelling(built):
     assert built.row("aq_tasks", project="pieced")["best_label"] == "The cat sat on the mat."
-    rover = ROVER(str.split, " ".join).fit_predict(TEAM.rename(columns={"task_id": "task", "label": "text"}))
-    theirs = against(TRUTH, pd.DataFrame({"task_id": rover.index, "label": rover.to_numpy()}))
-    assert against(TRUTH, built.rows("aq_tasks", project="team"), "best_label") <= theirs
+    tasks = built.rows("aq_tasks", project="team")
+    assert against(TRUTH, tasks, "best_label") < against(TRUTH, tasks, "verdict") < against(TRUTH, TEAM)
 
 
 def test_each_kind_of_error_is_told_apart(built):

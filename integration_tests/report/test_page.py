@@ -5,11 +5,12 @@ import shutil
 from pathlib import Path
 
 import duckdb
+import pandas as pd
 import pytest
 
 from cases import controls, projects, random_project, stack, votes
 from harness import Build, build
-from reports import VIEWS, downloaded, report, rows, written
+from reports import CODE, VIEWS, downloaded, go, report, rows, written
 
 SCRIPT = "</script><script>document.title='ran'</script>"
 IMAGE = "<img src=x onerror=\"document.title='ran'\">"
@@ -74,7 +75,7 @@ def test_every_view_is_plain_text_and_fits_a_phone(visit, path, view):
     for question in range(3):
         page = visit(path, f"{question}/{view}")
         assert page.title() == "Annotation quality report" and page.locator("img").count() == 0
-        assert not re.search(r"aq_|undefined|NaN|\bnull\b|\[object", page.locator("main").inner_text())
+        assert not re.search(CODE, page.locator("main").inner_text())
         assert page.locator("body > nav [aria-current=page]").count() == 1
     page.set_viewport_size({"width": 390, "height": 800})
     page = visit(path, f"0/{view}")
@@ -97,7 +98,7 @@ def test_figures_and_charts_equal_the_marts(visit, path, marts):
     )
     matrix = visit(path, "0/details").locator("section", has_text="Mix-ups: answers to control tasks")
     cells = marts.rows("aq_confusion", project=HOSTILE, period="all", comparison="vote_vs_control")
-    assert set(matrix.locator("rect title").all_text_contents()) == {
+    assert set(matrix.locator("td[title]").evaluate_all("all => all.map(cell => cell.title)")) == {
         f"{cell.reference_label} as {cell.assigned_label}: {cell.n}" for cell in cells.itertuples()
     }
 
@@ -157,7 +158,52 @@ def test_a_worker_has_a_page_that_can_be_recounted(visit, path, marts):
     own = marts.rows("aq_votes", project=HOSTILE, worker_id="w1").query("label != best_label")
     examples = page.locator("section", has_text="Tasks on which they differ").locator("td[data-title=Task]")
     examples.first.wait_for()
-    assert examples.count() == 5 and set(examples.all_text_contents()) <= set(own["task_id"])
+    assert set(downloaded(page, "Download the list")["Task"].str.lstrip("'")) == set(own["task_id"])
+
+
+def test_a_mix_up_leads_to_its_answers(visit, path, marts):
+    page = visit(path, "0/details")
+    cell = f"{LABELS['a']} as {LABELS['b']}"
+    page.locator("section", has_text="Mix-ups: votes against verdicts").get_by_role("link", name=cell).press(
+        "Enter"
+    )
+    page.locator("[data-name=mistakes]").wait_for()
+    due = marts.rows("aq_votes", project=HOSTILE, best_label=LABELS["a"], label=LABELS["b"])
+    found = downloaded(page, "Download the list")
+    assert sorted(found["Task"].str.lstrip("'")) == sorted(due["task_id"]) and len(due) > 0
+
+
+def test_going_back_keeps_the_search_and_the_project(visit, path):
+    page = visit(path, "0/workers")
+    page.get_by_label("Search").fill("img")
+    page.get_by_text("filtered from").wait_for()
+    page.get_by_role("link", name=IMAGE).click()
+    page.locator("h2").wait_for()
+    page.go_back()
+    assert page.get_by_label("Search").input_value() == "img" and len(rows(page, "workers")) == 1
+    go(page, "1/quality")
+    go(page, "")
+    assert page.get_by_label("Project and question").input_value() == "1"
+
+
+def test_a_view_with_nothing_to_say_is_left_out(visit, path):
+    tabs = [
+        set(visit(path, f"{place}/quality").locator("body > nav a").all_text_contents()) for place in (0, 1)
+    ]
+    assert {"Changes", "Controls", "Held back"} <= tabs[0] - tabs[1] and "Who leads" not in tabs[0]
+
+
+def test_the_held_tasks_and_the_targets_are_the_marts(visit, path, marts):
+    held = downloaded(visit(path, "0/held"), "Download the list")
+    assert len(held) == marts.row("aq_todos", project=HOSTILE, code="hold_labels")["n"]
+    plan = marts.row("aq_overlap_plan", project=HOSTILE, n_votes=1)
+    targets = downloaded(visit(path, "0/votes"), "Download the list").set_index("Right verdicts")[
+        "Votes a task"
+    ]
+    assert (
+        targets["0.9"] == ("" if pd.isna(plan["votes_needed"]) else str(int(plan["votes_needed"])))
+        and len(targets) == 6
+    )
 
 
 def test_print_holds_every_view_within_a4(visit, path):
@@ -165,8 +211,10 @@ def test_print_holds_every_view_within_a4(visit, path):
     page.set_viewport_size({"width": 688, "height": 1000})
     page.emulate_media(media="print")
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
-    assert page.locator("#paper h1").count() == 1 + 3 * 7
-    ends = page.locator("#paper :is(svg, table)").evaluate_all(
+    assert {f"{HOSTILE} · {view}" for view in ("Quality", "Workers", "Details", "Input")} < set(
+        page.locator("#paper h1").all_text_contents()
+    )
+    ends = page.locator("#paper :is(svg, table, .ranges)").evaluate_all(
         "all => all.map(each => each.getBoundingClientRect().right)"
     )
     assert len(ends) > 20 and 0 < min(ends) <= max(ends) <= 688
@@ -210,8 +258,8 @@ def test_a_later_partial_build_sets_the_status_and_is_pointed_out(visit, marts, 
         warning in page.locator(".stale").text_content()
         and "80% confidence" in page.locator("main").inner_text()
     )
-    assert page.locator(".decision h3").text_content() == "default ✖ Hold"
-    assert "The newest vote is 11 days old." in page.locator(".decision").inner_text()
+    assert page.locator(".decision h3").text_content() == "Your labels ✖ Hold"
+    assert "Age of the newest vote is 11, which misses" in page.locator(".decision").inner_text()
 
 
 def test_the_schema_is_asked_for_only_when_several_hold_marts(marts: Build, tmp_path: Path) -> None:

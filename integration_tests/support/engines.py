@@ -252,6 +252,8 @@ def assert_same_rows(found: pd.DataFrame, expected: pd.DataFrame) -> None:
         keys = [name for name, kind in expected.dtypes.items() if not pd.api.types.is_float_dtype(kind)]
         for name in keys:
             rows[name] = rows[name].convert_dtypes().astype("string").fillna("<null>")
-        return rows.sort_values(keys, ignore_index=True)
+        # Only their corners tell a task's boxes apart.
+        corners = [name for name in ("x_min", "y_min", "x_max", "y_max") if name in rows]
+        return rows.sort_values(keys + corners, ignore_index=True)
 
     pd.testing.assert_frame_equal(comparable(found), comparable(expected), rtol=0, atol=1e-9)

@@ -9,7 +9,11 @@ import pandas as pd
 
 from harness import ROOT
 
-VIEWS = ["week", "quality", "changes", "workers", "workers/0", "tasks", "controls", "details", "input"]
+VIEWS = [
+    *("quality", "leaders", "judges", "deliveries", "changes", "workers", "workers/0", "details", "mistakes"),
+    *("tasks", "held", "votes", "controls", "input"),
+]
+CODE = r"aq_|undefined|NaN|\bnull\b|\[object|\[\[\d|shipped_|fleiss_|_rate\b"
 
 
 def report(directory, *arguments, **environment):
@@ -44,3 +48,16 @@ def downloaded(page, button):
 def content_of(page):
     """The page, less the time at which its build ran and the name of its input."""
     return re.sub(r'"(read_at|input)":"[^"]+"', "", page.read_text())
+
+
+def go(page, address):
+    """Within the open page, as a link does."""
+    page.evaluate(
+        """address => new Promise(done => {
+            if (location.hash.slice(1) === address) done();
+            addEventListener("hashchange", () => setTimeout(done));
+            location.hash = address;
+        })""",
+        address,
+    )
+    return page.locator("main")

@@ -175,9 +175,9 @@ with
             case
                 when doubted.value is null
                 then
-                    'the best label, "'
-                    || {{ best_label }}
-                    || '", is wrong with a chance of '
+                    'the best label'
+                    || case when {{ best_label }} like '[%' then '' else ', "' || {{ best_label }} || '",' end
+                    || ' is wrong with a chance of '
                     || {{ percent }}
                     || '%'
                 else 'the best value, ' || {{ value }} || ', has a standard error of ' || {{ error }}

@@ -2,6 +2,7 @@
 const MOST_REMARKS = 2;
 const MOST_LEADERS = 5;
 const MOST_PROJECTS_OPEN = 6;
+const WITH_A_TODO = ["flagged_workers", "guessing_workers", "changed", "weak_slice"];
 const urgency = (question) => Object.keys(DECISIONS).indexOf(decisionOf(question));
 const TODO_VIEWS = {
   mend_input: "input", check_controls: "controls", look_into_change: "changes", weak_slice: "details",
@@ -25,8 +26,9 @@ function decision(question, isBrief = true) {
     whole.leaders && [paragraph(bold(whole.leaders), " ", link(question, "leaders", "See all")), isBrief && leadersChart(question, MOST_LEADERS)],
     element("p", { class: "reason" }, explained(tested.reason)),
     note(deciding && `${measureOf(gateMetric(deciding.gate))[1]} `, EVIDENCE[tested.evidence], tested.period !== "all" && ` The decision is that of period ${tested.period}.`),
+    isBrief && otherLimits(question),
     parts.map((part) => paragraph(bold(`Hold the ${counted(part.n_tasks, "task")} of ${part.period}. `), explained(part.reason), " ", link(question, "held", "List them"))),
-    isBrief && [otherLimits(question), bullets(tested.remarks.map((remark) => remark.diagnosis[0]).filter(Boolean).slice(0, MOST_REMARKS))],
+    isBrief && bullets(tested.remarks.filter(({ code }) => !WITH_A_TODO.includes(code)).map((remark) => remark.diagnosis[0]).filter(Boolean).slice(0, MOST_REMARKS)),
     isBrief && periods.length > 1 && [note("The limits in each period, the oldest first:"), statusStrip(periods, (row) => row.period)],
     isBrief && question.has("overlap") && paragraph(link(question, "votes", "How many votes a task needs")));
 }

@@ -46,7 +46,7 @@ function tasksView(question, chosen) {
 function heldView(question) {
   return [
     heldParts(question).map((part) => paragraph(bold(part.period === "all" ? "" : `${part.period}: `), explained(part.reason))),
-    card("The tasks whose labels are held back", list("held", [["Task", "task_id"], ["Period", "period"], ["Best label", "best_label"]], question.rows("held"))),
+    card("The tasks whose labels are held back", list("held", [["Task", "task_id"], ["Period", "period"], bestColumn(() => question)], question.rows("held"))),
   ];
 }
 

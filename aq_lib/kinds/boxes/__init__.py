@@ -115,8 +115,12 @@ class Boxes(PairedKind):
             return blocks, []
         skills = quorum.skills_of(pictures, work.workers)
         curves = quorum.curves_of(pictures, skills)
+        least = quorum.least_chances(pictures, skills, curves)
         both = pictures.map(
-            lambda block: [quorum.decided(each, skills, curves.get(each.part.question)) for each in block]
+            lambda block: [
+                quorum.decided(each, skills, curves.get(each.part.question), least.get(each.part.question, 0))
+                for each in block
+            ]
         )
         listed = both.map(lambda block: stacked(rows for _, rows in block))
         return both.map(lambda block: [part for part, _ in block]), [("boxes", listed)]

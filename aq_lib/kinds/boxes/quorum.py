@@ -5,7 +5,7 @@ draw it too, over how often they draw the objects that several agree on. That ch
 curve of the evidence for the object and against it, so no quorum is set beforehand.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
@@ -25,8 +25,8 @@ from .shelf import TERMS, BoxShelf
 # Imagined boxes of the team's quality, beside a worker's own.
 PRIOR_BOXES = 10
 MOST_RATE, MOST_PROBABILITY = 0.97, 0.995
-# A box raises the F1 of what ships if its chance is over half of that F1.
-SHIPS_FROM = 0.4
+# A box raises the F1 of what ships if its chance is over half of that F1. It is sought in so many steps.
+CHANCE_STEPS = 50
 # The curve's intercept, and the weights of the evidence for and against, if workers were independent.
 USUAL_CURVE = np.array([-0.5, 1.0, 1.0])
 PRECISIONS = np.array([0.1, 4.0, 4.0])
@@ -96,6 +96,11 @@ class Pictures:
             objects.object, con[self.drawers], size
         )
         return np.array([np.ones(size), np.bincount(objects.object, pro[self.drawers], size), silent])
+
+    def chances(self, skills: Skills, curve: Floats) -> Floats:
+        """That each object is real, whatever its label."""
+        fold = np.where(self.of_objects("is_audited"), 1 + self.of_objects("draw") % FOLDS, 0)
+        return MOST_PROBABILITY * _chance(curve[:, fold], self.evidence(skills))
 
     def candidates(self, skills: Skills) -> tuple[Drawn, Floats]:
         """A box for each object, and the chance of its label."""
@@ -262,7 +267,31 @@ def curves_of(blocks: Blocks[Sequence[Pictures]], skills: Skills) -> dict[int, F
     return found
 
 
-def decided(each: Pictures, skills: Skills, curve: Floats | None) -> tuple[Shelved, pd.DataFrame]:
+def least_chances(
+    blocks: Blocks[Sequence[Pictures]], skills: Skills, curves: Mapping[int, Floats]
+) -> dict[int, float]:
+    """By question: the chance from which an object ships, so that the expected F1 is highest."""
+
+    def sums(block: Sequence[Pictures]) -> Named:
+        for each in (each for each in block if each.part.question in curves):
+            chance = each.chances(skills, curves[each.part.question]).round(6)
+            yield (
+                each.part.question,
+                tallied(
+                    {"step": (chance * CHANCE_STEPS).astype(np.int64)}, real=chance, n=np.ones(len(chance))
+                ),
+            )
+
+    found = {}
+    for question, own in named_totals(blocks, sums).items():
+        above = own.sort_index(ascending=False).cumsum()
+        found[question] = round(float((above["real"] / (above["n"] + own["real"].sum())).max()), 6)
+    return found
+
+
+def decided(
+    each: Pictures, skills: Skills, curve: Floats | None, least: float
+) -> tuple[Shelved, pd.DataFrame]:
     """The part with its verdicts and best answers, and the rows of aq_boxes."""
     part, tasks, n_tasks = each.part, each.tasks, len(each.tasks.sizes)
     if not n_tasks:
@@ -272,15 +301,10 @@ def decided(each: Pictures, skills: Skills, curve: Floats | None) -> tuple[Shelv
             | dict.fromkeys(["verdict", "blind", "best"], part["truth"])
             | {"probability": part["rating"]},
         ), pd.DataFrame()
-    (boxes, chance), evidence = each.candidates(skills), each.evidence(skills)
-    fold = np.where(each.of_objects("is_audited"), 1 + each.of_objects("draw") % FOLDS, 0)
-    probability = (
-        np.full(len(fold), np.nan)
-        if curve is None
-        else MOST_PROBABILITY * chance * _chance(curve[:, fold], evidence)
-    )
+    boxes, chance = each.candidates(skills)
+    probability = chance * (np.nan if curve is None else each.chances(skills, curve))
     # A disputed label is no reason to drop the object, and a lone worker's boxes have no rival.
-    ships = ~(probability.round(9) < SHIPS_FROM * chance) | (tasks.sizes[boxes.owner] == 1)
+    ships = ~(probability.round(9) < least * chance) | (tasks.sizes[boxes.owner] == 1)
     shelf, verdicts, _ = each.shelf.verdicts(each.objects, tasks)
     assert isinstance(shelf, BoxShelf)
     shelf, blind = shelf.with_answers(boxes.where(ships), n_tasks)

@@ -23,6 +23,8 @@ RATE_ROUNDS = 4
 # Imagined answers of the usual quality, beside a worker's own.
 PRIOR_ANSWERS = 3
 LEAST_RATE = 0.01
+# Two answers with less in common do not bear each other out.
+ALIKE = 0.25
 # What the votes say of a worker counts for so many audited answers.
 AUDIT_PRIOR_ANSWERS = 20
 
@@ -76,6 +78,8 @@ class Shelved(Answers):
         lags = islice(pairs_in(answers.tasks.of_row[votes]), limits.MAX_PAIRED_VOTES - 1)
         one, other = votes[np.hstack([np.zeros((2, 0), np.int64), *lags])]
         pairs = Pairs(one, other, shelf.terms(given[one], given[other]))
+        alike = answers.tasks.of_row[one][likeness(pairs.terms, len(one)) >= ALIKE]
+        columns["has_echo"] = np.isin(answers.tasks.of_row, alike)
         return cls(columns | {"given": given, "truth": np.maximum(truth, 0)}, shelf, pairs)
 
     @property
@@ -110,9 +114,14 @@ class Shelved(Answers):
         return replace(self, columns=super().apart(rows, tasks).columns).with_side("verdict")
 
     def references(self) -> Ints:
-        """For each answer: the truth, or the best answer. Of two votes, the best would be one's own."""
+        """For each answer: the truth, or the best answer.
+
+        Of two votes, or of several that are all unlike, the best would be one's own, so the next one stands
+        in.
+        """
         tasks, rows = self.tasks, np.arange(len(self))
-        partner = np.where(tasks.sizes[tasks.of_row] == 2, 2 * tasks.starts[tasks.of_row] + 1 - rows, rows)
+        start, size = tasks.starts[tasks.of_row], tasks.sizes[tasks.of_row]
+        partner = np.where((size == 2) | ~self["has_echo"], start + (rows - start + 1) % size, rows)
         return np.where(
             self.has_truth, self["truth"], np.where(partner == rows, self["blind"], self["given"][partner])
         )

@@ -12,11 +12,10 @@ from typing import Any, NamedTuple
 
 from .words import pieces
 
-# A word can be dropped in one way and be misheard in many, so workers who drop one agree by chance more
-# often.
-DROPPED_WEIGHT = 0.75
+# What each further worker with the same word adds, in log odds: a word has several usual mishearings.
+ECHO = 2.0
 # Workers mishear alike, as they mislabel alike.
-TEMPERING = 0.6
+TEMPERING = 0.4
 
 
 class Best(NamedTuple):
@@ -38,8 +37,8 @@ def best_text(
     'A Cc d.'
     """
     base, total = coded[central], sum(weights)
-    # By slot and rival reading: its weight, and the text and the places of its best witness.
-    support: defaultdict[int, dict[str, float]] = defaultdict(dict)
+    # By slot and rival reading: its weights, and the text and the places of its best witness.
+    support: defaultdict[int, dict[str, list[float]]] = defaultdict(dict)
     witnesses: dict[tuple[int, str], tuple[int, list[int]]] = {}
     for row in sorted(range(len(coded)), key=lambda row: -weights[row]):
         changes: defaultdict[int, list[int]] = defaultdict(list)
@@ -47,15 +46,16 @@ def best_text(
             changes[2 * at + (tag != "insert")] += [] if tag == "delete" else [place]
         for slot, places in changes.items():
             reading = "".join([coded[row][place] for place in places])
-            support[slot][reading] = support[slot].get(reading, 0) + weights[row]
+            support[slot].setdefault(reading, []).append(weights[row])
             witnesses.setdefault((slot, reading), (row, places))
     chances, wins = [], {}
     for slot, rivals in support.items():
         own = base[slot // 2] if slot % 2 else ""
-        votes = {own: total - sum(rivals.values())} | rivals
+        rest = total - sum(map(sum, rivals.values())), len(coded) - sum(map(len, rivals.values()))
+        sums = {own: rest} | {reading: (sum(each), len(each)) for reading, each in rivals.items()}
         votes = {
-            reading: round(weight * (1 if reading else DROPPED_WEIGHT), 9)
-            for reading, weight in votes.items()
+            reading: round(weight + ECHO * max(n - 1, 0) * bool(reading), 9)
+            for reading, (weight, n) in sums.items()
         }
         winner = max(votes, key=votes.__getitem__)
         chances.append(1 / sum([exp(TEMPERING * (weight - votes[winner])) for weight in votes.values()]))

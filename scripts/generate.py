@@ -98,8 +98,8 @@ def texts() -> dict[Path, str]:
     """All but the library, whose compressed bytes may differ between machines."""
     return {
         ROOT / "macros" / "generated" / "declarations.sql": declaration_macros(),
-        ROOT / "docs" / "marts.md": reference_pages.marts_page(),
-        ROOT / "docs" / "catalogue.md": reference_pages.catalogue_page(),
+        ROOT / "docs" / "reference" / "marts.md": reference_pages.marts_page(),
+        ROOT / "docs" / "reference" / "catalogue.md": reference_pages.catalogue_page(),
     }
 
 

@@ -1,4 +1,4 @@
-"""Write the demo seeds (`make seeds`): the ACC paper's worked example and a simulated programme."""
+"""Write the demo seeds (`make seeds`): the ACC paper's worked example, and simulated work."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +10,7 @@ from forms import Rater, simulate_form, team
 from simulator import Controls, Period, Reannotation, Simulation, Worker, crowd, simulate
 
 SEEDS = Path(__file__).resolve().parents[1] / "seeds"
+TUTORIAL = SEEDS.parent / "examples" / "tutorial"
 SHARES = {"ok": 0.6, "spam": 0.25, "abuse": 0.15}
 
 # Yes votes of five, the expert's label, tasks. The paper gives only the two margins (its Tables 1 and 2);
@@ -66,6 +67,21 @@ def simulated_form() -> pd.DataFrame:
     return answers.assign(project="simulated_replies")
 
 
+def tutorial_texts() -> dict[str, str]:
+    """A simulated pool in Toloka's layout, and the right answers, which stand in for an expert."""
+    pool = [*crowd(9, 0.9, 0.95), *crowd(1, 0.7, 0.7, first=10), Worker("w11", bias_label="ok", bias=1)]
+    work = simulate([Period(pool, tasks=600, votes=3, shares=SHARES)], seed=2, expert_rate=1)
+    names = {"task_id": "ASSIGNMENT:task_id", "worker_id": "ASSIGNMENT:worker_id", "label": "OUTPUT:verdict"}
+    export = work.annotations[list(names)].rename(columns=names)
+    export.insert(0, "INPUT:text", "Simulated comment " + export["ASSIGNMENT:task_id"].astype(str))
+    return {
+        "assignments.tsv": export.to_csv(index=False, sep="\t", lineterminator="\n"),
+        "right_answers.csv": work.expert_labels[["task_id", "label"]].to_csv(
+            index=False, lineterminator="\n"
+        ),
+    }
+
+
 def seed_texts() -> dict[str, str]:
     """Each seed's file name and content."""
     paper_votes, paper_experts = paper_example()
@@ -81,5 +97,6 @@ def seed_texts() -> dict[str, str]:
 
 
 if __name__ == "__main__":
-    for name, text in seed_texts().items():
-        (SEEDS / name).write_text(text, encoding="utf-8", newline="\n")
+    for folder, texts in [(SEEDS, seed_texts()), (TUTORIAL, tutorial_texts())]:
+        for name, text in texts.items():
+            (folder / name).write_text(text, encoding="utf-8", newline="\n")

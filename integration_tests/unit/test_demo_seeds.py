@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from make_demo import SEEDS, seed_texts
+from make_demo import SEEDS, TUTORIAL, seed_texts, tutorial_texts
 
 
 def read(name: str, project: str) -> pd.DataFrame:
@@ -12,6 +12,7 @@ def read(name: str, project: str) -> pd.DataFrame:
 
 def test_seeds_equal_the_generators_output() -> None:
     stale = [name for name, text in seed_texts().items() if (SEEDS / name).read_text("utf-8") != text]
+    stale += [name for name, text in tutorial_texts().items() if (TUTORIAL / name).read_text("utf-8") != text]
     assert not stale, "Run `make seeds`."
 
 

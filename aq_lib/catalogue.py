@@ -1,7 +1,7 @@
 """Every comparison and metric, declared once.
 
 It gives the rows of aq_metrics, the scorecard's columns, the gates and the metrics that alerts watch. The
-report and docs/catalogue.md read it too.
+report and docs/reference/catalogue.md read it too.
 """
 
 from collections.abc import Mapping

@@ -1,4 +1,5 @@
-"""Every var of the package, with its default and the values that it takes. docs/settings.md explains them.
+"""Every var of the package, with its default and the values that it takes. docs/reference/settings.md
+explains them.
 
 A field's var is its name after `aq_`. `make generate` hands the rules to the macro `setting`, which checks a
 project's vars before any model runs.

@@ -1,1 +1,1 @@
-"""Doubts about the input, from counts and distinct values. docs/warnings.md explains them."""
+"""Doubts about the input, from counts and distinct values. docs/reference/warnings.md explains them."""

@@ -1,4 +1,7 @@
-"""What to do about each worker, from what the witnesses say. docs/workers.md explains the rules."""
+"""What to do about each worker, from what the witnesses say.
+
+docs/reference/judging_workers.md explains the rules.
+"""
 
 from collections.abc import Iterator, Sequence
 from math import hypot, inf

@@ -1,4 +1,4 @@
-"""How each period differs from those before it, and why. docs/monitoring.md explains the method."""
+"""How each period differs from those before it, and why. docs/reference/alerts.md explains the method."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""The findings that every kind can have, and their order. docs/findings.md lists them."""
+"""The findings that every kind can have, and their order. docs/reference/findings.md lists them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from math import isnan
@@ -219,12 +219,12 @@ def on_workers(figures: Figures) -> Iterator[Finding]:
         )
     if n := figures.team.n_flagged:
         diagnosis = f"{counted(n, 'worker shows', 'workers show')} a red flag."
-        yield Finding("flagged_workers", diagnosis, "Talk to each, since a flag is no proof.")
+        yield Finding(
+            "flagged_workers", diagnosis, "Talk to the workers with a red flag, which is no proof in itself."
+        )
     if n := figures.team.n_to_remove:
         diagnosis = f"{counted(n, 'worker', 'workers')} cannot be told from guessing."
-        yield Finding(
-            "guessing_workers", diagnosis, "Read the reason and some answers before you remove anyone."
-        )
+        yield Finding("guessing_workers", diagnosis, "Read a worker's answers before you remove them.")
 
 
 def on_status(figures: Figures, outcome: Outcome) -> Iterator[Finding]:
@@ -272,6 +272,14 @@ def _led_by(first: Gate | None, gates: Sequence[Gate]) -> str:
     return _stated(first) + (f"; also {_names(others)}" if others else "")
 
 
+def _needs(gates: Iterable[Gate], between: str) -> str:
+    needs = {
+        catalogue.COMPARISONS[gate.comparison].needs if gate.comparison else "votes with a time"
+        for gate in gates
+    }
+    return between.join(sorted(needs))
+
+
 def on_gates(figures: Figures, decision: Decision) -> Iterator[Finding]:
     status = decision.status
     failed = [gate for gate in figures.gates if gate.status == FAIL]
@@ -298,7 +306,8 @@ def on_gates(figures: Figures, decision: Decision) -> Iterator[Finding]:
         yield Finding(
             "unmeasured_gate",
             f"A limit cannot be checked: {listed}.",
-            "Supply what it lacks, or drop it from aq_gates.",
+            f"It takes {_needs([gate for gate in figures.gates if isnan(gate.value)], ' and ')}. Otherwise "
+            "drop it from aq_gates.",
         )
     unsettled = [
         gate
@@ -310,9 +319,7 @@ def on_gates(figures: Figures, decision: Decision) -> Iterator[Finding]:
         and status != FAIL
         and (figures.can_be_judged or deciding_code(Outcome(decision)) == "open_gate")
     ):
-        needs = " and more ".join(
-            sorted({catalogue.COMPARISONS[str(gate.comparison)].needs for gate in unsettled})
-        )
+        needs = _needs(unsettled, " and more ")
         yield Finding(
             "open_gate",
             f"Not yet shown to meet the limit: {_led_by(decision.gate, unsettled)}.",

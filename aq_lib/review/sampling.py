@@ -1,4 +1,4 @@
-"""What there is to say of how the work was drawn and checked. docs/sampling.md explains it."""
+"""What there is to say of how the work was drawn and checked. docs/reference/sampling.md explains it."""
 
 from collections.abc import Iterator, Sequence
 from math import isnan

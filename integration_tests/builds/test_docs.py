@@ -7,7 +7,7 @@ import reference_pages
 from cases import MARTS
 from harness import ROOT
 
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *ROOT.glob("docs/*.md")]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *ROOT.glob("docs/**/*.md")]
 
 
 def text(path):
@@ -17,7 +17,7 @@ def text(path):
 def test_the_settings_page_lists_exactly_the_settings():
     settings = set(generate.declarations()["setting_rules"])
     assert "aq_annotations" in settings
-    assert set(re.findall(r"^\| `(aq_\w+)`", text("docs/settings.md"), re.MULTILINE)) == settings
+    assert set(re.findall(r"^\| `(aq_\w+)`", text("docs/reference/settings.md"), re.MULTILINE)) == settings
 
 
 def test_every_built_column_is_described(random_build):
@@ -32,7 +32,7 @@ def test_every_metric_is_explained(random_build):
     names = set(
         random_build.table("aq_metrics")["metric"].str.replace("^(macro|weighted)_.*", r"\1_*", regex=True)
     )
-    assert {name for name in names if f"`{name}`" not in text("docs/metrics.md")} == set()
+    assert {name for name in names if f"`{name}`" not in text("docs/reference/metrics.md")} == set()
 
 
 def test_links_lead_somewhere():
@@ -57,3 +57,9 @@ def test_links_to_headings_find_them():
         if anchor not in anchors(page.parent / file if file else page)
     }
     assert dead == set()
+
+
+def test_the_manual_is_short():
+    assert (
+        sum(len(page.read_text().split()) for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]) < 14_000
+    )

@@ -1,4 +1,4 @@
-"""Data flows one way through the folders, as docs/architecture.md draws it."""
+"""Data flows one way through the folders, as docs/reference/architecture.md draws it."""
 
 import json
 from functools import cache

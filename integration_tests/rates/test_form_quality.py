@@ -92,7 +92,7 @@ def test_best_options_of_emotions_find_more_than_the_majority_and_err_no_more_th
     assert chance_of_being_no_worse(best, theirs, among=truth >= 0) > 0.05
 
 
-@pytest.mark.xfail(strict=True, reason="The aim is missed: docs/multi_select.md has the figure.")
+@pytest.mark.xfail(strict=True, reason="The aim is missed: docs/reference/multi_select.md has the figure.")
 def test_best_options_of_emotions_reach_their_aim(emotions):
     assert f1_score(emotions[0], emotions[2], average="micro") >= 0.56
 

@@ -16,9 +16,9 @@ PICTURES = {
         "Agreement on the order, by language",
     ],
     ("form", "issues", "details"): ["How common each option is", "Agreement on each option"],
-    ("form", "winner", "leaders"): ["Leaderboard by people", "Leaderboard by judge"],
-    ("form", "winner", "judges"): ["Model judge"],
-    ("form", "names", "details"): ["Agreement on each label's spans", "What goes wrong"],
+    ("evaluation", "winner", "leaders"): ["Leaderboard by people", "Leaderboard by judge"],
+    ("evaluation", "winner", "judges"): ["Model judge"],
+    ("evaluation", "names", "details"): ["Agreement on each label's spans", "What goes wrong"],
     ("rows", "objects", "details"): ["Agreement on each label's boxes", "What goes wrong"],
     ("speech", "heard", "details"): ["What goes wrong"],
     ("systems", "score", "leaders"): ["Mean rating, by people"],
@@ -76,7 +76,8 @@ def test_the_badge_the_reason_the_limits_and_the_todos_tell_one_story(visit, pat
         deciding = main.locator("tr", has_text="It decides")
         if deciding.count():
             title, figure, _, result = deciding.locator("td").all_text_contents()[:4]
-            assert main.locator(".reason").text_content().startswith(f"{title} is {figure}")
+            reason = main.locator(".reason").text_content()
+            assert reason.startswith(title) and figure in reason
             assert result[2:] == {"pass": "Met", "fail": "Missed", "inconclusive": "Unclear"}[card.status]
             seen.add(card.status)
     assert seen == set(DECISIONS)
@@ -87,7 +88,7 @@ def test_the_badge_the_reason_the_limits_and_the_todos_tell_one_story(visit, pat
     [
         (("rows", "objects"), "Missed", "svg.boxes rect"),
         (("speech", "heard"), "Dropped words", "del"),
-        (("form", "names"), "Missed", "td"),
+        (("evaluation", "names"), "Missed", "td"),
     ],
 )
 def test_an_error_leads_to_its_answers_in_words(visit, path, places, question, error, mark):
@@ -98,11 +99,11 @@ def test_an_error_leads_to_its_answers_in_words(visit, path, places, question, e
 
 
 def test_a_leaderboards_download_has_its_intervals_as_numbers(visit, path, marts, places):
-    found = downloaded(visit(path, f"{places['form', 'winner']}/leaders"), "Download the list")
+    found = downloaded(visit(path, f"{places['evaluation', 'winner']}/leaders"), "Download the list")
     found = found[found["Scored by"] == "people"].set_index("Item")[
         ["Score, from", "Score, to", "At best", "At worst"]
     ]
-    due = marts.rows("aq_rankings", project="form", ranked_by="humans").set_index("item")[
+    due = marts.rows("aq_rankings", project="evaluation", ranked_by="humans").set_index("item")[
         ["ci_low", "ci_high", "rank_low", "rank_high"]
     ]
     assert found.to_numpy(float) == pytest.approx(

@@ -251,7 +251,7 @@ def test_a_later_partial_build_sets_the_status_and_is_pointed_out(visit, marts, 
     later = build(tmp_path, ["run", "--selector", "aq_gates"], aq_annotations=answers, **settings).succeeded()
     assert later.row("aq_scorecard", period="all")["status"] == "pass"
     exported = build(tmp_path, ["run-operation", "aq_export", "--args", f"{{directory: '{tmp_path}'}}"])
-    warning = "earlier build than the others: aq_control_tasks, aq_credibility,"
+    warning = "earlier build than the others: aq_boxes, aq_control_tasks, aq_credibility,"
     assert warning in exported.output and warning in report(tmp_path).stderr
     page = visit(tmp_path / "report.html")
     assert (

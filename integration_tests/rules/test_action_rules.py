@@ -1,4 +1,4 @@
-"""Workers' actions, as docs/workers.md and docs/forms.md state them."""
+"""Workers' actions, as docs/reference/judging_workers.md and docs/forms.md state them."""
 
 from fnmatch import fnmatchcase
 from math import inf, nan

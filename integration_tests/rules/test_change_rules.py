@@ -1,4 +1,4 @@
-"""Alerts, their causes and slices, as docs/monitoring.md and docs/forms.md state them."""
+"""Alerts, their causes and slices, as docs/reference/alerts.md and docs/forms.md state them."""
 
 from math import isnan, nan
 

@@ -1,4 +1,4 @@
-"""The findings of docs/findings.md, and the to-dos that follow from them."""
+"""The findings of docs/reference/findings.md, and the to-dos that follow from them."""
 
 import re
 from math import nan
@@ -38,7 +38,7 @@ def shows(code, is_shown):
 
 
 def test_findings_come_in_the_order_of_the_docs():
-    page = (Path(__file__).parents[2] / "docs" / "findings.md").read_text()
+    page = (Path(__file__).parents[2] / "docs" / "reference" / "findings.md").read_text()
     listed = re.findall(r"^\| `(\w+)`", page, re.MULTILINE)
     others = [Finding(code, "", "") for code in sorted(listed)]
     assert codes(findings.findings_of(figures(fleiss_kappa=0.7), outcome_of(PASS), others)) == listed

@@ -1,4 +1,6 @@
-"""Red flags, drift and position bias, as docs/monitoring.md and docs/pairwise.md state them."""
+"""Red flags, drift and position bias, as docs/reference/alerts.md and docs/reference/pairwise.md state
+them.
+"""
 
 from math import nan
 

@@ -1,4 +1,4 @@
-"""The checks of the input, as docs/warnings.md, docs/audits.md and docs/forms.md state them."""
+"""The checks of the input, as docs/reference/warnings.md, docs/audits.md and docs/forms.md state them."""
 
 from math import nan
 

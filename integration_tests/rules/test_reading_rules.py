@@ -1,4 +1,6 @@
-"""The checks on ids, silences, vocabularies, shapes and exports, as docs/warnings.md states them."""
+"""The checks on ids, silences, vocabularies, shapes and exports, as docs/reference/warnings.md states
+them.
+"""
 
 import json
 from collections import Counter

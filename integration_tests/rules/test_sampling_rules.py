@@ -1,4 +1,6 @@
-"""How an audit is weighed and judged, and how escalation is found, as docs/sampling.md states it."""
+"""How an audit is weighed and judged, and how escalation is found, as docs/reference/sampling.md states
+it.
+"""
 
 from math import nan
 from types import SimpleNamespace

@@ -95,14 +95,18 @@ def test_each_limit_has_a_reason_and_a_use():
 def test_each_finding_has_a_place_in_the_diagnosis_and_in_the_manual():
     codes = set(re.findall(r'Finding\(\s*"(\w+)"', python_in("review", "kinds", "leaderboards")))
     assert codes == set(MOST_URGENT_FIRST)
-    assert {code for code in codes if f"`{code}`" not in (ROOT / "docs" / "findings.md").read_text()} == set()
+    assert {
+        code for code in codes if f"`{code}`" not in (ROOT / "docs" / "reference" / "findings.md").read_text()
+    } == set()
 
 
 def test_each_warning_can_be_accepted_and_is_in_the_manual():
     codes = set(re.findall(r'Problem\(\s*"(\w+)",(?!\s*ERROR,)', python_in("checks", "kinds")))
     codes |= {f"{side}_label_unused" for side in ("control", "expert", "judge")}
     assert codes == set(WARNING_CODES)
-    assert {code for code in codes if f"`{code}`" not in (ROOT / "docs" / "warnings.md").read_text()} == set()
+    assert {
+        code for code in codes if f"`{code}`" not in (ROOT / "docs" / "reference" / "warnings.md").read_text()
+    } == set()
 
 
 def test_public_macros_are_described():

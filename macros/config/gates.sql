@@ -6,7 +6,7 @@
         {% for name, given in gates.items() %}
             {% set rule = rules.get(name) %}
             {% if not rule %}
-                {% do annotation_quality.stop('aq_gates: ' ~ name ~ ' is not a gate. The usual gates are: ' ~ annotation_quality.headline_metrics() | join(', ') ~ '. docs/catalogue.md lists the others.') %}
+                {% do annotation_quality.stop('aq_gates: ' ~ name ~ ' is not a gate. The usual gates are: ' ~ annotation_quality.headline_metrics() | join(', ') ~ '. docs/reference/catalogue.md lists the others.') %}
             {% elif rule.needs_label and given is not mapping %}
                 {% do annotation_quality.stop('aq_gates: ' ~ name ~ ' needs a label, as in {' ~ name ~ ': {spam: 0.9} }.') %}
             {% endif %}

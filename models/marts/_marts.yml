@@ -1,4 +1,4 @@
-# docs/marts.md is made from this file by `make generate`.
+# docs/reference/marts.md is made from this file by `make generate`.
 models:
   - name: aq_scorecard
     description: "One row per project, question and period: can these labels ship?"

@@ -77,6 +77,12 @@ class Scope(NamedTuple):
         return self.slice == "aq_deliveries"
 
     @property
+    def has_suspect_controls(self) -> bool:
+        return self.n_suspect > 0 and self.n_suspect >= round(
+            limits.SUSPECT_CONTROLS_SHARE * self.n_controls, 9
+        )
+
+    @property
     def measured_as(self) -> str:
         """Its kind in the catalogue."""
         return "ordered" if self.is_ordered else self.kind

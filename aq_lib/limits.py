@@ -298,6 +298,7 @@ SOUND_LOSS_GAP = 0.3  # The same, where everyone is nearly always right.
 NOTABLE_SURPLUS = 0.1  # Options a task. A smaller surplus or lack is not their main fault.
 NOTABLE_LENIENCY = 0.5  # Of the ratings' standard deviation: about half a point of five.
 SINGLE_ANSWER_MAX_VARIANCE = 0.1  # Of the verdicts' variance on the same tasks.
+FOLLOWING_LOSS_SHARE = 0.1  # Of a guess's loss. Nobody comes this near to the team by luck.
 FORM_REMOVE_SHARE = 0.5  # Of the judged questions. Whoever fails on no more needs training on those.
 
 # Pairwise

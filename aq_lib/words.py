@@ -46,7 +46,7 @@ def counted(n: int, one: str, several: str) -> str:
     >>> counted(1, "worker shows", "workers show"), counted(2, "worker shows", "workers show")
     ('1 worker shows', '2 workers show')
     """
-    return f"{n} {one if n == 1 else several}"
+    return f"{n:,} {one if n == 1 else several}"
 
 
 def some_names(names: Sequence[str]) -> str:

@@ -36,13 +36,16 @@ WORKER = "project, question, worker_id"
 PLAIN_TEXT = r"trim(regexp_replace(lower({}), '[^\pL\pN]+', ' ', 'g'))"
 # The page shows how such an answer differs, in place of the other votes.
 MARKED = ("spans", "boxes", "text")
+FLAGS = "is_too_fast, is_single_answer, is_control_gamer, is_drifting, is_often_overdue, is_position_biased"
+CHOICES = ("choice", "pairwise")
 WITH_VOTES = f"left join ballots using ({TASK})"
 # What a slice's report holds, from `votes`, which then has only that slice's.
 OWN = {
     "workers": f"""
         select * exclude (period, period_start) from aq_workers {WHOLE}
             and ({WORKER}) in (select ({WORKER}) from people)
-        order by action != 'remove', action != 'retrain', n_votes desc, worker_id""",
+        order by action != 'remove', action != 'retrain', not list_contains([{FLAGS}], true), n_votes desc,
+        worker_id""",
     "worker_periods": f"""
         select {WORKER}, period, control_accuracy, mv_accuracy, control_mae, mv_mae,
             coalesce(control_micro_f1, control_span_f1, control_box_f1) as control_f1,
@@ -268,24 +271,26 @@ def _choose_tasks(connection: duckdb.DuckDBPyConnection, limit: Limit, most: int
         create temp view shipped as
         select {TASK}, left(best_label, {MOST_ANSWER_LETTERS}) as best_label from aq_tasks where round = 1;
         create temp table differing as
-        select {WORKER}, task_id, label, best_label, expert_label is not null as is_expert, task_text,
-        left_item, right_item, kind, row_number() over (order by expert_label is null,
-                round(best_label_probability, 9) desc, round(best_value_error, 9), task_id, worker_id) as turn
-        from (from votes where round = 1 and label != best_label)
-        inner join (select {TASK}, task_text, left_item, right_item, best_label_probability, best_value_error
+        select {WORKER}, task_id, label, best_label, if(kind in {CHOICES}, verdict, null) as verdict,
+            expert_label is not null as is_expert, task_text, left_item, right_item, kind,
+            row_number() over (order by expert_label is null, round(best_label_probability, 9) desc,
+                round(best_value_error, 9), task_id, worker_id) as turn
+        from (select {TASK}, worker_id, label, best_label, expert_label from votes where round = 1)
+        inner join (
+            select {TASK}, verdict, task_text, left_item, right_item, best_label_probability, best_value_error
             from aq_tasks where round = 1) using ({TASK})
         inner join (select project, question, kind from aq_scorecard {WHOLE}) using (project, question)
-        where kind != 'text' or {PLAIN_TEXT.format("label")} != {PLAIN_TEXT.format("best_label")};
+        where case when kind = 'text' then {PLAIN_TEXT.format("label")} != {PLAIN_TEXT.format("best_label")}
+            else label != best_label or kind in {CHOICES} and label != verdict end;
         create temp table mistakes as
         select * exclude (turn, share) replace (left(task_text, {MOST_LETTERS}) as task_text),
             count(*) over (partition by project, question) as n_in_all,
             row_number() over (partition by project, question order by share, turn) as place
         from (
-            select *, least(row_number() over (partition by {WORKER} order by turn), if(kind in ('choice',
-            'pairwise'), row_number() over (partition by project, question, label, best_label order by turn),
-            null)) as share from differing)
-        qualify place <= {n_mistakes} and length(label) + length(best_label) <= {MOST_ANSWER_LETTERS};
-        create temp table ballots as
+            select *, least(row_number() over (partition by {WORKER} order by turn), if(kind in {CHOICES},
+            row_number() over (partition by project, question, label, best_label order by turn), null)) as
+            share from differing) qualify place <= {n_mistakes} and length(label) + length(best_label) <=
+            {MOST_ANSWER_LETTERS}; create temp table ballots as
         select {TASK}, count(*) as n_shown_votes,
             list([worker_id, left(label, {MOST_ANSWER_LETTERS})] order by label,
                 worker_id)[:{MOST_VOTES_SHOWN}] as votes

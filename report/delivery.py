@@ -90,6 +90,16 @@ def _described(row: Row, errors: list[Row]) -> dict[str, Any]:
     rule = catalogue.gate_rules().get((row["gate"] or "").partition(":")[0])
     title, meaning = catalogue.gate_measure(row["gate"] or "")
     return row | {
+        "name": ", ".join(
+            filter(
+                None,
+                [
+                    row["project"] * (row["project"] != "default"),
+                    row["question"] * (row["question"] != "label"),
+                ],
+            )
+        )
+        or "The labels",
         "verdict": VERDICTS[row["status"]],
         "rests_on": EVIDENCE[row["evidence"]],
         "is_measured": row["value"] is not None,

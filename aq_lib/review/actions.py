@@ -39,7 +39,7 @@ def decisions(crew: Crew) -> list[Decision]:
         [tail for tail, own in zip(tails, heard, strict=True) if own], limits.FALSE_ACCUSATIONS
     )
     actions = [
-        _action(own, tail <= limit, is_mendable(case, crew))
+        _action(own, tail <= limit, is_mendable(case, crew) or _follows_the_team(case))
         for case, own, tail in zip(crew.cases, heard, tails, strict=True)
     ]
     return [
@@ -54,10 +54,20 @@ def _tail(heard: Sequence[Signs], case: Case) -> float:
     return n_chances * tail_above(max((each.behind_z for each in heard), default=-inf))
 
 
-def _action(heard: Sequence[Signs], stands_out: bool, is_mendable: bool) -> str:
+def _follows_the_team(case: Case) -> bool:
+    """So closely that they cannot be guessing, whatever else they get wrong."""
+    crowd = case.standings.get(CROWD)
+    return (
+        crowd is not None
+        and crowd.n >= limits.JUDGE_MIN_ANSWERS
+        and crowd.loss < limits.FOLLOWING_LOSS_SHARE * crowd.guess_loss
+    )
+
+
+def _action(heard: Sequence[Signs], stands_out: bool, is_no_guesser: bool) -> str:
     against = [each for each in heard if each.behind_z >= limits.BEHIND_Z]
     if against and stands_out:
-        return REMOVE if any(each.is_guessing for each in against) and not is_mendable else RETRAIN
+        return REMOVE if any(each.is_guessing for each in against) and not is_no_guesser else RETRAIN
     is_open = against or any(each.is_in_doubt for each in heard)
     return KEEP if any(each.is_sound for each in heard) and not is_open else NEEDS_EVIDENCE
 

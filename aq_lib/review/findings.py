@@ -184,11 +184,11 @@ def accuracy_unmeasured(figures: Figures, evidence: str) -> Iterator[Finding]:
 
 def on_controls(figures: Figures) -> Iterator[Finding]:
     scope = figures.scope
-    if scope.n_suspect and scope.n_suspect >= round(limits.SUSPECT_CONTROLS_SHARE * scope.n_controls, 9):
+    if scope.has_suspect_controls:
         yield Finding(
             "suspect_controls",
             f"The controls are suspect: the crowd contradicts {scope.n_suspect} of {scope.n_controls}.",
-            "Check their labels. Until then, those controls count against no worker.",
+            "Check the labels of the suspect controls. Until then, nobody is named for missing controls.",
         )
     if scope.n_too_easy > limits.TOO_EASY_CONTROLS_SHARE * scope.n_controls:
         yield Finding(
@@ -205,7 +205,8 @@ def camps_found(camps: Iterable[Camps], is_subjective: bool) -> Iterator[Finding
     advice = (
         "Keep both views: use the shares in aq_task_labels, since a verdict follows whoever voted."
         if is_subjective
-        else "Settle it in the guidelines or, if people may differ, set subjective: true in aq_questions."
+        else "Settle the difference in the guidelines. If people may differ, set subjective: true in "
+        "aq_questions."
     )
     return (Finding("camps", each.message, advice) for each in camps)
 

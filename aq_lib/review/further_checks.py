@@ -149,7 +149,10 @@ def without_idle_advice(
 ) -> Iterator[Finding]:
     """Of a scope for which no checks are queued. `gate` is the one that weighs most."""
     is_of_checks = gate is not None and gate.comparison in OF_CHECKS
-    instead = "Checks are queued only for deliveries that are not decided." * has_deliveries
+    instead = (
+        "Checks are queued only for deliveries that are not decided. An accepted delivery has met your "
+        "limit on its own. To queue checks for the whole project, set aq_audit_rate."
+    ) * has_deliveries
     for each in found:
         is_idle = (
             each.code in ASKING_FOR_CHECKS or each.n_to_check or (each.code == "open_gate" and is_of_checks)

@@ -47,26 +47,37 @@ def reason_of(outcome: Outcome, found: Sequence[Finding]) -> str:
 
 
 def next_step(outcome: Outcome, found: Sequence[Finding]) -> str | None:
-    """What lifts the hold of labels that are not proven. A doubt about the input has a to-do of its own."""
-    if outcome.decision.status != INCONCLUSIVE or outcome.blocking_codes:
+    """What lifts a hold. A doubt about the input has a to-do of its own."""
+    (status, _, gate), deciding = outcome.decision, _deciding(outcome, found)
+    if status == PASS or outcome.blocking_codes:
         return None
-    too_near = (each for each in found if each.code == "too_near_the_limit")
-    deciding = _deciding(outcome, found)
+    if status == FAIL and gate and deciding and deciding.code == "failed_gate":
+        cause = next((each.advice for each in _others(outcome, found) if each.advice), "Improve the work.")
+        audit = " An expert audit that passes would also lift it." * gate.stands_in_for_accuracy
+        return f"Mend the cause of the hold, and build again. {cause}{audit}"
     if deciding and deciding.code == "open_gate":
-        deciding = next(too_near, deciding)
-    return (deciding and deciding.advice) or "Have an expert label a random sample, or add control tasks."
+        deciding = next((each for each in found if each.code == "too_near_the_limit"), deciding)
+    advice = (deciding and deciding.advice) or "Have an expert label a random sample, or add control tasks."
+    return advice if status == FAIL else f"Prove the labels before they ship. {advice}"
 
 
-def remarks_of(outcome: Outcome, found: Sequence[Finding]) -> str:
-    """A JSON list of the other findings that bear on the labels that ship."""
+def _others(outcome: Outcome, found: Sequence[Finding]) -> list[Finding]:
     status, decided_by, gate = outcome.decision
     is_audited = status == PASS and gate is not None and gate.role == "audit"
     deciding = None if gate and gate.gate == decided_by else _deciding(outcome, found)
-    kept = [
-        {"code": each.code, "diagnosis": each.diagnosis, "advice": each.advice}
+    return [
+        each
         for each in found
         if each is not deciding
         and each.code not in (*OF_THE_DECISION, deciding_code(outcome))
         and not (is_audited and (each.is_of_verdicts or each.code in OF_VOTES))
     ]
-    return json.dumps(kept, ensure_ascii=False)
+
+
+def remarks_of(outcome: Outcome, found: Sequence[Finding]) -> str:
+    """A JSON list of the other findings that bear on the labels that ship."""
+    rows = [
+        {"code": each.code, "diagnosis": each.diagnosis, "advice": each.advice}
+        for each in _others(outcome, found)
+    ]
+    return json.dumps(rows, ensure_ascii=False)

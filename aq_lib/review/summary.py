@@ -101,6 +101,11 @@ def summary_of(
             filter(None, [project if has_several else None, None if question == "label" else question])
         )
 
+    # The statuses above already say what is held, so of several projects the next steps are listed.
+    todos = {
+        project: [each for each in own if not (has_several and each.code == "hold_labels")]
+        for project, own in todos.items()
+    }
     ranked = sorted((rank, project) for project in shown for rank in range(len(todos.get(project, ()))))
     for rank, project in ranked[: limits.MAX_SUMMARY_TODOS]:
         todo = todos[project][rank]

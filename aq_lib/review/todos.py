@@ -107,7 +107,7 @@ def hold_labels(scopes: Sequence[Scope]) -> Iterator[Todo]:
 
 def lift_hold(scope: Scope, next_step: str | None) -> Iterator[Todo]:
     if next_step:
-        yield Todo("lift_hold", scope.n_tasks, f"Prove the labels before they ship. {next_step}")
+        yield Todo("lift_hold", scope.n_tasks, next_step)
 
 
 def refuse_deliveries(deliveries: Iterable[Delivery]) -> Iterator[Todo]:

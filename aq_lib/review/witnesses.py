@@ -15,6 +15,7 @@ from ..stats.intervals import median, ratio
 from ..words import figure, known, percent
 from .signs import Errors, Signs, is_one_of_two, peers_of, signs_of_fit
 
+SUSPECT = "The controls are suspect, so missing them is not held against anyone."
 UNMATCHED = "Nobody else was checked on such tasks, so they may just be harder."
 
 
@@ -60,6 +61,7 @@ class Crew:
     cases: Sequence[Case] = field(default_factory=list)
     n_classes: int = 2
     is_subjective: bool = False
+    has_suspect_controls: bool = False
 
     @cached_property
     def fits(self) -> list[Evidence]:
@@ -105,7 +107,11 @@ def witnesses(case: Case, crew: Crew) -> Iterator[Signs]:
     # Where people may rightly differ, an expert's label is one more view. A control has a right answer.
     for against in (CONTROLS,) if crew.is_subjective else (EXPERTS, CONTROLS):
         if against in case.standings:
-            yield by_truth(case.standings[against], crew.kind)
+            signs = by_truth(case.standings[against], crew.kind)
+            is_doubted = (
+                against == CONTROLS and crew.has_suspect_controls and signs.behind_z >= limits.BEHIND_Z
+            )
+            yield Signs(note=SUSPECT, is_in_doubt=True) if is_doubted else signs
     if crew.is_reviewed(case):
         yield by_reviews(case.conduct, crew)
     if crew.is_subjective:

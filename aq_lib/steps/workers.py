@@ -218,7 +218,13 @@ def _drifts(
 def _actions(team: Sequence[Case], question: Scope, settings: Settings) -> Iterator[Action]:
     kind = KINDS[question.kind]
     team = [case._replace(habit=(case.fit and kind.habit(case.fit)) or case.habit) for case in team]
-    crew = Crew(kind, team, question.n_classes, settings.asked(question.question).subjective)
+    crew = Crew(
+        kind,
+        team,
+        question.n_classes,
+        settings.asked(question.question).subjective,
+        question.has_suspect_controls,
+    )
     found = zip(team, actions.decisions(crew), actions.right_against_the_rest(crew), strict=True)
     for case, decision, is_right in found:
         own, conduct, is_reviewed = case.fit, case.conduct, crew.is_reviewed(case)

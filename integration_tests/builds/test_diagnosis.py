@@ -87,7 +87,7 @@ FINDINGS = {
 QUOTED = {
     "suspect": "6 of 46",
     "flagged": "1 worker shows",
-    "ties": "20% of the verdicts",
+    "ties": "split evenly on 20% of the tasks",
     "overexposed": "40 controls",
     "missed": '100% of the tasks that experts call "c"',
     "guesser": "1 worker cannot",

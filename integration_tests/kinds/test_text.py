@@ -50,7 +50,8 @@ CASES = {
         )
     ),
     "pieced": said("The cat sat on a hat.", "The bat sat on the mat.", "The cat sit on the mat."),
-    "chinese": said("今天天气很好", "今天天汽很好。", "今天天气很好"),
+    "chinese": said("今天天气很好", "今天 天汽、很好。", "今天天气很好"),
+    "blank": said("a cat", "a cat", ""),
     "worse": weekly([GOOD] * 5 + [(0.05, 0.05, 0.1)]),
     "better": weekly([(0.05, 0.05, 0.1)] * 5 + [GOOD]),
 }
@@ -101,7 +102,13 @@ def test_a_rate_against_experts_is_all_edits_over_all_their_words(built):
 
 
 def test_in_a_script_without_spaces_each_character_is_a_word(built):
-    assert value(built, "chinese", "word_error_rate") == pytest.approx(2 / 18)
+    for metric in ("word_error_rate", "character_error_rate"):
+        assert value(built, "chinese", metric) == pytest.approx(2 / 18)
+
+
+def test_an_empty_text_drops_every_word(built):
+    # Two of three pairs differ by two words, and the mean lengths add up to 2 + 1 + 1.
+    assert value(built, "blank", "word_error_rate") == pytest.approx(4 / 4)
 
 
 def test_the_best_text_is_put_together_in_the_workers_spelling(built):

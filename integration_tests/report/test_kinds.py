@@ -72,7 +72,7 @@ def test_the_badge_the_reason_the_limits_and_the_todos_tell_one_story(visit, pat
         assert main.locator(".decision h3").text_content().endswith(decision)
         assert todos["n"][todos["code"] == "hold_labels"].sum() == held and (held or card.status != "fail")
         has_way_out = todos["code"].isin(["lift_hold", "mend_input"]).any()
-        assert has_way_out if card.status == "inconclusive" else "lift_hold" not in set(todos["code"])
+        assert has_way_out if card.status != "pass" else "lift_hold" not in set(todos["code"])
         deciding = main.locator("tr", has_text="It decides")
         if deciding.count():
             title, figure, _, result = deciding.locator("td").all_text_contents()[:4]

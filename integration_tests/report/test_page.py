@@ -64,7 +64,10 @@ def test_the_first_screen_decides_and_lists_the_week(visit, path, marts):
     assert page.locator("ol").first.locator("li").all_text_contents() == [
         f"{todo} Open" for todo in todos["todo"]
     ]
-    assert list(todos["code"][:2]) == ["hold_labels", "check_controls"] and IMAGE in todos["todo"].iloc[1]
+    assert (
+        list(todos["code"][:3]) == ["hold_labels", "lift_hold", "check_controls"]
+        and IMAGE in todos["todo"].iloc[2]
+    )
     assert todos.set_index("code")["n"]["send_relabel"] == len(
         marts.rows("aq_queue", project=HOSTILE, queue="relabel")
     )
@@ -152,7 +155,7 @@ def test_a_worker_has_a_page_that_can_be_recounted(visit, path, marts):
         "60 answers against the known answers of control tasks: 15 right (25%)"
         in page.locator("main").inner_text()
     )
-    assert "One answer" in page.locator("main").inner_text()
+    assert "Always the same answer" in page.locator("main").inner_text()
     page = visit(path, "0/workers")
     page.get_by_role("link", name="w1", exact=True).click()
     own = marts.rows("aq_votes", project=HOSTILE, worker_id="w1").query("label != best_label")
@@ -168,9 +171,16 @@ def test_a_mix_up_leads_to_its_answers(visit, path, marts):
         "Enter"
     )
     page.locator("[data-name=mistakes]").wait_for()
-    due = marts.rows("aq_votes", project=HOSTILE, best_label=LABELS["a"], label=LABELS["b"])
+    cell = marts.row(
+        "aq_confusion",
+        project=HOSTILE,
+        period="all",
+        comparison="vote_vs_verdict",
+        reference_label=LABELS["a"],
+        assigned_label=LABELS["b"],
+    )
     found = downloaded(page, "Download the list")
-    assert sorted(found["Task"].str.lstrip("'")) == sorted(due["task_id"]) and len(due) > 0
+    assert len(found) == cell["n"] and set(found["Their answer"]) == {LABELS["b"]}
 
 
 def test_going_back_keeps_the_search_and_the_project(visit, path):
@@ -201,7 +211,7 @@ def test_the_held_tasks_and_the_targets_are_the_marts(visit, path, marts):
         "Votes a task"
     ]
     assert (
-        targets["0.9"] == ("" if pd.isna(plan["votes_needed"]) else str(int(plan["votes_needed"])))
+        targets["0.9"] == ("Over 15" if pd.isna(plan["votes_needed"]) else str(int(plan["votes_needed"])))
         and len(targets) == 6
     )
 

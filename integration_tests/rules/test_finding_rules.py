@@ -387,7 +387,10 @@ def test_a_doubt_becomes_a_todo_of_its_rows():
 
 
 def test_labels_are_held_for_the_whole_project_or_else_for_recent_periods():
-    periods = [Scope(2, period="w1", n_tasks=10), Scope(3, period="w2", n_tasks=20, is_recent=True)]
+    periods = [
+        Scope(2, period="w1", n_tasks=10, is_tested=False),
+        Scope(3, period="w2", n_tasks=20, is_recent=True, is_tested=False),
+    ]
     assert list(todos.hold_labels(todos.held(periods))) == [
         Todo("hold_labels", 20, "Hold back the labels of 20 tasks from w2.")
     ]

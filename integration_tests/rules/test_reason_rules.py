@@ -34,7 +34,7 @@ def test_the_words_never_disagree_with_the_status(statuses, doubts):
     reason = reasons.reason_of(outcome, found)
     assert {each for each, words in WORDS.items() if words in reason} <= {status}
     assert WORDS[status] in reason or status == "inconclusive"
-    assert bool(reasons.next_step(outcome, found)) == (status == "inconclusive" and not doubts)
+    assert bool(reasons.next_step(outcome, found)) == (status != "pass" and not doubts)
     assert reason not in [each["diagnosis"] for each in json.loads(reasons.remarks_of(outcome, found))]
 
 

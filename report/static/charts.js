@@ -1,7 +1,7 @@
 // Charts. Those with axes are drawn with Observable Plot. Shapes and words carry what colours do.
 const [BLUE, RED, GREY, INK] = ["#2563a8", "#b3261e", "#77828f", "#1c2430"];
 const MOST_TICKS = 4;
-const MOST_CLASSES = 12;
+const MOST_CLASSES = 20;
 const MOST_MARKS = 60;
 
 // For the ticks of an axis. Long names often differ only at the end.
@@ -52,7 +52,7 @@ function intervalChart(title, allRows, { format = score, rule, most = MOST_MARKS
   const line = (row) => element("div", { role: "listitem" },
     element("span", null, row.name),
     element("span", { class: "track", "aria-hidden": "true" }, mark("rule", rule), mark("band", row.low, row.high), mark(row.isMarked ? "dot marked" : "dot", row.value)),
-    element("span", { class: "number" }, format(row.value), " ", element("span", { class: "note" }, range(row.low, row.high, format))));
+    element("span", { class: "number" }, format(row.value), " ", rangeNote(row.low, row.high, format)));
   return rows.length > 0 && [
     element("div", { class: "ranges", role: "list", "aria-label": title }, rows.map(line)),
     measured.length > most && note(`These are the first ${most} of ${count(measured.length)}.`),
@@ -64,7 +64,8 @@ const withInterval = (name) => (row) => ({ name: name(row), value: row.value, lo
 // `leadsTo` may give the address of the tasks behind a cell.
 function matrixChart(cells, reference, assigned, leadsTo) {
   const totals = d3.rollup(cells, (own) => d3.sum(own, (cell) => cell.n), (cell) => cell.reference_label);
-  const all = d3.sort(new Set(cells.flatMap((cell) => [cell.reference_label, cell.assigned_label])), (label) => -(totals.get(label) ?? 0));
+  const misses = d3.rollup(cells, (own) => d3.sum(own, (cell) => cell.n * (cell.assigned_label !== cell.reference_label)), (cell) => cell.reference_label);
+  const all = d3.sort(new Set(cells.flatMap((cell) => [cell.reference_label, cell.assigned_label])), (label) => -(misses.get(label) ?? 0));
   const labels = all.slice(0, MOST_CLASSES).sort((one, other) => one.localeCompare(other, "en", { numeric: true }));
   const found = d3.index(cells, (cell) => cell.reference_label, (cell) => cell.assigned_label);
   const cell = (due, given) => {
@@ -78,7 +79,7 @@ function matrixChart(cells, reference, assigned, leadsTo) {
     element("div", { class: "matrix" }, element("table", null,
       element("tr", null, element("td"), labels.map((label) => element("th", { scope: "col" }, label))),
       labels.map((due) => element("tr", null, element("th", { scope: "row" }, due), labels.map((given) => cell(due, given)))))),
-    all.length > labels.length && note(`These are the ${labels.length} commonest of ${count(all.length)} labels.`),
+    all.length > labels.length && note(`These are the ${labels.length} of ${count(all.length)} labels that are missed most often.`),
   ];
 }
 
@@ -104,7 +105,7 @@ function workerChart(workers, x, y) {
   return [
     note("One mark a worker: ○ keep, □ needs evidence, △ retrain, × remove."),
     chart(`${y[0]} against ${x[0]}`, {
-      height: 260, marginBottom: 38, x: { label: x[0], grid: true, ticks: 5, inset: 8 }, y: { label: y[0], grid: true, ticks: 5, inset: 8 },
+      height: 260, marginBottom: 38, x: { label: x[0], grid: true, ticks: 5, inset: 8, tickFormat: count }, y: { label: y[0], grid: true, ticks: 5, inset: 8 },
       marks: actions.map(([action, [stroke, symbol]]) =>
         Plot.dot(where(workers, { action }), { x: x[1], y: y[1], stroke, symbol, r: workers.length > 300 ? 2 : 4, title: "worker_id" })),
     }),

@@ -14,18 +14,28 @@ function labelList(question, comparison) {
     ], rows));
 }
 
+// Which answers stand behind a cell. The first two count tasks, and lead to those tasks' wrong votes.
+const MATRIX_ANSWERS = {
+  best_vs_expert: (due, given) => ({ due, given, checked: 1 }),
+  verdict_vs_expert: (due, verdict) => ({ due, verdict, checked: 1 }),
+  vote_vs_expert: (due, given) => ({ due, given, checked: 1 }),
+  vote_vs_verdict: (verdict, given) => ({ verdict, given }),
+};
+
 function choiceCards(question) {
   const shares = question.rows("shares").map((row) => ({ name: labelLink(question)(row), value: row.prevalence, low: row.ci_low, high: row.ci_high }));
-  const leadsTo = (comparison) => (due, given) => comparison === "vote_vs_control"
-    ? address(question, "controls", choice({ due })) : question.has("mistakes") && address(question, "mistakes", choice({ due, given }));
+  const leadsTo = (comparison) => (due, given) => {
+    const chosen = MATRIX_ANSWERS[comparison]?.(due, given);
+    return comparison === "vote_vs_control" ? address(question, "controls", choice({ due })) : chosen && question.has("mistakes") && address(question, "mistakes", choice(chosen));
+  };
+  // With one vote a task, several comparisons are the same table.
+  const tables = d3.groups(Object.entries(about.comparisons).map(([comparison, sides]) => ({ comparison, sides, cells: where(question.rows("confusion"), { comparison }) })),
+    ({ cells }) => JSON.stringify(cells.map((cell) => [cell.reference_label, cell.assigned_label, cell.n]))).map(([, [first]]) => first);
   return [
     chartCard(question.kind === "pairwise" ? "How often each side wins" : "How common each label is",
       "The share of the verdicts. The bar is the range if tasks and votes were drawn again.", intervalChart("Share of the verdicts", shares, { format: percent })),
-    Object.entries(about.comparisons).map(([comparison, sides]) => {
-      const cells = where(question.rows("confusion"), { comparison });
-      return cells.length > 0 && card(`Mix-ups: ${sides.title.toLowerCase()}`,
-        matrixChart(cells, sides.reference, sides.assigned, leadsTo(comparison)), leftOut(question.rows("confusion")));
-    }),
+    tables.map(({ comparison, sides, cells }) => cells.length > 0 && card(`Mix-ups: ${sides.title.toLowerCase()}`,
+      matrixChart(cells, sides.reference, sides.assigned, leadsTo(comparison)), leftOut(question.rows("confusion")))),
   ];
 }
 
@@ -58,7 +68,7 @@ const markCards = (metric) => (question) => [
 
 function sliceCards(question) {
   return d3.groups(question.rows("slices").filter((row) => headlineOf(row)?.role), (row) => row.slice, metricTitle).flatMap(([slice, metrics]) => metrics.map(([title, rows]) =>
-    chartCard(`${title}, by ${slice}`, `${meaningOf(rows[0])} A diamond differs clearly from the rest.`,
+    chartCard(`${title}, by ${slice}`, `${meaningOf(rows[0], limitOf(question, rows[0]))} A diamond differs clearly from the rest.`,
       intervalChart(title, d3.sort(rows, (row) => row.value).map(withInterval((row) => row.slice_value))))));
 }
 

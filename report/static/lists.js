@@ -9,7 +9,7 @@ const figure = (title, value, format = score) => [title, value, { format, isNumb
 // It is one column on the page, and three in a download.
 const ranged = (title, value, low, high, format = score) => [title, value, {
   isNumber: true, ends: [[`${title}, from`, low], [`${title}, to`, high]],
-  show: (row) => [format(row[value]), " ", element("span", { class: "note" }, range(row[low], row[high], format))],
+  show: (row) => [format(row[value]), " ", rangeNote(row[low], row[high], format)],
 }];
 const status = (title, field, names = BADGES) => [title, (row) => names[row[field]]?.[1], { show: (row) => badge(row[field], names) }];
 

@@ -26,16 +26,19 @@ function mistakeList(question, rows) {
 }
 
 function mistakesView(question, part) {
-  const { worker, due, given, label, error } = chosenIn(part);
+  const { worker, due, verdict, given, label, error, checked } = chosenIn(part);
   const tests = [
     [worker, `by ${worker}`, (row) => row.worker_id === worker],
     [due, `where the best label is "${due}"`, (row) => row.best_label === due],
+    [verdict, `where the verdict is "${verdict}"`, (row) => row.verdict === verdict],
+    [checked, "on tasks that an expert checked", (row) => row.is_expert],
     [given, `that say "${given}"`, (row) => row.label === given],
     [label, `about "${label}"`, (row) => concernsLabel(question, row, label)],
     [error, `with the error "${ERRORS[question.kind]?.[error]}"`, (row) => editsOf(question, row).some((edit) => edit.error === error)],
   ].filter(([value]) => value != null);
-  return card(`Answers that differ from the best label${tests.map(([, text]) => `, ${text}`).join("")}`,
+  const reference = verdict != null && due == null ? ["verdict", "verdict"] : ["best label", "best_label"];
+  return card(`Answers that differ from the ${reference[0]}${tests.map(([, text]) => `, ${text}`).join("")}`,
     note("The best label is the expert's where there is one. Elsewhere it is an estimate, so the worker may be right."),
     tests.length > 0 && paragraph(link(question, "mistakes", "Show all")),
-    mistakeList(question, question.rows("mistakes").filter((row) => tests.every(([, , passes]) => passes(row)))));
+    mistakeList(question, question.rows("mistakes").filter((row) => row.label !== row[reference[1]] && tests.every(([, , passes]) => passes(row)))));
 }

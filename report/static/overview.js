@@ -16,6 +16,12 @@ function otherLimits(question) {
     element("li", null, badge(gate.status, RESULTS), ` ${gateTitle(gate.gate)} is ${gateFigure(gate)}, and must be ${gateLimit(gate)}.`)));
 }
 
+function restsOn({ evidence }, deciding) {
+  const comparison = deciding?.value != null && gateMetric(deciding.gate).comparison;
+  if (comparison === "votes" && evidence !== "agreement") return "That is a limit on the votes alone.";
+  return EVIDENCE[comparison === "vote_vs_control" ? "controls" : evidence];
+}
+
 function decision(question, isBrief = true) {
   const { whole, tested } = question;
   const [deciding] = where(question.rows("gates"), { gate: tested.decided_by });
@@ -25,7 +31,7 @@ function decision(question, isBrief = true) {
     element("h3", null, link(question, "quality", question.title), " ", badge(decisionOf(question), DECISIONS)),
     whole.leaders && [paragraph(bold(whole.leaders), " ", link(question, "leaders", "See all")), isBrief && leadersChart(question, MOST_LEADERS)],
     element("p", { class: "reason" }, explained(tested.reason)),
-    note(deciding && `${measureOf(gateMetric(deciding.gate))[1]} `, EVIDENCE[tested.evidence], tested.period !== "all" && ` The decision is that of period ${tested.period}.`),
+    note(deciding && `${measureOf(gateMetric(deciding.gate))[1]} `, restsOn(tested, deciding), tested.period !== "all" && ` The decision is that of period ${tested.period}.`),
     isBrief && otherLimits(question),
     parts.map((part) => paragraph(bold(`Hold the ${counted(part.n_tasks, "task")} of ${part.period}. `), explained(part.reason), " ", link(question, "held", "List them"))),
     isBrief && bullets(tested.remarks.filter(({ code }) => !WITH_A_TODO.includes(code)).map((remark) => remark.diagnosis[0]).filter(Boolean).slice(0, MOST_REMARKS)),
@@ -47,7 +53,7 @@ function todosOf(form) {
 
 function deliveriesCard(question) {
   const rows = where(question.rows("deliveries"), { is_tested: true });
-  return rows.length > 0 && card(link(question, "deliveries", `Deliveries in ${question.title}`),
+  return rows.length > 0 && card(link(question, "deliveries", questions.length > 1 ? `Deliveries: ${question.title}` : "Deliveries"),
     paragraph(d3.groups(rows, (row) => row.status).map(([value, own]) => element("span", { class: "period" }, badge(value, DELIVERED), ` ${count(own.length)}`))),
     deliveriesChart(rows, MOST_LEADERS));
 }

@@ -55,5 +55,6 @@ const percent = (value) => (value == null ? "–" : `${rounded(100 * value, 0)}%
 const tenths = (value) => (value == null ? "–" : rounded(value, 1));
 const money = (value) => (value == null ? "–" : rounded(value, value < 0.1 ? 3 : 2));
 const range = (low, high, format = score) => (low == null || high == null ? "" : `${format(low)} to ${format(high)}`);
+const rangeNote = (low, high, format) => low != null && high != null && element("span", { class: "note" }, `(${range(low, high, format)})`);
 const words = (name) => name?.replaceAll("_", " ") ?? "";
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);

@@ -31,12 +31,12 @@ function headlineTable(question) {
 
 function headlineCard(question, row) {
   const key = { comparison: row.comparison, metric: row.metric };
-  const [series, [gate]] = [where(question.rows("series"), key), where(question.rows("gates"), { gate: row.name })];
+  const [series, limit] = [where(question.rows("series"), key), limitOf(question, row)];
   const periods = question.rows("periods").map((each) => each.period);
   return card(metricTitle(row),
     element("p", { class: "figure", "data-name": row.name }, bold(score(row.value)), ` ${range(row.ci_low, row.ci_high)}, on ${counted(row.n, "task")}`),
-    note(meaningOf(row, gate?.threshold)),
-    series.length > 1 && trendChart(metricTitle(row), periods, series, gate?.threshold, where(question.rows("alerts"), key).map((alert) => alert.period)));
+    note(meaningOf(row, limit)),
+    series.length > 1 && trendChart(metricTitle(row), periods, series, limit, where(question.rows("alerts"), key).map((alert) => alert.period)));
 }
 
 function qualityView(question) {

@@ -1,13 +1,15 @@
 // The tasks to send out or to hold back, and the controls.
 const QUEUES = {
   relabel: ["Relabel", "Their labels are most in doubt. Get another vote on each."],
-  expert_audit: ["Expert audit", "A random sample. An expert's labels for it show how right the labels are. Add its file to the expert labels."],
+  expert_audit: ["Expert audit", "A random sample. An expert's labels for it show how right the labels are."],
   comparison: ["Compare", "More answers on these pairs would settle the ranks in doubt."],
   worker_review: ["Review", "Checking these answers would let you judge the workers who are short of evidence."],
   reannotation: ["Label again", "A random sample of older tasks, which shows whether the labels hold over time."],
   spot_check: ["Spot check", "A few tasks of each verdict, to read yourself."],
   control_candidate: ["New controls", "Everyone agrees on these, so they could become control tasks."],
 };
+
+const FOR_EXPERTS = ["expert_audit", "worker_review", "spot_check", "control_candidate"];
 
 // The file has no verdict and no votes, which would sway whoever answers.
 function sendButton(question, queue, found) {
@@ -16,6 +18,7 @@ function sendButton(question, queue, found) {
   return downloadButton("Download to send out", queue, [
     ["queue", "queue"], ["project", () => question.project], ["question", "name"], ["task_id", "task_id"], ["task_text", "task_text"],
     ...(hasPairs ? [["left_item", "left_item"], ["right_item", "right_item"]] : []),
+    ...(queue === "worker_review" ? [["reviewed_worker_id", "reviewed_worker_id"]] : []),
     ["sample", "sample"], ["round", () => (queue === "reannotation" ? 2 : 1)], ["worker_id", () => ""], ["label", () => ""],
   ], rows);
 }
@@ -24,7 +27,7 @@ function queueCard(question, queue) {
   const parts = question.form.map((each) => where(each.rows("queues"), { queue }).map((row) => ({ ...row, asked: each })));
   const rows = d3.sort(parts.flat(), (row) => row.rank);
   return card(QUEUES[queue][0],
-    note(QUEUES[queue][1], " Fill in the worker and the label in the downloaded file, and the next build can read it as it is."),
+    note(QUEUES[queue][1], ` Fill in the downloaded file with who answered and their label, and add it to the ${FOR_EXPERTS.includes(queue) ? "expert labels" : "answers"} as it is.`),
     list(queue, [
       figure("Place", "rank", count), ["Task", "task_id"], ["Text", "task_text"], ["Left", "left_item"], ["Right", "right_item"],
       ...(question.form.length > 1 ? [["In doubt", "questions"], ["Votes are for", (row) => row.asked.name]] : []),
@@ -54,7 +57,7 @@ function controlsView(question, part) {
   const [all, { due }] = [question.rows("controls"), chosenIn(part)];
   const findings = (row) => [row.is_suspect && "Suspect", row.is_too_easy && "Too easy", row.is_overexposed && "Seen too often"].filter(Boolean).join(", ");
   return card(due == null ? "Control tasks" : `Control tasks that are "${due}"`,
-    paragraph(`The crowd contradicts ${count(where(all, { is_suspect: true }).length)} of ${count(all[0].total)}. Those are suspect, and count against no worker.`),
+    paragraph(`The crowd contradicts ${count(where(all, { is_suspect: true }).length)} of ${count(all[0].total)}. Check the labels of those suspect ones.`),
     list("controls", [
       ["Task", "task_id"], ["Text", "task_text"], ["Finding", findings], ["Its label", "control_label"], ["Commonest answer", "commonest_answer"],
       figure("Answers", "n_answers", count), figure("Right", "accuracy", percent),

@@ -52,6 +52,10 @@ function gateMetric(gate) {
   return { comparison, metric, label: label.join(":") };
 }
 
+const limitOf = (question, row) => question.rows("gates").find(({ gate }) => {
+  const own = gateMetric(gate);
+  return own.comparison === row.comparison && own.metric === row.metric && !own.label;
+})?.threshold;
 const gateTitle = (gate) => metricTitle(gateMetric(gate));
 const explained = ([lay, settings]) => [lay, settings && technical(settings)];
 const scorer = (name) => (name === "humans" ? "people" : name);

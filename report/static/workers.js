@@ -10,7 +10,7 @@ function flagsOf(worker, question) {
   const usual = (name) => d3.median(question.rows("workers"), (each) => each[name]);
   return [
     ["too_fast", "Too fast", () => `${worker.seconds_per_task.toFixed(1)} seconds a task, where the middle worker takes ${usual("seconds_per_task").toFixed(1)}.`],
-    ["single_answer", "One answer", () => `They give nearly the same answer on all of their ${counted(worker.n_votes + worker.n_control, "task")}.`],
+    ["single_answer", "Always the same answer", () => `They give nearly the same answer on all of their ${counted(worker.n_votes + worker.n_control, "task")}.`],
     ["control_gamer", "Better on controls", () => `${percent(worker.control_accuracy)} right on controls, but ${percent(worker.mv_accuracy)} with the verdict on other tasks.`],
     ["drifting", "Drifting", () => `They have grown ${worker.drift}, more than the others have.`],
     ["position_biased", "Favours a side", () => `They pick the ${worker.position_bias > 0 ? "left" : "right"} item more often, by ${Math.round(100 * Math.abs(worker.position_bias))} points.`],
@@ -93,7 +93,7 @@ function workerView(question, worker) {
     const series = periods.filter((row) => row[name] != null).map((row) => ({ period: row.period, value: row[name] }));
     return series.length > 1 && card(`${title}, by period`, trendChart(title, periods.map((row) => row.period), series));
   });
-  const [flags, confusions, mistakes] = [flagsOf(worker, question), own("worker_confusions"), own("mistakes")];
+  const [flags, confusions, mistakes] = [flagsOf(worker, question), own("worker_confusions"), own("mistakes").filter((row) => row.label !== row.best_label)];
   const behind = (text, chosen) => mistakesLink(question, text, { worker: worker.worker_id, ...chosen });
   const errors = errorsOf(question).map(([error, title]) => ({ name: behind(title, { error }), value: worker[error] }));
   return [

@@ -60,7 +60,7 @@ class TextModel(PairedModel):
 class Text(PairedKind):
     name = "text"
     errors = ERRORS
-    blanks = ("missing", "answer")
+    blanks = ("answer", "missing")
     has_classes = False
     # Half of the words wrong is no use to anyone.
     likeness = Likeness(0.5, 0.9)

@@ -41,9 +41,16 @@ def plain(text: str) -> tuple[list[str], str]:
         words = ASCII_WORD.findall(text.lower())
         return words, " ".join(words)
     text = text.translate(PLAIN_APOSTROPHES)
-    places = [found.span() for found in WORD.finditer(text.translate(SHAPES))]
+    shape = text.translate(SHAPES)
+    places = [found.span() for found in WORD.finditer(shape)]
     words = [text[start:end].casefold() for start, end in places]
-    gaps = ["", *(" " * (before[1] < after[0]) for before, after in pairwise(places))]
+    gaps = [
+        "",
+        *(
+            " " * (before[1] < after[0] and shape[before[0]] + shape[after[0]] != "ss")
+            for before, after in pairwise(places)
+        ),
+    ]
     return words, "".join(gap + word for gap, word in zip(gaps, words, strict=False))
 
 

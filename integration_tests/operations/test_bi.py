@@ -63,7 +63,7 @@ def test_parquet_export_replaces_files_whole(built):
     with (folder / "aq_tasks.parquet").open("rb") as being_read:
         export(built, directory=folder)
         assert os.fstat(being_read.fileno()).st_ino != (folder / "aq_tasks.parquet").stat().st_ino
-    assert sorted(path.stem for path in folder.iterdir()) == ["aq_build", *MARTS]
+    assert sorted(path.stem for path in folder.iterdir()) == sorted(["aq_build", *MARTS])
     found = duckdb.read_parquet(str(folder / "aq_tasks.parquet")).df().sort_values(["project", "task_id"])
     assert list(found["verdict"]) == list(
         built.table("aq_tasks").sort_values(["project", "task_id"])["verdict"]

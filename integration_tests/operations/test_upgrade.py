@@ -37,9 +37,10 @@ OF_BEST_SPANS = {
     **dict.fromkeys(
         ["aq_metrics", "aq_slices"],
         "question == 'names' and comparison == 'best_vs_expert'"
-        " or metric in ['vote_share', 'icc', 'icc_of_mean', 'acceptance_rate']",
+        " or metric in ['vote_share', 'icc', 'icc_of_mean', 'acceptance_rate', 'rank_reliability']",
     ),
-    "aq_gates": "gate == 'shipped_span_f1'",
+    "aq_gates": "gate == 'shipped_span_f1' or question == 'winner' and gate in ['consistency', "
+    "'rank_reliability']",
     "aq_overlap_plan": "question in ['stars', 'score']",
     "aq_queue": "project == 'evaluation' and queue == 'relabel' or queue == 'worker_review'",
 }
@@ -57,7 +58,12 @@ FROM_BEST_SPANS = {
 }
 # Slices came to be marked only for more than their mix of classes, and among more figures.
 OF_SLICES = ["is_different"]
-WORDS = ["diagnosis", "message"]
+WORDS = ["diagnosis", "advice", "message"]
+# Leaderboards came to allow for the side and for close items, and judges to be tested on every class.
+OF_CONTESTS = {
+    "aq_rankings": ["score", "ci_low", "ci_high", "rank_low", "rank_high"],
+    "aq_judges": ["can_stand_in", "stand_in_reason"],
+}
 # Workers came to be judged against others on like tasks, and informedness to stay in its range.
 OF_ACTIONS = ["action", "action_reason", "form_action", "weak_questions", "informedness"]
 
@@ -65,13 +71,16 @@ OF_ACTIONS = ["action", "action_reason", "form_action", "weak_questions", "infor
 def uncorrected(name, rows):
     rows = rows.query(f"not ({OF_BEST_SPANS[name]})") if name in OF_BEST_SPANS else rows
     if name == "aq_scorecard":
-        rows = rows.assign(advice=rows["advice"].str.replace(", or give each task more raters", ""))
+        own = ["status", "latest_status", "finding_codes"]
+        rows = rows.assign(**{column: rows[column].mask(rows["question"] == "winner") for column in own})
     if name == "aq_todos":
-        rows = rows[~rows["code"].str.contains("worker")].drop(columns="rank")
+        rows = rows[~rows["code"].str.contains("worker|hold")].drop(columns="rank")
     kept = {
         column: rows[column].mask(rows["question"] == "names") for column in FROM_BEST_SPANS.get(name, [])
     }
-    return rows.assign(**kept).drop(columns=[*WORDS, *OF_ACTIONS, *OF_SLICES], errors="ignore")
+    return rows.assign(**kept).drop(
+        columns=[*WORDS, *OF_ACTIONS, *OF_SLICES, *OF_CONTESTS.get(name, [])], errors="ignore"
+    )
 
 
 def left_over(built):
@@ -88,7 +97,8 @@ def test_the_second_releases_marts_stay_as_they_were_for_every_kind(tmp_path):
     marts = {
         name: before.table(name)
         for name in MARTS
-        if name not in ["aq_task_labels", "aq_deliveries", "aq_systems", "aq_system_differences", *STORED]
+        if name
+        not in ["aq_task_labels", "aq_deliveries", "aq_systems", "aq_system_differences", "aq_boxes", *STORED]
     }
     with duckdb.connect(before.database) as connection:
         connection.execute("create table int_aq__my_own as select 1")

@@ -411,3 +411,18 @@ def test_only_far_harder_tasks_excuse_guessing():
 def test_experts_do_not_clear_someone_who_matches_them_clearly_less_often(n_right, expected):
     checks = standing(EXPERTS, 100, 90)._replace(n_right=n_right)
     assert decided(case(fit(**WEAK), DIFFERS, checks)).action == expected
+
+
+@pytest.mark.parametrize(("are_suspect", "expected"), [(False, RETRAIN), (True, UNSURE)])
+def test_suspect_controls_name_nobody(are_suspect, expected):
+    assert (
+        decided(case(fit(), standing(CONTROLS, 200, 140)), has_suspect_controls=are_suspect).action
+        == expected
+    )
+
+
+@pytest.mark.parametrize(("n_right", "expected"), [(96, RETRAIN), (94, REMOVE)])
+def test_whoever_follows_the_team_closely_is_no_guesser(n_right, expected):
+    assert (
+        decided(case(fit(), standing(CONTROLS, 200, 100), standing(CROWD, 100, n_right))).action == expected
+    )

@@ -21,7 +21,7 @@ WORDS = {"pass": "which meets", "fail": "which misses", "inconclusive": "it is u
 
 
 @pytest.mark.parametrize("doubts", [[], ["empty_answers"]])
-@pytest.mark.parametrize("statuses", product([*ENDS, None], repeat=3))
+@pytest.mark.parametrize("statuses", list(product([*ENDS, None], repeat=3)))
 def test_the_words_never_disagree_with_the_status(statuses, doubts):
     gates = [
         Gate(name, own, 0.8, *ENDS[own], comparison=SOURCES[name])

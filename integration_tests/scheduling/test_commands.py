@@ -41,7 +41,7 @@ def test_the_report_and_the_export_are_duckdbs(built, tmp_path):
 
     run = built.report("--export", tmp_path / "own", "--format", "csv")
     assert run.returncode == 0, run.stderr
-    assert sorted(path.stem for path in (tmp_path / "own").iterdir()) == ["aq_build", *MARTS]
+    assert sorted(path.stem for path in (tmp_path / "own").iterdir()) == sorted(["aq_build", *MARTS])
     for mart in MARTS:
         assert_same_rows(*(pd.read_csv(tmp_path / folder / f"{mart}.csv") for folder in ("own", "macro")))
     assert "'=a" in set(pd.read_csv(tmp_path / "own" / "aq_tasks.csv")["verdict"]) - set(

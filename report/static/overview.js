@@ -18,6 +18,7 @@ function otherLimits(question) {
 
 function restsOn({ evidence }, deciding) {
   const comparison = deciding?.value != null && gateMetric(deciding.gate).comparison;
+  if (!comparison && evidence === "agreement") return "Nothing has measured whether the labels are right.";
   if (comparison === "votes" && evidence !== "agreement") return "That is a limit on the votes alone.";
   return EVIDENCE[comparison === "vote_vs_control" ? "controls" : evidence];
 }

@@ -196,7 +196,6 @@ class Peers(NamedTuple):
 
     loss_ratio: float = nan
     informedness: float = nan
-    estimated_accuracy: float = nan
     leniency: float = nan
 
     def loss_in_place_of(self, worker: Evidence) -> float:

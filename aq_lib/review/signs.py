@@ -94,7 +94,6 @@ def peers_of(team: Sequence[Evidence]) -> Peers:
     return Peers(
         median(ratio(worker.loss, worker.usual_loss) for worker in judged),
         _usual_informedness(judged),
-        median(worker.estimated_accuracy for worker in judged),
         median(worker.leniency for worker in judged),
     )
 

@@ -16,7 +16,7 @@ from aq_lib.review.witnesses import Case, Conduct, Crew
 
 REMOVE, RETRAIN, KEEP, UNSURE = "remove", "retrain", "keep", "needs_evidence"
 # The median worker loses 0.125 in this one's place. Powers of two keep the edges exact.
-PEERS = Peers(loss_ratio=0.25, informedness=1, estimated_accuracy=0.875, leniency=0.25)
+PEERS = Peers(loss_ratio=0.25, informedness=1, leniency=0.25)
 SOUND = Evidence(
     n_judged=1000,
     loss=0.125,
@@ -252,10 +252,10 @@ def test_the_graver_witness_stands_and_a_doubt_gives_way_to_a_sound_one():
 
 def test_the_usual_worker_is_the_median_of_those_with_enough_answers():
     team = [
-        Evidence(n_judged=n, loss=x, usual_loss=2, informedness=x, estimated_accuracy=x / 2, leniency=-x)
+        Evidence(n_judged=n, loss=x, usual_loss=2, informedness=x, leniency=-x)
         for n, x in [(19, 0), (19, 0), (20, 0.25), (20, 0.25), (20, 0.5), (99, 1), (99, 1)]
     ]
-    assert signs.peers_of(team) == Peers(0.25, 0.5, 0.25, -0.5)
+    assert signs.peers_of(team) == Peers(0.25, 0.5, -0.5)
     assert witnesses.usual_rate([(0, 19), *[(0.5, 20)] * 3, *[(1, 30)] * 2]) == 0.5
     assert witnesses.usual_rate([(1, 10), (1, 10), (0.7, 10), (nan, 0)]) == pytest.approx(0.9)
 

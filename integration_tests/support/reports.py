@@ -47,7 +47,7 @@ def downloaded(page, button):
 
 def content_of(page):
     """The page, less the time at which its build ran and the name of its input."""
-    return re.sub(r'"(read_at|input)":"[^"]+"', "", page.read_text())
+    return re.sub(r'"(read_at|input)":("[^"]+"|null)', "", page.read_text())
 
 
 def go(page, address):

@@ -340,8 +340,8 @@ METRICS = {
         "The label's share, corrected by the expert sample.", {"verdict_vs_expert": None}, is_per_label=True
     ),
     "expert_agreement": Metric(
-        "How well two experts agree: the share of equal labels, the F1 of their marks, or the "
-        "reliability of a rating.",
+        "How well two experts agree: the share of equal labels, the F1 of their marks, the "
+        "reliability of a rating, or 1 less the word error rate.",
         {"expert_vs_expert": "the experts gave only one answer"},
         lowest=-inf,
         kinds=EVERY_KIND,

@@ -20,7 +20,7 @@ KEYS = ["scope_key", "comparison", "metric", "label_key"]
 RANKS = "ranks"
 AUDITED = ("best_vs_expert", "verdict_vs_expert", "vote_vs_expert")
 # The figures that an allowance for the experts' error applies to: each kind's own score.
-SCORES = ("accuracy", "closeness", "micro_f1", "span_f1", "box_f1")
+SCORES = ("accuracy", "closeness", "micro_f1", "span_f1", "box_f1", "word_error_rate")
 # A rating that is guessed has this closeness, although none is the least.
 GUESSED_CLOSENESS = -1
 GUESSED_ERRORS = dict.fromkeys(["word_error_rate", "character_error_rate"], 1)
@@ -123,6 +123,13 @@ def without_expert_error(found: Estimate, agreement: Estimate, n_classes: int, a
     return found._replace(**dict(zip(ENDS, ends.tolist(), strict=True)))
 
 
+def _turned(found: Estimate) -> Estimate:
+    """A rate of errors as the share that is right, and back. Any other figure is as it was."""
+    if not catalogue.METRICS[found.metric].is_error:
+        return found
+    return found._replace(value=1 - found.value, ci_low=1 - found.ci_high, ci_high=1 - found.ci_low)
+
+
 def with_expert_error(
     rows: pd.DataFrame, scopes: Mapping[int, Scope], audits: Mapping[int, Audit]
 ) -> pd.DataFrame:
@@ -133,7 +140,11 @@ def with_expert_error(
     is_score = rows["comparison"].isin(AUDITED) & rows["metric"].isin(SCORES) & rows["label_key"].isna()
     scores = rows[is_score & rows["value"].notna() & bool(agreements)]
     ends = rows[ENDS].to_numpy(float, copy=True)
-    for place, found in zip(rows.index.get_indexer(scores.index), records(scores, Estimate), strict=True):
+    estimates = map(_turned, records(scores, Estimate))
+    for place, found in zip(rows.index.get_indexer(scores.index), estimates, strict=True):
+        # More errors than words leave no share that is right.
+        if found.ci_low < catalogue.METRICS[found.metric].lowest:
+            continue
         scope = scopes[found.scope_key]
         audit, agreement = audits[scope.question_key], agreements.get(scope.question_key, Estimate())
         if audit.n_paired >= limits.MIN_EXPERT_PAIRS and not isnan(agreement.value):
@@ -142,7 +153,7 @@ def with_expert_error(
             # labels.
             if not can_allow_for_experts(audit, agreement.value, found.metric, scope.n_classes):
                 allowed = found._replace(ci_high=max(found.ci_high, allowed.ci_high))
-            ends[place] = allowed[:3]
+            ends[place] = _turned(allowed)[:3]
     return rows.assign(**dict(zip(ENDS, ends.T, strict=True)))
 
 

@@ -273,6 +273,21 @@ def test_the_allowance_needs_enough_random_pairs_of_sound_experts(audit, agreeme
     assert allowances.can_allow_for_experts(audit, agreement, "accuracy", 2) == expected
 
 
+@pytest.mark.parametrize(
+    ("observed", "is_trusted", "expected"),
+    [(0.145, True, (0.05, 0.05, 0.0975)), (0.145, False, (0.145, 0.05, 0.145)), (1.2, True, (1.2, 1.2, 1.2))],
+)
+def test_an_experts_slips_are_not_the_transcripts_errors(observed, is_trusted, expected):
+    # Texts with 95% of the words right match 85.5% of an expert's who has 90%. Two such experts share 81%.
+    rows = [
+        Estimate(observed, observed, observed, 100, "best_vs_expert", "word_error_rate"),
+        Estimate(0.81, 0.81, 0.81, 100, "expert_vs_expert", "expert_agreement"),
+    ]
+    audit = Audit(n_audited=100, n_paired=100, has_unequal_experts=not is_trusted)
+    found = allowances.with_expert_error(pd.DataFrame(rows), {1: Scope(kind="text")}, {1: audit})
+    assert tuple(found.loc[0, allowances.ENDS]) == pytest.approx(expected)
+
+
 # Half of 200 tasks are upheld, so three standard errors of the gap are 0.212.
 @pytest.mark.parametrize(("n_alone", "expected"), [(61, True), (60, False), (10, False)])
 def test_a_second_expert_may_have_been_called_for_disputes(n_alone, expected):

@@ -5,8 +5,9 @@ Each design is many projects of one build. The truth of an audit's figure is tha
 
 import argparse
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
+from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ import pandas as pd
 import designs
 from aq_lib import catalogue
 from aq_lib.kinds import KINDS
+from media import edits
 from runner import built_tables
 
 MARTS = [
@@ -127,9 +129,32 @@ def first_gate(kind: str, role: str) -> str:
 
 
 def marks_of(kind: str, label: str) -> set[object]:
+    """The designs' boxes are the same or far apart, and their rankings have no ties."""
     if label == "(none)":
         return set()
-    return set(map(tuple, json.loads(label))) if kind == "spans" else set(label.split("|"))
+    if kind == "ranking":
+        return set(combinations(label.split(" > "), 2))
+    return set(map(tuple, json.loads(label))) if kind in ("spans", "boxes") else set(label.split("|"))
+
+
+def share_right(kind: str, given: Iterable[str], truth: Iterable[str], weight: Any) -> float:
+    """The F1 of the marks, or 1 less the word error rate."""
+
+    def counts(one: str, other: str) -> tuple[int, int]:
+        if kind == "text":
+            return len(other.split()) - edits(one.split(), other.split()), len(other.split())
+        mine, due = marks_of(kind, one), marks_of(kind, other)
+        return 2 * len(mine & due), len(mine) + len(due)
+
+    right, n = weight @ np.array([counts(*pair) for pair in zip(given, truth, strict=True)])
+    return float(right / n)
+
+
+def as_merits(gates: pd.DataFrame) -> pd.DataFrame:
+    """Rates of errors are turned into 1 less the rate, so that more is better for every kind."""
+    is_error = gates["gate"].str.endswith("error_rate")
+    sources = {"value": "value", "threshold": "threshold", "ci_low": "ci_high", "ci_high": "ci_low"}
+    return gates.assign(**{name: gates[name].mask(is_error, 1 - gates[of]) for name, of in sources.items()})
 
 
 def true_score(kind: str, tasks: pd.DataFrame) -> float:
@@ -140,15 +165,7 @@ def true_score(kind: str, tasks: pd.DataFrame) -> float:
         errors = tasks["mean_value"].where(is_audited, tasks["best_value"]) - truth
         return float(1 - (errors**2).mean() / truth.var(ddof=0))
     shipped = tasks["verdict"].where(is_audited, tasks["best_label"])
-    if KINDS[kind].is_choice:
-        return float((shipped == tasks["label"]).mean())
-    sides = [
-        (marks_of(kind, one), marks_of(kind, other))
-        for one, other in zip(shipped, tasks["label"], strict=True)
-    ]
-    return (
-        2 * sum(len(one & other) for one, other in sides) / sum(len(one) + len(other) for one, other in sides)
-    )
+    return share_right(kind, shipped, tasks["label"], np.ones(len(tasks)))
 
 
 def outcomes(names: Sequence[str], kind: str, n_projects: int) -> pd.DataFrame:
@@ -177,8 +194,10 @@ def outcomes(names: Sequence[str], kind: str, n_projects: int) -> pd.DataFrame:
     rows["design"] = rows["project"].str.rpartition("/")[0]
     kappa = rows["design"].map({name: DESIGNS[name].kappa for name in names}).astype(float)
     agreement, shipped = (first_gate(kind, role) for role in ("agreement", "audit"))
+    gates = as_merits(gates)
     if REFERENCE in made:
-        kappa = kappa.where(kappa.isna(), cards[agreement][cards["project"] == REFERENCE].mean())
+        is_reference = (gates["project"] == REFERENCE) & (gates["gate"] == agreement)
+        kappa = kappa.where(kappa.isna(), gates["value"][is_reference].mean())
     rows["gate"] = np.where(kappa.isna(), shipped, agreement)
     rows = rows.merge(gates[["project", "gate", "value", "ci_low", "ci_high", "threshold"]], how="left")
     rows["truth"] = kappa.fillna(rows["project"].map(scores)).where(rows["value"].notna())

@@ -11,7 +11,7 @@ import designs
 from aq_lib.kinds import KINDS
 from harness import build
 from oracles import close
-from sampling_quality import first_gate, marks_of
+from sampling_quality import as_merits, first_gate, share_right
 
 DESIGNS = {
     "quota": designs.quota,
@@ -84,20 +84,16 @@ def card(built, project, kind):
 
 
 def gate(built, project, kind, role="audit"):
-    return built.row("aq_gates", project=project, question=kind, period="all", gate=first_gate(kind, role))
+    rows = built.rows("aq_gates", project=project, question=kind, period="all", gate=first_gate(kind, role))
+    ((_, row),) = as_merits(rows).iterrows()
+    return row
 
 
 def score(kind, given, truth, weight):
     if kind == "rating":
         given, truth = given.astype(float), truth.astype(float)
         return 1 - np.average((given - truth) ** 2, weights=weight) / np.cov(truth, aweights=weight, ddof=0)
-    marks = [(marks_of(kind, one), marks_of(kind, other)) for one, other in zip(given, truth, strict=True)]
-    return (
-        2
-        * weight
-        @ [len(one & other) for one, other in marks]
-        / (weight @ [len(one) + len(other) for one, other in marks])
-    )
+    return share_right(kind, given, truth, weight)
 
 
 def audited(project, kind):

@@ -149,7 +149,9 @@ def test_the_queue_holds_pairs_whose_order_is_open(built):
     queue, found = built.rows("aq_queue", project="plain", queue="comparison"), board(built, "plain")
     left, right = (found.loc[queue[side]].reset_index() for side in ("left_item", "right_item"))
     assert len(queue) and (left["rank"] - right["rank"]).abs().max() <= 2
-    assert ((left["ci_low"] < right["ci_high"]) & (right["ci_low"] < left["ci_high"])).all()
+    # First place is decided with an allowance for all the comparisons, which the items' own intervals lack.
+    may_both_lead = (left["rank_low"] == 1) & (right["rank_low"] == 1)
+    assert (may_both_lead | (left["ci_low"] < right["ci_high"]) & (right["ci_low"] < left["ci_high"])).all()
 
 
 def test_an_answer_that_names_neither_item_is_set_aside(built):

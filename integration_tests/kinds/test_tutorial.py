@@ -34,7 +34,7 @@ def test_the_tutorial_does_what_it_says(tmp_path):
                 ["sh", "-ec", text], cwd=folder, env=environment, capture_output=True, text=True
             )
             assert run.returncode == 0, run.stdout + run.stderr
-            printed = " ".join((run.stdout + run.stderr).split())
+            printed = " ".join((run.stdout + run.stderr).split()).replace(str(folder), "…")
         else:
             assert [line for line in text.splitlines() if line not in printed] == [], printed
     shipped = pd.read_csv(folder / "export" / "aq_tasks.csv").merge(

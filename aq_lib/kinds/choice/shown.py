@@ -9,26 +9,32 @@ from ...people.seen import Marks, Seen
 from ...stats.arrays import Flags, Ints
 from .ballots import Ballots, Lookups
 
+# The comparison holds some 200 bytes for each vote, so it takes a block in pieces of whole tasks.
+VOTES_AT_ONCE = 400_000
+
 
 def shown_votes(ballots: Ballots, lookups: Lookups) -> Iterator[Seen]:
     """The best labels must be there."""
     tasks = ballots.tasks
     is_known = tasks["known_key"] > 0
     is_in = tasks["is_as_submitted"] & (is_known | (tasks["n_votes"] > 1))
-    rows, task = ballots.per_vote(is_in), np.repeat(np.flatnonzero(is_in), tasks["n_votes"][is_in])
     verdict = lookups.label_key(tasks["question_key"], tasks["verdict"])
     team = np.where(np.isnan(tasks["best_key"]), verdict, tasks["best_key"]).astype(np.int32)
-    question = tasks["question_key"][task]
-    yield seen_labels(
-        question,
-        ballots.worker[rows],
-        task,
-        lookups.label_key(question, ballots.given[rows]),
-        np.where(is_known, tasks["known_key"], team)[task],
-        is_known[task],
-        [scopes[rows] for scopes in ballots.slices],
-        is_control=False,
-    )
+    due, piece = np.where(is_known, tasks["known_key"], team), tasks["n_votes"].cumsum() // VOTES_AT_ONCE
+    for number in np.unique(piece):
+        is_own = is_in & (piece == number)
+        rows, task = ballots.per_vote(is_own), np.repeat(np.flatnonzero(is_own), tasks["n_votes"][is_own])
+        question = tasks["question_key"][task]
+        yield seen_labels(
+            question,
+            ballots.worker[rows],
+            task,
+            lookups.label_key(question, ballots.given[rows]),
+            due[task],
+            is_known[task],
+            [scopes[rows] for scopes in ballots.slices],
+            is_control=False,
+        )
 
 
 def control_answers(answers: pd.DataFrame) -> pd.DataFrame:

@@ -45,10 +45,11 @@ with
         from counted
         where audit_key is not null
         union all
-        select question_key, period_key, 'votes', worker_key, 0, 0, cast(sum(n) as bigint)
+        -- These are summed only at the end. With one more grouping, many classes outgrow DuckDB's memory
+        -- limit.
+        select question_key, period_key, 'votes', worker_key, 0, 0, n
         from counted
         where round = 1
-        group by question_key, period_key, worker_key
         union all
         select question_key, period_key, 'vote_vs_control', worker_key, control_key, label_key, 1
         from {{ aq.control_answers() }} as answers

@@ -22,6 +22,8 @@ from ..words import known
 from .tables import Estimates, estimates_of, names_of, scopes_of
 
 ERRORS = [*KEYS, "worker_key", "label_key", "n", "n_errors"]
+# A block holds whole labels, each of whose rows stands in several windows. So it takes the windows in pieces.
+ROWS_AT_ONCE = 1_000_000
 
 
 def find_changes(
@@ -122,11 +124,12 @@ def _error_sums(
 
     def summed(rows: pd.DataFrame) -> list[pd.DataFrame]:
         rows = rows[rows["n"] > 0].rename(columns={"comparison": "witness"}).merge(scales)
-        return (
-            [error_sums(rows.assign(n_errors=rows["n_errors"] * rows["scale"])[ERRORS], windows)]
-            if len(rows)
-            else []
-        )
+        if rows.empty:
+            return []
+        errors = rows.assign(n_errors=rows["n_errors"] * rows["scale"])[ERRORS]
+        n_pieces = len(errors) * most_windows(windows) // ROWS_AT_ONCE + 1
+        pieces = windows.groupby(windows["scope_key"] % n_pieces)
+        return [pd.concat(error_sums(errors, own) for _, own in pieces)]
 
     columns = [*KEYS, "worker_key", "label_key", "n_reference", "n_right"]
     blocks = engine.split(

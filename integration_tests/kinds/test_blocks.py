@@ -6,6 +6,7 @@ import pytest
 from aq_lib.engines import base
 from aq_lib.engines.duckdb import DuckDBEngine
 from aq_lib.kinds.choice import evidence, shown
+from aq_lib.steps import changes
 from engines import AWKWARD_SETTINGS, assert_same_rows, awkward_inputs, with_designs
 from harness import ROOT, build
 from readings import run_model
@@ -64,6 +65,7 @@ def test_small_blocks_give_the_rows_of_one_and_nothing_large_is_read_whole(built
     monkeypatch.setattr(base.Engine, "read", read_if_small)
     monkeypatch.setattr(base, "ROWS_PER_BLOCK", 900)
     monkeypatch.setattr(evidence, "CELLS_PER_BATCH", 50)
+    monkeypatch.setattr(changes, "ROWS_AT_ONCE", 100)
     monkeypatch.setattr(shown, "VOTES_AT_ONCE", 200)
     expected = built.table(name)
     assert len(expected) > 0

@@ -7,6 +7,7 @@ import argparse
 import json
 import os
 import re
+from collections import Counter
 from pathlib import Path
 
 from engines import project_with
@@ -22,10 +23,15 @@ def driver_load(directory: Path) -> str:
     """From the log of the driver's garbage collector, and from Spark's log of events."""
     heap = max(map(int, re.findall(r"Pause Full.*->(\d+)M", (directory / "gc.log").read_text())))
     (events,) = (directory / "events").glob("app-*")
+    received, endings = 0, Counter[str]()
     with events.open() as lines:
-        tasks = (json.loads(line) for line in lines if line.startswith('{"Event":"SparkListenerTaskEnd"'))
-        received = sum(task["Task Metrics"]["Result Size"] for task in tasks)
-    return f"in Python; Java's heap {heap} MiB; received {received / 2**20:.0f} MiB in all"
+        for task in (
+            json.loads(line) for line in lines if line.startswith('{"Event":"SparkListenerTaskEnd"')
+        ):
+            # A task that was killed or lost may have no metrics.
+            received += task.get("Task Metrics", {}).get("Result Size", 0)
+            endings[" ".join(map(str, task["Task End Reason"].values()))[:100]] += 1
+    return f"in Python; Java's heap {heap} MiB; received {received / 2**20:.0f} MiB; tasks {dict(endings)}"
 
 
 def measure(votes: int, workers: int) -> None:

@@ -25,9 +25,8 @@ def driver_load(directory: Path) -> str:
     (events,) = (directory / "events").glob("app-*")
     received, endings = 0, Counter[str]()
     with events.open() as lines:
-        for task in (
-            json.loads(line) for line in lines if line.startswith('{"Event":"SparkListenerTaskEnd"')
-        ):
+        tasks = (json.loads(line) for line in lines if line.startswith('{"Event":"SparkListenerTaskEnd"'))
+        for task in tasks:
             # A task that was killed or lost may have no metrics.
             received += task.get("Task Metrics", {}).get("Result Size", 0)
             endings[" ".join(map(str, task["Task End Reason"].values()))[:100]] += 1
